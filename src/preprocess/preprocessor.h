@@ -1,0 +1,46 @@
+// The preprocessor: turns a source file into a stream of tokens, or into text.
+#pragma once
+
+#include "preprocess/token.h"
+#include "support/buffer.h"
+
+typedef struct Preprocessor Preprocessor;
+
+// The questions that only the parser can answer. Each returns the value of the operator of the same name.
+typedef struct {
+    int (*has_builtin)(Context *context, Name *name);
+    // `scope` is the `gnu` of `gnu::packed`, or null. `standard_syntax` is set for __has_c_attribute.
+    int (*has_attribute)(Context *context, Name *scope, Name *name, bool standard_syntax);
+} FeatureQueries;
+
+typedef struct {
+    const char *path;
+    const char *text; // If not null, the source itself, and `path` only names it.
+    size_t size;
+    bool is_preprocessed; // A .i file: macros are not expanded.
+    bool is_assembly;     // A .S file: what is not C passes through.
+    FeatureQueries queries;
+} PreprocessorInput;
+
+// Takes include folders, macros and the language standard from the context's options.
+Preprocessor *preprocessor_new(Context *context, const PreprocessorInput *input);
+// Gives TOKEN_END again and again at the end. Adjacent strings are not joined.
+void preprocessor_next(Preprocessor *preprocessor, Token *token);
+
+typedef struct {
+    bool no_line_markers;  // -P
+    bool keep_comments;    // -C
+    bool keep_definitions; // -dD
+    bool only_definitions; // -dM
+} PreprocessedStyle;
+
+// -E: reads the whole input and appends it to `output` as text.
+void preprocessor_write_text(Preprocessor *preprocessor, PreprocessedStyle style, Buffer *output);
+
+typedef struct {
+    const char *path;
+    bool is_system; // A system header, or included only through one.
+} Dependency;
+
+// Every file read so far, once each and in order, the main file first.
+const Dependency *preprocessor_dependencies(Preprocessor *preprocessor, uint32_t *count);
