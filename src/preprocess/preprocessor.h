@@ -17,8 +17,6 @@ typedef struct {
     const char *path;
     const char *text; // If not null, the source itself, and `path` only names it.
     size_t size;
-    bool is_preprocessed; // A .i file: macros are not expanded.
-    bool is_assembly;     // A .S file: what is not C passes through.
     FeatureQueries queries;
 } PreprocessorInput;
 
@@ -27,15 +25,8 @@ Preprocessor *preprocessor_new(Context *context, const PreprocessorInput *input)
 // Gives TOKEN_END again and again at the end. Adjacent strings are not joined.
 void preprocessor_next(Preprocessor *preprocessor, Token *token);
 
-typedef struct {
-    bool no_line_markers;  // -P
-    bool keep_comments;    // -C
-    bool keep_definitions; // -dD
-    bool only_definitions; // -dM
-} PreprocessedStyle;
-
 // -E: reads the whole input and appends it to `output` as text.
-void preprocessor_write_text(Preprocessor *preprocessor, PreprocessedStyle style, Buffer *output);
+void preprocessor_write_text(Preprocessor *preprocessor, Buffer *output);
 
 typedef struct {
     const char *path;

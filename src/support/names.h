@@ -25,7 +25,6 @@ typedef struct {
     uint32_t number; // One more than the name's index in `all`. Zero marks a free slot.
 } NameSlot;
 
-// A zeroed table is empty.
 typedef struct Names {
     NameSlot *slots;
     uint32_t mask;
@@ -33,6 +32,7 @@ typedef struct Names {
     uint32_t count;
 } Names;
 
+void names_init(Context *context);
 Name *intern(Context *context, const char *text, size_t length);
 Name *intern_string(Context *context, const char *text);
 

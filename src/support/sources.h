@@ -36,7 +36,6 @@ typedef struct {
     Location use;        // The macro's name where it was expanded.
 } SourceExpansion;
 
-// A zeroed value has no sources.
 typedef struct Sources {
     VEC(SourceRegion) regions;
     SourceExpansion *expansions;
@@ -48,6 +47,8 @@ typedef struct {
     const char *path; // Null for NO_LOCATION. The same pointer throughout one inclusion of a file.
     uint32_t line, column;
 } SourcePosition;
+
+void sources_init(Context *context);
 
 static inline bool location_is_from_macro(Location location) {
     return location >= FIRST_EXPANSION_LOCATION;

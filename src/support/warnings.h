@@ -127,6 +127,7 @@ typedef struct WarningOptions {
 // Applies an option without its "-W": "all", "pedantic", "no-shadow", "error", "error=format", "format=2".
 // Returns false, and changes nothing, if it names no warning that hone gives.
 bool warning_option_apply(WarningOptions *options, const char *option);
+bool warning_option_is_known(const char *option);
 Severity warning_severity(const WarningOptions *options, Warning warning);
 const char *warning_name(Warning warning);
 // Whether an option such as "unused" or "shadow" covers the warning.
