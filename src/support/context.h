@@ -3,7 +3,10 @@
 
 #include <setjmp.h>
 
+#include "support/diagnostics.h"
+#include "support/names.h"
 #include "support/options.h"
+#include "support/sources.h"
 
 // The kinds of text that a compilation produces beside its result.
 typedef enum {
@@ -24,9 +27,9 @@ struct Context {
     Options options;
     const struct Target *target;
 
-    struct Names *names;
-    struct Sources *sources;
-    struct Diagnostics *diagnostics;
+    Names names;
+    Sources sources;
+    Diagnostics diagnostics;
     struct Timing *timing; // Null unless options.time_report.
 
     jmp_buf bail_out; // Where a fatal or internal error ends up.
