@@ -3,10 +3,7 @@
 
 #include <setjmp.h>
 
-#include "support/diagnostics.h"
-#include "support/names.h"
 #include "support/options.h"
-#include "support/sources.h"
 
 // The kinds of text that a compilation produces beside its result.
 typedef enum {
@@ -27,9 +24,9 @@ struct Context {
     Options options;
     const struct Target *target;
 
-    Names names;
-    Sources sources;
-    Diagnostics diagnostics;
+    struct Names *names;
+    struct Sources *sources;
+    struct Diagnostics *diagnostics;
     struct Timing *timing; // Null unless options.time_report.
 
     jmp_buf bail_out; // Where a fatal or internal error ends up.

@@ -9,7 +9,7 @@ Options default_options(void) {
                  .trapping_math = true,
                  .signed_zeros = true,
                  .red_zone = true},
-        .preprocess = {.source_date_epoch = -1, .predefined_macros = true},
+        .preprocess = {.source_date_epoch = -1, .predefined_macros = true, .line_markers = true},
         .standard = STD_C17,
         .gnu = true,
         .asm_keywords = true,

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "support/vec.h"
-#include "support/warnings.h"
 
 typedef enum { GOAL_SPEED, GOAL_SIZE, GOAL_DEBUGGING } OptimizationGoal;
 typedef enum { PROTECT_NONE, PROTECT_EXPLICIT, PROTECT_ARRAYS, PROTECT_STRONG, PROTECT_ALL } StackProtector;
@@ -51,6 +50,7 @@ typedef enum { VISIBILITY_DEFAULT, VISIBILITY_INTERNAL, VISIBILITY_HIDDEN, VISIB
 // From the most general to the cheapest: a variable gets the greater of what is asked for and what is known to work.
 typedef enum { TLS_GLOBAL_DYNAMIC, TLS_LOCAL_DYNAMIC, TLS_INITIAL_EXEC, TLS_LOCAL_EXEC } TlsModel;
 typedef enum { CHAR_AS_TARGET, CHAR_SIGNED, CHAR_UNSIGNED } CharSignedness;
+typedef enum { MACRO_DUMP_NONE, MACRO_DUMP_ONLY, MACRO_DUMP_IN_PLACE } MacroDump; // -dM, -dD
 typedef enum { REMARK_OPTIMIZED = 1, REMARK_MISSED = 2, REMARK_NOTE = 4 } RemarkKind;
 
 // -D and -U.
@@ -75,8 +75,14 @@ typedef struct {
     PrefixMaps macro_prefix_maps; // For __FILE__.
     int64_t source_date_epoch;    // For __DATE__ and __TIME__, in UTC. Negative: use the clock.
     bool predefined_macros;       // Off by -undef.
+    bool line_markers;            // Off by -P.
+    bool keep_comments;           // -C
+    uint8_t macro_dump;           // MacroDump
     bool trigraphs;
+    bool preprocessed;                  // A .i file: no macro is expanded, no file included.
+    bool assembly;                      // A .S file.
     bool missing_headers_are_generated; // -MG
+    bool list_headers;                  // -H, to OUTPUT_MESSAGES.
 } PreprocessOptions;
 
 typedef struct Options {
@@ -123,8 +129,11 @@ typedef struct Options {
     const char *input_name;        // As given on the command line; "<stdin>" for standard input.
     const char *working_directory; // Set if debug_level is.
 
-    // Diagnostics.
-    WarningOptions warnings;
+    // Diagnostics. `warning_options` has the text after each -W in order: "all", "no-unused", "error", "error=format".
+    // -pedantic is there as "pedantic".
+    StringVec warning_options;
+    bool no_warnings; // -w
+    bool pedantic_errors;
     bool color;
     bool show_caret;
     uint32_t max_errors; // 0: no limit.
