@@ -1,0 +1,28 @@
+// An inline `asm` statement in the IR.
+#pragma once
+
+#include "ir/type.h"
+#include "support/vec.h"
+
+// The outputs come first, numbered as in the template. A "+r" output is an "=r" output and, after the written inputs,
+// an input tied to it. An IR_ASM instruction has one operand for each of these that is an input or `is_address`, and
+// one result for each of the others.
+typedef struct {
+    const char *constraint;
+    const char *register_name; // Of a register variable, or null.
+    IrType type;               // Of the value; void for memory that holds no scalar.
+    bool is_output;
+    bool is_address; // The operand is memory, and the instruction is given its address.
+} IrAsmOperand;
+
+typedef struct {
+    const char *text; // With operands and labels named by number.
+    const IrAsmOperand *operands;
+    uint32_t operand_count;
+    uint32_t first_label; // The template's number for successor 1 of the block's IR_ASM_GOTO.
+    uint32_t label_count;
+    StringVec clobbers; // Registers only.
+    bool is_basic;      // Has no colons, so `%` means nothing.
+    bool is_volatile;
+    bool clobbers_memory;
+} IrAsm;

@@ -1,0 +1,49 @@
+// What the rest of the compiler knows of a target.
+#pragma once
+
+#include "ir/ops.h"
+#include "ir/type.h"
+#include "support/buffer.h"
+#include "support/options.h"
+
+typedef enum {
+    VA_LIST_POINTER, // char *
+    VA_LIST_X86_64, // struct __va_list_tag {unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area;}[1]
+} VaListKind;
+
+// All targets are little-endian, with 16-bit short, 32-bit int and 64-bit long long. long is as wide as a pointer.
+typedef struct {
+    uint8_t pointer_size;
+    uint8_t int64_alignment; // Of long long and double inside a struct.
+    IrType long_double;
+    uint8_t long_double_size, long_double_alignment;
+    uint8_t biggest_alignment;
+    uint8_t largest_atomic; // The widest lock-free access, in bytes.
+    bool char_is_signed, wchar_is_signed;
+    bool has_int128;
+    VaListKind va_list;
+} DataLayout;
+
+// What the optimizer may ask.
+typedef struct {
+    uint8_t integer_registers;
+    uint8_t largest_index_scale; // An address may be base + index * scale + offset, up to this scale.
+    bool (*is_native)(const CodeOptions *options, IrOp op, IrType type); // Takes no call and no branch.
+} TargetCosts;
+
+enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
+
+typedef struct Target {
+    const char *triple;
+    DataLayout layout;
+    TargetCosts costs;
+    const struct TargetAbi *abi;         // target/abi.h
+    const struct MachineTarget *machine; // codegen/
+    // Appends a `#define` line for each macro that names the target or its instruction sets.
+    void (*define_macros)(const Options *options, Buffer *out);
+    // A set of ASM_ALLOWS bits; empty if the constraint is unknown.
+    unsigned (*asm_constraint)(const char *constraint);
+} Target;
+
+// Null if hone does not support the triple. A null triple gives the host's.
+const Target *find_target(const char *triple);
