@@ -12,6 +12,7 @@ typedef struct {
 void diagnostics_init(Context *context);
 // Warnings that were made errors count too.
 uint32_t error_count(const Context *context);
+const WarningOptions *warning_options(const Context *context);
 
 void error_at(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 // Returns whether it was shown: not if it is off, or in a system header.

@@ -20,28 +20,47 @@ struct Name {
     char text[];        // UTF-8, with a zero byte behind it.
 };
 
-typedef struct {
-    uint32_t hash;
-    uint32_t number; // One more than the name's index in `all`. Zero marks a free slot.
-} NameSlot;
-
 typedef struct Names {
-    NameSlot *slots;
+    Name **slots; // Open addressing, at most half full.
     uint32_t mask;
     Name **all; // In the order in which they were first seen.
     uint32_t count;
+    Arena arena; // Of their own, so that names lie close together.
+    Context *context;
 } Names;
 
 void names_init(Context *context);
 Name *intern(Context *context, const char *text, size_t length);
 Name *intern_string(Context *context, const char *text);
 
-// For the lexer, which hashes as it scans: start from zero, call this for each byte, then `intern_hashed`.
-static inline uint32_t name_hash_step(uint32_t hash, unsigned char byte) {
-    return hash * 33 + byte;
+// Names are hashed and compared eight bytes at a time. A spelling is some whole words and then a tail of zero to
+// seven bytes, filled up with zeros; its hash is `hash_mix` over all of these. Stored names are filled up likewise.
+static inline uint64_t load_word(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-Name *intern_hashed(Context *context, const char *text, size_t length, uint32_t hash);
+Name *names_add(Names *names, Name **slot, const char *text, size_t length, uint32_t hash);
+
+// For the lexer, which hashes as it scans.
+static inline Name *intern_hashed(Names *names, const char *text, size_t length, uint64_t tail, uint64_t mixed) {
+    uint32_t hash = (uint32_t)(mixed >> 32);
+    size_t whole = length & ~(size_t)7;
+    for (uint32_t i = hash;; i++) {
+        Name **slot = &names->slots[i & names->mask];
+        Name *name = *slot;
+        if (UNLIKELY(!name))
+            return names_add(names, slot, text, length, hash);
+        if (name->hash != hash || name->length != length || load_word(name->text + whole) != tail)
+            continue;
+        size_t same = 0;
+        while (same < whole && load_word(name->text + same) == load_word(text + same))
+            same += 8;
+        if (LIKELY(same == whole))
+            return name;
+    }
+}
 
 // For "did you mean": offer every candidate to `suggestion_consider`; `best` is then the nearest that is near enough.
 typedef struct {

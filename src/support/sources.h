@@ -17,6 +17,7 @@ typedef struct SourceFile {
     const char *path;
     const char *text; // Lines end in '\n' alone, the last one too.
     uint32_t size;
+    bool is_built_in;     // Made up by hone: predefined macros, or those of the command line.
     IndexVec line_starts; // Found when first needed.
 } SourceFile;
 
@@ -73,6 +74,9 @@ const char *source_spelling(Context *context, Location location);
 // The region of a location that is in a file, and the expansion of one that is from a macro.
 const SourceRegion *source_region(Context *context, Location location);
 const SourceExpansion *source_expansion(Context *context, Location location);
+
+// Each item begins with a 32-bit start, and these ascend. Finds the last item that starts at or before `position`.
+uint32_t find_containing(const void *items, uint32_t count, size_t item_size, uint32_t position);
 
 // The physical line of an offset, counted from one.
 uint32_t source_file_line(Context *context, SourceFile *file, uint32_t offset);

@@ -130,5 +130,5 @@ bool warning_option_apply(WarningOptions *options, const char *option);
 bool warning_option_is_known(const char *option);
 Severity warning_severity(const WarningOptions *options, Warning warning);
 const char *warning_name(Warning warning);
-// Whether an option such as "unused" or "shadow" covers the warning.
-bool warning_is_named_by(Warning warning, const char *option);
+// Says of each warning whether an option such as "unused" or "shadow" covers it.
+void find_named_warnings(const char *option, bool named[WARNING_COUNT]);
