@@ -15,18 +15,25 @@ SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/driver/main.o,$(OBJECTS))
 HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(wildcard headers/*.h headers/*/*.h))
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 
 COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-.PHONY: all clean
+.PHONY: all library lint clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/hone $(HEADERS)
+all: $(BUILD)/libhone.a $(BUILD)/hone
 
 $(BUILD)/hone: $(OBJECTS) | $(HEADERS)
-	$(LINK) -o $@ $(OBJECTS)
+	$(LINK) -o $@ $^
+
+library: $(BUILD)/libhone.a
+
+# Unit tests are compiled with the recorded command and linked with this archive.
+$(BUILD)/libhone.a: $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(AR) rcT $@ $^
+	@echo '$(LINK) $(HONE_CPPFLAGS)' > $(BUILD)/compile-command
 
 $(BUILD)/objects/%.o: src/%.c
 	@mkdir -p $(@D)
@@ -36,6 +43,10 @@ $(BUILD)/objects/%.o: src/%.c
 $(BUILD)/include/%.h: headers/%.h
 	@mkdir -p $(@D)
 	@cp $< $@
+
+lint:
+	@tools/need lint
+	tools/lint $(FILES)
 
 clean:
 	rm -rf $(BUILD)
