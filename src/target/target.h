@@ -33,17 +33,29 @@ typedef struct {
 
 enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
 
+// What the driver needs to run the system's assembler and linker.
+typedef struct {
+    const char *emulation;        // For `ld -m`.
+    const char *dynamic_loader;   // glibc's.
+    const char *assembler_option; // Selects the instruction set in `as`.
+} TargetTools;
+
 typedef struct Target {
-    const char *triple;
+    const char *triple; // As Debian spells it in the names of folders and cross tools.
+    TargetTools tools;
     DataLayout layout;
     TargetCosts costs;
     const struct TargetAbi *abi;         // target/abi.h
     const struct MachineTarget *machine; // codegen/
-    // Appends a `#define` line for each macro that names the target or its instruction sets.
+    // Appends a `#define` line for each macro that names the processor or its instruction sets.
     void (*define_macros)(const Options *options, Buffer *out);
     // A set of ASM_ALLOWS bits; empty if the constraint is unknown.
     unsigned (*asm_constraint)(const char *constraint);
+    // Whether a clobber or a register variable may have this name.
+    bool (*is_register_name)(const char *name);
 } Target;
 
 // Null if hone does not support the triple. A null triple gives the host's.
 const Target *find_target(const char *triple);
+// The supported targets in turn, then null.
+const Target *target_at(unsigned index);
