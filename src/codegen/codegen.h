@@ -1,0 +1,11 @@
+// The back end's entry: from an optimized module to an object file or its assembly text.
+#pragma once
+
+#include "ir/module.h"
+#include "support/buffer.h"
+
+// Whether the module holds `asm` that only the system's assembler can turn into bytes.
+bool module_needs_assembler(const IrModule *module);
+
+// Appends assembly text or else an ELF object to `out`, and frees the functions' bodies. May report errors.
+void generate_module(IrModule *module, bool as_text, Buffer *out);

@@ -1,0 +1,37 @@
+// What the back end knows of a target: its registers, and a hook for each step that depends on the instruction set.
+#pragma once
+
+#include "codegen/mir.h"
+
+struct ObjectWriter;
+
+// The registers that can hold a kind of value. Classes that have a register in common form a bank.
+typedef struct {
+    RegSet members;
+    uint8_t size; // The bytes that a copy or a spill keeps; a power of two.
+} RegisterClass;
+
+typedef struct MachineTarget {
+    const RegisterClass *classes;
+    const char *const *register_names;
+    const uint8_t *allocation_order; // Every register of any class, those that are cheapest to encode first.
+    uint8_t register_count;          // In that list.
+    RegSet callee_saved;
+    uint8_t loop_alignment_log2;
+
+    // Rewrites the IR until `select` has instructions for all of it. Only here can control flow be added.
+    void (*legalize)(IrFunction *function);
+    // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
+    void (*select)(MirFunction *function);
+    // Makes the instruction use `size` bytes of memory in place of a register operand, or says that it cannot and
+    // leaves it as it is. For a tied definition, the use that follows is replaced too. The remaining operands may
+    // change places but not roles. Never asked of a shared operation, or of an instruction that has an address.
+    bool (*fold_memory)(MirInstr *instr, unsigned operand, MirAddress address, unsigned size);
+    // Follows allocation and layout. Adds prologue and epilogues, turns slots into offsets from a register and the
+    // shared operations into the target's, leaves out jumps to the next block, and applies peepholes. May add blocks.
+    void (*finish)(MirFunction *function);
+    // Encodes or prints the finished function, with its tables.
+    void (*write_function)(struct ObjectWriter *writer, const MirFunction *function);
+    // The name of one of the target's operations, for dumps.
+    const char *(*op_name)(unsigned op);
+} MachineTarget;
