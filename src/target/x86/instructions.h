@@ -1,0 +1,112 @@
+// The x86 instruction table, which drives the encoder and the printer, and tells the allocator what operands do.
+//
+// An opcode is a mnemonic. Its operands come in Intel's order, destination first, and their kinds (register, memory,
+// immediate) choose among its encodings. Integer instructions also have a size of 1, 2, 4 or 8 bytes. Registers that
+// an instruction uses without naming them may follow as further operands; the encoder and the printer ignore those.
+#pragma once
+
+#include "support/base.h"
+
+// A family of encodings, and the operands that it takes: r is a general register, x an SSE register, m memory and
+// i an immediate. `opcode` and `extra` are the table's columns.
+typedef enum {
+    X86_FORM_FIXED,         // None.
+    X86_FORM_MOV,           // r/m, r    r, m    r/m, i    (i of 64 bits or a symbol's address only into r)
+    X86_FORM_LEA,           // r, m
+    X86_FORM_EXTEND,        // r, r/m
+    X86_FORM_ALU,           // r/m, r    r, m    r/m, i
+    X86_FORM_TEST,          // r/m, r    r/m, i
+    X86_FORM_SELF,          // r or x, which stands for both operands.
+    X86_FORM_UNARY,         // r/m
+    X86_FORM_REG_RM,        // r, r/m    (no bytes)
+    X86_FORM_RM_REG,        // r/m, r
+    X86_FORM_IMUL,          // r, r/m, i
+    X86_FORM_SHIFT,         // r/m, i    r/m, rcx
+    X86_FORM_SHIFT_PAIR,    // r/m, r, i    r/m, r, rcx
+    X86_FORM_BIT,           // r, r    r/m, i
+    X86_FORM_SET,           // r/m
+    X86_FORM_IN_OPCODE,     // r
+    X86_FORM_PUSH,          // r/m    i
+    X86_FORM_POP,           // r/m
+    X86_FORM_JUMP,          // block    symbol    r/m (if it has no condition)
+    X86_FORM_RETURN,        // i
+    X86_FORM_TLS,           // symbol
+    X86_FORM_MEMORY,        // m
+    X86_FORM_X87_STACK,     // i, for st(i)
+    X86_FORM_SSE,           // x, x/m
+    X86_FORM_SSE_IMMEDIATE, // x, x/m, i
+    X86_FORM_SSE_MOVE,      // x, x/m    m, x (`extra` is its opcode)
+    X86_FORM_SSE_TRANSFER,  // x, r/m    r/m, x (likewise)
+    X86_FORM_SSE_SHIFT,     // x, i
+    X86_FORM_SSE_FROM_INT,  // x, r/m
+    X86_FORM_SSE_TO_INT,    // r, x/m
+    X86_FORM_SSE_INSERT,    // x, r/m, i
+    X86_FORM_SSE_EXTRACT,   // r, x, i
+} X86Form;
+
+enum {
+    // What happens to operand 0. The others are read.
+    X86_READS = 1 << 0,
+    X86_SETS = 1 << 1,
+    X86_UPDATES = X86_READS | X86_SETS,
+    X86_EXCHANGES = 1 << 2, // Operand 1 is written too.
+    X86_COMMUTES = 1 << 3,  // Operands 0 and 1 may be exchanged.
+
+    X86_READS_FLAGS = 1 << 4,
+    X86_WRITES_FLAGS = 1 << 5,  // Some of them, perhaps.
+    X86_HAS_CONDITION = 1 << 6, // An X86Condition is added to the opcode, and its name to the mnemonic.
+    X86_EFFECT = 1 << 7,        // Does more than its operands tell, so it is never deleted or moved.
+    X86_LOCKED = 1 << 8,        // Has that prefix.
+    X86_NOTRACK = 1 << 9,       // Likewise.
+    X86_NEEDS_MEMORY = 1 << 10, // One operand must be memory.
+
+    X86_CONDITIONAL = X86_HAS_CONDITION | X86_READS_FLAGS,
+    X86_COMPUTES = X86_UPDATES | X86_WRITES_FLAGS,
+    X86_COMPARES = X86_READS | X86_WRITES_FLAGS,
+    X86_ATOMIC = X86_COMPUTES | X86_EFFECT | X86_LOCKED | X86_NEEDS_MEMORY,
+};
+
+// In the hardware's order, so `condition ^ 1` is the opposite.
+typedef enum {
+    X86_O,
+    X86_NO,
+    X86_B,
+    X86_AE,
+    X86_E,
+    X86_NE,
+    X86_BE,
+    X86_A,
+    X86_S,
+    X86_NS,
+    X86_P,
+    X86_NP,
+    X86_L,
+    X86_GE,
+    X86_LE,
+    X86_G,
+    X86_CONDITION_COUNT
+} X86Condition;
+
+typedef struct {
+    const char *mnemonic;
+    uint32_t opcode;     // Its bytes as a number, the first highest, a mandatory prefix included.
+    uint32_t extra;      // The digit in the ModRM byte of the encodings that have one, unless the form says otherwise.
+    uint16_t properties; // X86_READS...
+    uint8_t form;        // X86Form
+    // The bytes of a memory operand. 0 is the instruction's size or, in an SSE form that takes no integer operand from
+    // there, says that none is allowed. Operands of 16 bytes must be aligned, but for MOVUPS and MOVDQU.
+    uint8_t memory_size;
+} X86InstructionInfo;
+
+typedef enum {
+#define X(name, mnemonic, form, opcode, extra, memory_size, properties) X86_##name,
+#include "target/x86/instructions.def"
+#undef X
+    X86_OPCODE_COUNT
+} X86Opcode;
+
+extern const X86InstructionInfo x86_instructions[X86_OPCODE_COUNT];
+extern const char *const x86_condition_names[X86_CONDITION_COUNT];
+
+// Whether that operand may be memory, provided that no other is.
+bool x86_accepts_memory(X86Opcode opcode, unsigned operand);
