@@ -1,36 +1,41 @@
 // The x86 instruction table, which drives the encoder and the printer, and tells the allocator what operands do.
 //
-// An opcode is a mnemonic. Its operands come in Intel's order, destination first, and their kinds (register, memory,
-// immediate) choose among its encodings. Integer instructions also have a size of 1, 2, 4 or 8 bytes. Registers that
-// an instruction uses without naming them may follow as further operands; the encoder and the printer ignore those.
+// An opcode is a mnemonic; the kinds of its operands choose among its encodings. In a MirInstr, the destination is
+// operand 0 and the source is operand 1, or operand 2 if the destination is tied. The address stands for the first of
+// the two that is absent, and the immediate for a source that is still missing:
+//
+//     {tied, use, use}   add r, r        {tied, use}, address    add r, [m]      {tied, use}        add r, i
+//     {use, use}         cmp r, r        {absent, use}, address  mov [m], r      {}, address        mov [m], i
+//
+// Integer instructions have a `size` of 1, 2, 4 or 8 bytes.
 #pragma once
 
-#include "support/base.h"
+#include "codegen/mir.h"
 
 // A family of encodings, and the operands that it takes: r is a general register, x an SSE register, m memory and
 // i an immediate. `opcode` and `extra` are the table's columns.
 typedef enum {
     X86_FORM_FIXED,         // None.
-    X86_FORM_MOV,           // r/m, r    r, m    r/m, i    (i of 64 bits or a symbol's address only into r)
+    X86_FORM_MOV,           // r/m, r    r, m    r/m, i    (i of 64 bits or X86_IMMEDIATE only into r)
     X86_FORM_LEA,           // r, m
     X86_FORM_EXTEND,        // r, r/m
     X86_FORM_ALU,           // r/m, r    r, m    r/m, i
-    X86_FORM_TEST,          // r/m, r    r/m, i
+    X86_FORM_TEST,          // r/m, r    r, m    r/m, i
     X86_FORM_SELF,          // r or x, which stands for both operands.
     X86_FORM_UNARY,         // r/m
     X86_FORM_REG_RM,        // r, r/m    (no bytes)
-    X86_FORM_RM_REG,        // r/m, r
+    X86_FORM_RM_REG,        // r/m, r    r, m (the same: memory is always what is updated)
     X86_FORM_IMUL,          // r, r/m, i
     X86_FORM_SHIFT,         // r/m, i    r/m, rcx
-    X86_FORM_SHIFT_PAIR,    // r/m, r, i    r/m, r, rcx
+    X86_FORM_SHIFT_PAIR,    // r/m, r, i    (an immediate of 0 stands for cl)
     X86_FORM_BIT,           // r, r    r/m, i
     X86_FORM_SET,           // r/m
     X86_FORM_IN_OPCODE,     // r
     X86_FORM_PUSH,          // r/m    i
     X86_FORM_POP,           // r/m
-    X86_FORM_JUMP,          // block    symbol    r/m (if it has no condition)
+    X86_FORM_JUMP,          // a block or an X86_PLT symbol as the address    r/m (if it has no condition)
     X86_FORM_RETURN,        // i
-    X86_FORM_TLS,           // symbol
+    X86_FORM_TLS,           // a symbol as the address
     X86_FORM_MEMORY,        // m
     X86_FORM_X87_STACK,     // i, for st(i)
     X86_FORM_SSE,           // x, x/m
@@ -98,7 +103,22 @@ typedef struct {
     uint8_t memory_size;
 } X86InstructionInfo;
 
+// A MirAddress's modifier.
 typedef enum {
+    X86_PLAIN,     // A symbol, table or block is relative to rip if there is no register, and absolute otherwise.
+    X86_PLT,       // The target of a direct call or jump.
+    X86_IMMEDIATE, // No memory operand: X86_MOV of the symbol's 32-bit address into a register.
+    X86_GOT,       // symbol@GOTPCREL(%rip)
+    X86_GOT_TPOFF, // symbol@gottpoff(%rip)
+    X86_TPOFF,     // symbol@tpoff(registers)
+    X86_DTPOFF,    // symbol@dtpoff(registers)
+    X86_FS,        // %fs:offset(registers)
+    X86_FS_TPOFF,  // %fs:symbol@tpoff(registers)
+    X86_MODIFIER_COUNT
+} X86Modifier;
+
+typedef enum {
+    X86_BEFORE_FIRST = MIR_FIRST_TARGET_OP - 1,
 #define X(name, mnemonic, form, opcode, extra, memory_size, properties) X86_##name,
 #include "target/x86/instructions.def"
 #undef X
@@ -108,5 +128,10 @@ typedef enum {
 extern const X86InstructionInfo x86_instructions[X86_OPCODE_COUNT];
 extern const char *const x86_condition_names[X86_CONDITION_COUNT];
 
-// Whether that operand may be memory, provided that no other is.
+// The source of a two-operand instruction; MIR_ABSENT if it is memory or the immediate.
+static inline MirOperand x86_source(const MirInstr *instr) {
+    return instr->operands[1 + (instr->operands[0].role == MIR_TIED_DEF)];
+}
+
+// Whether the destination (0) or the source (1) may be memory, provided that no other is.
 bool x86_accepts_memory(X86Opcode opcode, unsigned operand);
