@@ -2,6 +2,15 @@
 // selection and before any analysis of the graph, since it may add blocks. Leaves no forwards.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/builder.h"
 
 void legalize_function(IrFunction *function);
+
+// The steps of legalize_function.
+
+// Adds the stack protector's guard and its checks, if the options ask for them in this function.
+void protect_stack(IrFunction *function);
+// Builds what computes an arithmetic instruction or a conversion by way of libgcc.
+Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr);
+// Turns each integer of twice a pointer's width into a pair of values.
+void split_wide_integers(IrFunction *function);

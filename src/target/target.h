@@ -6,6 +6,8 @@
 #include "support/buffer.h"
 #include "support/options.h"
 
+struct IrFunction;
+
 typedef enum {
     VA_LIST_POINTER, // char *
     VA_LIST_X86_64, // struct __va_list_tag {unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area;}[1]
@@ -47,6 +49,8 @@ typedef struct Target {
     TargetCosts costs;
     const struct TargetAbi *abi;         // target/abi.h
     const struct MachineTarget *machine; // codegen/
+    // Whether the selector takes the instruction once its double-width integers are split. If not, it is expanded.
+    bool (*is_legal)(const struct IrFunction *function, uint32_t value, bool is_used);
     // Appends a `#define` line for each macro that names the processor or its instruction sets.
     void (*define_macros)(const Options *options, Buffer *out);
     // A set of ASM_ALLOWS bits; empty if the constraint is unknown.

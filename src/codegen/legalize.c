@@ -1,0 +1,227 @@
+// Legalization: what the target has no instruction for is built from what it has, as IR, where the fold rules tidy the
+// result and every target shares the work. Most functions need none of it, and are not even walked.
+#include "codegen/legalize.h"
+
+#include "ir/edit.h"
+#include "ir/uses.h"
+#include "support/context.h"
+#include "support/softfloat.h"
+#include "target/target.h"
+
+// Unsigned 64-bit numbers that are converted to or from floating point seldom have their top bit set.
+static const float top_bit_probability = 0.02f;
+static const float contention_probability = 0.02f;
+
+// A choice between two values, opened in the middle of a block.
+typedef struct {
+    IrBuilder if_true, if_false;
+    Block join;
+} Diamond;
+
+// Moves the builder's instruction and all after it to a new block. Returns a builder at the end of the old one.
+static IrBuilder split_at(IrBuilder *builder) {
+    IrBuilder head = ir_builder_at_end(builder->function, builder->block, builder->location);
+    builder->block = ir_split_block(builder->function, builder->before);
+    return head;
+}
+
+static Diamond open_diamond(IrBuilder *builder, Value condition, float probability) {
+    IrFunction *function = builder->function;
+    IrBuilder head = split_at(builder);
+    Diamond diamond = {head, head, builder->block};
+    diamond.if_true.block = ir_add_block(function);
+    diamond.if_false.block = ir_add_block(function);
+    ir_branch(&head, condition, diamond.if_true.block, diamond.if_false.block, probability);
+    return diamond;
+}
+
+static Value close_diamond(Diamond *diamond, Value if_true, Value if_false) {
+    IrFunction *function = diamond->if_true.function;
+    ir_jump(&diamond->if_true, diamond->join);
+    ir_jump(&diamond->if_false, diamond->join);
+    Value phi = ir_add_phi(function, diamond->join, ir_type_of(function, if_true));
+    ir_instr(function, phi)->list[0] = if_true;
+    ir_instr(function, phi)->list[1] = if_false;
+    return phi;
+}
+
+// Adds up the bits in ever wider fields, then all the bytes by one multiplication.
+static Value expand_popcount(IrBuilder *builder, IrType type, Value x) {
+    const int64_t ones = 0x0101010101010101;
+    Value odd_bits = ir_binary_int(builder, IR_AND, ir_binary_int(builder, IR_LSHR, x, 1), 0x55 * ones);
+    Value pairs = ir_binary(builder, IR_SUB, x, odd_bits);
+    Value high_pairs = ir_binary_int(builder, IR_AND, ir_binary_int(builder, IR_LSHR, pairs, 2), 0x33 * ones);
+    Value nibbles = ir_binary(builder, IR_ADD, ir_binary_int(builder, IR_AND, pairs, 0x33 * ones), high_pairs);
+    Value sums = ir_binary(builder, IR_ADD, nibbles, ir_binary_int(builder, IR_LSHR, nibbles, 4));
+    Value bytes = ir_binary_int(builder, IR_AND, sums, 0x0f * ones);
+    return ir_binary_int(builder, IR_LSHR, ir_binary_int(builder, IR_MUL, bytes, ones), ir_type_bits(type) - 8);
+}
+
+static Value power_of_two(IrFunction *function, IrType type, unsigned exponent) {
+    Wide integer = wide_shift_left(wide_from_unsigned(1), exponent);
+    return ir_const(function, type, float_from_integer((FloatFormat)(type - IR_F16), integer, false, NULL));
+}
+
+static Value expand_unsigned_to_float(IrBuilder *builder, IrType type, Value x) {
+    if (ir_type_of(builder->function, x) == IR_I32)
+        return ir_convert(builder, IR_SITOF, type, ir_convert(builder, IR_ZEXT, IR_I64, x));
+    Diamond diamond = open_diamond(builder, ir_compare_int(builder, IR_LT, x, 0), top_bit_probability);
+    IrBuilder *large = &diamond.if_true;
+    Value result;
+    if (type == IR_F80) { // Holds every 64-bit integer exactly.
+        result =
+            ir_binary(large, IR_FADD, ir_convert(large, IR_SITOF, type, x), power_of_two(large->function, type, 64));
+    } else { // The lowest bit is kept in the half, so that it rounds as the whole would.
+        Value sticky = ir_binary_int(large, IR_AND, x, 1);
+        Value half =
+            ir_convert(large, IR_SITOF, type, ir_binary(large, IR_OR, ir_binary_int(large, IR_LSHR, x, 1), sticky));
+        result = ir_binary(large, IR_FADD, half, half);
+    }
+    return close_diamond(&diamond, result, ir_convert(&diamond.if_false, IR_SITOF, type, x));
+}
+
+static Value expand_float_to_unsigned(IrBuilder *builder, IrType type, Value x) {
+    if (type == IR_I32)
+        return ir_convert(builder, IR_TRUNC, type, ir_convert(builder, IR_FTOSI, IR_I64, x));
+    Value limit = power_of_two(builder->function, ir_type_of(builder->function, x), 63);
+    Diamond diamond = open_diamond(builder, ir_compare(builder, IR_GE, x, limit), top_bit_probability);
+    IrBuilder *large = &diamond.if_true;
+    Value excess = ir_convert(large, IR_FTOSI, type, ir_binary(large, IR_FSUB, x, limit));
+    Value result = ir_binary_int(large, IR_XOR, excess, INT64_MIN);
+    return close_diamond(&diamond, result, ir_convert(&diamond.if_false, IR_FTOSI, type, x));
+}
+
+static Value expand_atomic_update(IrBuilder *builder, const IrInstr *update) {
+    static const IrOp ops[] = {[IR_UPDATE_ADD] = IR_ADD, [IR_UPDATE_SUB] = IR_SUB, [IR_UPDATE_AND] = IR_AND,
+                               [IR_UPDATE_OR] = IR_OR,   [IR_UPDATE_XOR] = IR_XOR, [IR_UPDATE_NAND] = IR_AND};
+    IrFunction *function = builder->function;
+    Value first = ir_load(builder, update->type, update->arg[0], 0, 0, IR_RELAXED);
+    IrBuilder head = split_at(builder);
+    Block retry = ir_add_block(function);
+    ir_jump(&head, retry);
+    IrBuilder loop = ir_builder_at_end(function, retry, builder->location);
+    Value expected = ir_add_phi(function, retry, update->type);
+    ir_instr(function, expected)->list[0] = first;
+    Value desired = update->arg[1];
+    if (update->aux != IR_UPDATE_EXCHANGE)
+        desired = ir_binary(&loop, ops[update->aux], expected, desired);
+    if (update->aux == IR_UPDATE_NAND)
+        desired = ir_unary(&loop, IR_NOT, desired);
+    IrInstr swap = {IR_ATOMIC_CAS, update->type, update->flags, .operands = {update->arg[0], expected, desired}};
+    Value found = ir_build(&loop, swap);
+    ir_branch(&loop, ir_compare(&loop, IR_NE, found, expected), retry, builder->block, contention_probability);
+    ir_instr(function, expected)->list[1] = found;
+    return found;
+}
+
+static void expand_block_operation(IrBuilder *builder, const IrInstr *instr) {
+    const IrModule *module = builder->function->module;
+    bool is_copy = instr->op == IR_COPY;
+    Value source = is_copy ? instr->arg[1] : ir_convert(builder, IR_ZEXT, IR_I32, instr->arg[1]);
+    Value arguments[] = {instr->arg[0], source, ir_resize(builder, module->size_type, instr->third, false)};
+    ir_call_runtime(builder, is_copy ? "memcpy" : "memset", module->pointer_type, arguments, COUNT_OF(arguments));
+}
+
+static bool is_hardware_conversion(IrType floating, IrType integer) {
+    return floating != IR_F16 && floating != IR_F128 && integer != IR_I128;
+}
+
+// Returns what stands for the instruction, if it has a value.
+static Value expand(IrBuilder *builder, const IrInstr *instr) {
+    IrType from = ir_type_of(builder->function, instr->arg[0]);
+    switch (instr->op) {
+    case IR_POPCOUNT:
+        return expand_popcount(builder, instr->type, instr->arg[0]);
+    case IR_SELECT: {
+        Diamond diamond = open_diamond(builder, instr->arg[0], IR_UNKNOWN_PROBABILITY);
+        return close_diamond(&diamond, instr->arg[1], instr->third);
+    }
+    case IR_ATOMIC_UPDATE:
+        return expand_atomic_update(builder, instr);
+    case IR_COPY:
+    case IR_FILL:
+        expand_block_operation(builder, instr);
+        return NO_VALUE;
+    default:
+        if (instr->op == IR_UITOF && is_hardware_conversion(instr->type, from))
+            return expand_unsigned_to_float(builder, instr->type, instr->arg[0]);
+        if (instr->op == IR_FTOUI && is_hardware_conversion(from, instr->type))
+            return expand_float_to_unsigned(builder, instr->type, instr->arg[0]);
+        return expand_to_library_call(builder, instr);
+    }
+}
+
+// Goes by index, so that what an expansion makes is looked at in its turn.
+static void expand_illegal_instructions(IrFunction *function) {
+    Context *context = function->module->context;
+    uint32_t counted = ir_may_contain(function, IR_ATOMIC_UPDATE) ? function->instr_count : 0;
+    const uint32_t *uses = counted ? ir_count_uses(function, &context->scratch) : NULL;
+    for (Value value = 1; value < function->instr_count; value++) {
+        if (context->target->is_legal(function, value, value >= counted || uses[value]))
+            continue;
+        IrInstr instr = *ir_instr(function, value);
+        IR_EACH_OPERAND (operand, &instr)
+            *operand = ir_resolve(function, *operand);
+        IrBuilder builder = ir_builder_before(function, value);
+        Value replacement = expand(&builder, &instr);
+        if (replacement)
+            ir_replace(function, value, replacement);
+        else
+            ir_remove(function, value);
+    }
+    ir_apply_forwards(function);
+}
+
+// The x87's stack is not allocated like registers: each value on it has a home in memory, and so phis become copies.
+static void demote_x87_phi(IrFunction *function, Block block, Value phi) {
+    Value home = ir_slot_address(function, ir_add_slot(function, (IrSlot){.size = 16, .alignment = 16}), 0);
+    for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++) {
+        IrEdge edge = ir_block(function, block)->predecessors.items[i];
+        if (ir_block(function, edge.block)->successors.count > 1)
+            edge.block = ir_split_edge(function, edge.block, edge.index);
+        IrBuilder builder = ir_builder_before(function, ir_block(function, edge.block)->last);
+        ir_store(&builder, home, 0, ir_resolve(function, ir_instr(function, phi)->list[i]), 0, 0);
+    }
+    IrBuilder builder = ir_builder_before(function, ir_first_after_phis(function, block));
+    ir_replace(function, phi, ir_load(&builder, IR_F80, home, 0, 0, 0));
+}
+
+static void demote_x87_phis(IrFunction *function) {
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_PHI (phi, function, block)
+            if (ir_type_of(function, phi) == IR_F80)
+                demote_x87_phi(function, block, phi);
+    ir_apply_forwards(function);
+}
+
+static bool may_need_expansion(const IrFunction *function, IrType wide) {
+    static const IrOp doubtful[] = {IR_POPCOUNT, IR_UITOF, IR_FTOUI, IR_COPY, IR_FILL, IR_ATOMIC_UPDATE};
+    if (function->types_seen & (1u << wide | 1u << IR_F16 | 1u << IR_F80 | 1u << IR_F128 | IR_SEEN_VECTOR))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(doubtful); i++)
+        if (ir_may_contain(function, doubtful[i]))
+            return true;
+    return false;
+}
+
+static bool signature_has_type(const IrSignature *signature, IrType type) {
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (signature->params[i].type == type)
+            return true;
+    return false;
+}
+
+void legalize_function(IrFunction *function) {
+    Arena *scratch = &function->module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IrType wide = function->module->size_type + 1;
+    if (may_need_expansion(function, wide))
+        expand_illegal_instructions(function);
+    if (function->types_seen & 1u << wide || signature_has_type(ir_signature(function, function->signature), wide))
+        split_wide_integers(function);
+    if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))
+        demote_x87_phis(function);
+    if (function->options.stack_protector)
+        protect_stack(function);
+    arena_release(scratch, mark);
+}

@@ -1,0 +1,37 @@
+// The list of supported targets, and the reading of triples.
+#include "target/x86/target.h"
+
+typedef struct {
+    const Target *target;
+    const char *processor; // The triple's first field...
+    const char *system;    // ...and its last ones. A vendor may stand between them.
+} KnownTriple;
+
+static const KnownTriple known_triples[] = {
+    {&x86_64_target, "x86_64-", "-linux-gnu"},
+};
+
+static bool triple_matches(const KnownTriple *known, const char *triple) {
+    size_t length = strlen(triple);
+    size_t processor = strlen(known->processor);
+    size_t system = strlen(known->system);
+    if (length + 1 < processor + system)
+        return false;
+    if (memcmp(triple, known->processor, processor) != 0 || strcmp(triple + length - system, known->system) != 0)
+        return false;
+    bool has_vendor = length >= processor + system;
+    return !has_vendor || !memchr(triple + processor, '-', length - processor - system);
+}
+
+const Target *find_target(const char *triple) {
+    if (!triple)
+        return &x86_64_target;
+    for (size_t i = 0; i < COUNT_OF(known_triples); i++)
+        if (triple_matches(&known_triples[i], triple))
+            return known_triples[i].target;
+    return NULL;
+}
+
+const Target *target_at(unsigned index) {
+    return index < COUNT_OF(known_triples) ? known_triples[index].target : NULL;
+}

@@ -1,0 +1,235 @@
+// The System V x86-64 calling convention (psABI 3.2.3 and 3.5.7). A value of up to 16 bytes is cut into eightbytes,
+// each classed by what lies in it; the classes choose its registers.
+#include "ir/edit.h"
+#include "target/x86/target.h"
+
+typedef enum { NO_CLASS, INTEGER, SSE, SSE_UPPER, X87, X87_UPPER, MEMORY } Class;
+
+typedef struct {
+    Class eightbytes[2];
+    unsigned integers, vectors; // How many registers of each kind it takes.
+} Classes;
+
+static Class merge(Class a, Class b) {
+    if (a == b || b == NO_CLASS)
+        return a;
+    if (a == NO_CLASS)
+        return b;
+    if (a == MEMORY || b == MEMORY)
+        return MEMORY;
+    if (a == INTEGER || b == INTEGER)
+        return INTEGER;
+    return a >= X87 || b >= X87 ? MEMORY : SSE;
+}
+
+static Class leaf_class(AbiLeaf leaf) {
+    unsigned size = leaf.type == IR_F80 ? 16 : ir_type_size(leaf.type);
+    if (leaf.offset % size != 0)
+        return MEMORY;
+    if (leaf.type == IR_F80)
+        return X87;
+    return ir_is_float(ir_element_type(leaf.type)) || (ir_is_vector(leaf.type) && size >= 8) ? SSE : INTEGER;
+}
+
+static Classes classify_type(const AbiType *type) {
+    const Classes in_memory = {{MEMORY, MEMORY}, 0, 0};
+    if (type->size > 16)
+        return in_memory;
+    Class classes[2] = {NO_CLASS, NO_CLASS};
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
+        Class class = leaf_class(*leaf);
+        classes[leaf->offset / 8] = merge(classes[leaf->offset / 8], class);
+        if (ir_type_size(leaf->type) > 8)
+            classes[1] = merge(classes[1], class == SSE ? SSE_UPPER : class == X87 ? X87_UPPER : class);
+    }
+    if (classes[0] == MEMORY || classes[1] == MEMORY || (classes[0] == X87) != (classes[1] == X87_UPPER))
+        return in_memory;
+    if (classes[1] == SSE_UPPER && classes[0] != SSE)
+        classes[1] = SSE;
+    return (Classes){.eightbytes = {classes[0], classes[1]},
+                     .integers = (classes[0] == INTEGER) + (classes[1] == INTEGER),
+                     .vectors = (classes[0] == SSE) + (classes[1] == SSE)};
+}
+
+static bool is_passed_in_memory(Classes classes) {
+    return classes.eightbytes[0] == MEMORY || classes.eightbytes[0] == X87;
+}
+
+static void add_piece(AbiPassing *passing, IrType type, unsigned offset, unsigned size) {
+    passing->pieces[passing->piece_count++] = (AbiPiece){{.type = type}, (uint8_t)offset, (uint8_t)size};
+}
+
+// The piece for one eightbyte. Where a single leaf fills it, it has the leaf's type, so that no conversion is needed.
+static void add_eightbyte(AbiPassing *passing, const AbiType *type, unsigned offset, Class class) {
+    unsigned size = 0;
+    bool is_pointer = false;
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
+        unsigned end = leaf->offset + ir_type_size(leaf->type);
+        if (leaf->offset >= offset + 8 || end <= offset)
+            continue;
+        size = MAX(size, MIN(end - offset, 8));
+        is_pointer |= ir_is_pointer(leaf->type);
+    }
+    if (class == SSE)
+        add_piece(passing, size <= 2 ? IR_F16 : size <= 4 ? IR_F32 : IR_F64, offset, size);
+    else if (is_pointer)
+        add_piece(passing, IR_P64, offset, size);
+    else
+        add_piece(passing, size == 1 ? IR_I8 : size == 2 ? IR_I16 : size <= 4 ? IR_I32 : IR_I64, offset, size);
+}
+
+static IrType widest_leaf(const AbiType *type) {
+    IrType widest = IR_VOID;
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        if (ir_type_size(type->leaves[i].type) > ir_type_size(widest))
+            widest = type->leaves[i].type;
+    return widest;
+}
+
+static bool is_scalar(const AbiType *type) {
+    return !type->is_aggregate && !type->is_complex && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
+}
+
+static AbiPassing pass_scalar(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    IrType scalar = type->leaves[0].type;
+    add_piece(&passing, scalar, 0, ir_type_size(scalar));
+    if (scalar == IR_I8 || scalar == IR_I16)
+        passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
+    return passing;
+}
+
+static AbiPassing pass_in_registers(const AbiType *type, Classes classes) {
+    if (is_scalar(type))
+        return pass_scalar(type);
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    if (classes.eightbytes[1] == SSE_UPPER || classes.eightbytes[1] == X87_UPPER) {
+        IrType whole = widest_leaf(type);
+        add_piece(&passing, whole, 0, ir_type_size(whole));
+        return passing;
+    }
+    for (unsigned i = 0; i < 2; i++)
+        if (classes.eightbytes[i] != NO_CLASS)
+            add_eightbyte(&passing, type, 8 * i, classes.eightbytes[i]);
+    return passing;
+}
+
+static AbiPassing pass_on_stack(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
+    IrParam *param = &passing.pieces[0].param;
+    if (is_scalar(type)) {
+        passing = pass_scalar(type);
+        param->flags |= IR_ON_STACK;
+        param->alignment_log2 = ir_type_size(param->type) > 8 ? 4 : 3;
+    } else {
+        *param = (IrParam){IR_P64, IR_BY_MEMORY, (uint8_t)floor_log2(MAX(type->alignment, 8)), type->size};
+    }
+    return passing;
+}
+
+static AbiPassing pass_result(const AbiType *type) {
+    if (type->is_complex && type->leaves[0].type == IR_F80) {
+        AbiPassing passing = {.kind = ABI_IN_PIECES};
+        add_piece(&passing, IR_F80, 0, ir_type_size(IR_F80));
+        add_piece(&passing, IR_F80, 16, ir_type_size(IR_F80));
+        return passing;
+    }
+    Classes classes = classify_type(type);
+    if (classes.eightbytes[0] != MEMORY)
+        return pass_in_registers(type, classes);
+    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P64, .flags = IR_RESULT_ADDRESS}}}};
+}
+
+static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
+    *result = pass_result(&signature->result);
+    unsigned integers = result->kind == ABI_IN_MEMORY;
+    unsigned vectors = 0;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const AbiType *type = &signature->params[i];
+        Classes classes = classify_type(type);
+        if (is_passed_in_memory(classes) || integers + classes.integers > SYSV_INTEGER_ARGUMENTS ||
+            vectors + classes.vectors > SYSV_VECTOR_ARGUMENTS) {
+            params[i] = pass_on_stack(type);
+            continue;
+        }
+        params[i] = pass_in_registers(type, classes);
+        integers += classes.integers;
+        vectors += classes.vectors;
+    }
+}
+
+static Value advance(IrBuilder *builder, Value pointer, Value bytes) {
+    return ir_binary(builder, IR_PTRADD, pointer, ir_resize(builder, IR_I64, bytes, false));
+}
+
+static Value next_on_stack(IrBuilder *builder, Value list, const AbiType *type) {
+    Value address = ir_load(builder, IR_P64, list, SYSV_OVERFLOW_AREA, 0, 0);
+    if (type->alignment > 8) {
+        Value negated = ir_unary(builder, IR_NEG, ir_resize(builder, IR_I64, address, false));
+        address = advance(builder, address, ir_binary_int(builder, IR_AND, negated, type->alignment - 1));
+    }
+    Value size = ir_int(builder->function, IR_I64, (int64_t)align_up(type->size, 8));
+    ir_store(builder, list, SYSV_OVERFLOW_AREA, advance(builder, address, size), 0, 0);
+    return address;
+}
+
+// The address of the next `count` saved registers of one class, which the list then steps over.
+static Value take_registers(IrBuilder *builder, Value list, Class class, unsigned count) {
+    int64_t member = class == INTEGER ? SYSV_GP_OFFSET : SYSV_FP_OFFSET;
+    Value offset = ir_load(builder, IR_I32, list, member, 0, 0);
+    Value area = ir_load(builder, IR_P64, list, SYSV_SAVE_AREA, 0, 0);
+    ir_store(builder, list, member, ir_binary_int(builder, IR_ADD, offset, count * (class == INTEGER ? 8 : 16)), 0, 0);
+    return advance(builder, area, offset);
+}
+
+static Value next_in_registers(IrBuilder *builder, Value list, const AbiType *type, Classes classes) {
+    Class first = classes.eightbytes[0];
+    if (first == INTEGER && !classes.vectors && type->alignment <= 8)
+        return take_registers(builder, list, INTEGER, classes.integers);
+    if (first == SSE && !classes.integers && classes.vectors == 1)
+        return take_registers(builder, list, SSE, 1);
+    // The pieces are not saved side by side, or not aligned as the type is.
+    uint32_t slot = ir_add_slot(builder->function, (IrSlot){.size = 16, .alignment = MAX(type->alignment, 8)});
+    Value copy = ir_slot_address(builder->function, slot, 0);
+    for (unsigned i = 0; i < 2; i++) {
+        if (classes.eightbytes[i] == NO_CLASS)
+            continue;
+        Value saved = take_registers(builder, list, classes.eightbytes[i], 1);
+        ir_store(builder, copy, 8 * i, ir_load(builder, IR_I64, saved, 0, 0, 0), 0, 0);
+    }
+    return copy;
+}
+
+// Goes on in a new block if the list's offset at `member` is at most `limit`, and else jumps to `exhausted`.
+static void require_registers(IrBuilder *builder, Value list, int64_t member, int64_t limit, Block exhausted) {
+    const float fits_probability = 0.9f;
+    Block fits = ir_add_block(builder->function);
+    Value offset = ir_load(builder, IR_I32, list, member, 0, 0);
+    ir_branch(builder, ir_compare_int(builder, IR_ULE, offset, limit), fits, exhausted, fits_probability);
+    builder->block = fits;
+}
+
+static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
+    Classes classes = classify_type(type);
+    if (classes.integers + classes.vectors == 0 || is_passed_in_memory(classes))
+        return next_on_stack(builder, list, type);
+    IrFunction *function = builder->function;
+    Block on_stack = ir_add_block(function);
+    Block join = ir_add_block(function);
+    if (classes.integers)
+        require_registers(builder, list, SYSV_GP_OFFSET, SYSV_SAVED_INTEGERS_END - 8 * classes.integers, on_stack);
+    if (classes.vectors)
+        require_registers(builder, list, SYSV_FP_OFFSET, SYSV_SAVED_VECTORS_END - 16 * classes.vectors, on_stack);
+    Value saved = next_in_registers(builder, list, type, classes);
+    ir_jump(builder, join);
+    builder->block = on_stack;
+    Value pushed = next_on_stack(builder, list, type);
+    ir_jump(builder, join);
+    builder->block = join;
+    Value address = ir_add_phi(function, join, IR_P64);
+    ir_instr(function, address)->list[0] = saved;
+    ir_instr(function, address)->list[1] = pushed;
+    return address;
+}
+
+const TargetAbi x86_64_abi = {classify, build_va_arg};

@@ -1,0 +1,108 @@
+// What the target-neutral parts of the compiler know of x86-64.
+#include "target/x86/target.h"
+
+static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
+    (void)options;
+    if (op == IR_LOAD || op == IR_STORE)
+        return type != IR_I128 && ir_type_size(type) <= 16;
+    if (type == IR_F80)
+        return op != IR_SELECT;
+    if (type == IR_F32 || type == IR_F64)
+        return op != IR_UITOF;
+    return ir_is_word(type) && op != IR_POPCOUNT && op != IR_FTOUI;
+}
+
+static bool is_soft_float(IrType type) {
+    return type == IR_F16 || type == IR_F128;
+}
+
+static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
+    int64_t size;
+    uint64_t limit = function->options.goal == GOAL_SIZE ? X86_LONGEST_SMALL_COPY : X86_LONGEST_INLINE_COPY;
+    return ir_get_int(function, ir_resolve(function, instr->third), &size) && (uint64_t)size <= limit;
+}
+
+static bool is_legal(const IrFunction *function, Value value, bool is_used) {
+    const IrInstr *instr = ir_instr(function, value);
+    switch (instr->op) {
+    case IR_POPCOUNT:
+    case IR_UITOF:
+    case IR_FTOUI:
+        return false;
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SREM:
+    case IR_UREM:
+        return instr->type != IR_I128;
+    case IR_SELECT:
+        return !ir_is_vector(instr->type) && instr->type != IR_F80 && instr->type != IR_F128;
+    case IR_FADD:
+    case IR_FSUB:
+    case IR_FMUL:
+    case IR_FDIV:
+    case IR_FSQRT:
+    case IR_FCMP:
+    case IR_SITOF:
+    case IR_FTOSI:
+    case IR_FCONVERT: {
+        IrType from = ir_type_of(function, ir_arg(function, value, 0));
+        return !is_soft_float(from) && !is_soft_float(instr->type) && from != IR_I128 && instr->type != IR_I128;
+    }
+    case IR_COPY:
+    case IR_FILL:
+        return is_short_copy(function, instr);
+    case IR_ATOMIC_UPDATE:
+        return instr->aux <= IR_UPDATE_SUB || (instr->aux != IR_UPDATE_NAND && !is_used);
+    default:
+        return true;
+    }
+}
+
+static void define_macros(const Options *options, Buffer *out) {
+    buffer_add_string(out, "#define __x86_64__ 1\n"
+                           "#define __x86_64 1\n"
+                           "#define __amd64__ 1\n"
+                           "#define __amd64 1\n"
+                           "#define __k8__ 1\n"
+                           "#define __k8 1\n"
+                           "#define __code_model_small__ 1\n"
+                           "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
+    if (!options->code.general_regs_only)
+        buffer_add_string(out, "#define __FXSR__ 1\n"
+                               "#define __SSE__ 1\n"
+                               "#define __SSE2__ 1\n"
+                               "#define __SSE_MATH__ 1\n"
+                               "#define __SSE2_MATH__ 1\n");
+    if (options->code.cf_protection)
+        buffer_format(out, "#define __CET__ %d\n", options->code.cf_protection);
+}
+
+const Target x86_64_target = {
+    .triple = "x86_64-linux-gnu",
+    .tools = {.emulation = "elf_x86_64", .dynamic_loader = "/lib64/ld-linux-x86-64.so.2", .assembler_option = "--64"},
+    .layout =
+        {
+            .pointer_size = 8,
+            .int64_alignment = 8,
+            .long_double = IR_F80,
+            .long_double_size = 16,
+            .long_double_alignment = 16,
+            .biggest_alignment = 16,
+            .largest_atomic = 8,
+            .char_is_signed = true,
+            .wchar_is_signed = true,
+            .has_int128 = true,
+            .va_list = VA_LIST_X86_64,
+        },
+    .costs = {.integer_registers = 15, .largest_index_scale = 8, .is_native = is_native},
+    .abi = &x86_64_abi,
+    .machine = &x86_64_machine,
+    .is_legal = is_legal,
+    .define_macros = define_macros,
+    .asm_constraint = x86_asm_constraint,
+    .is_register_name = x86_is_register_name,
+};

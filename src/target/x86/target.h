@@ -1,0 +1,26 @@
+// The x86 targets, and the parts that they are made of.
+#pragma once
+
+#include "target/abi.h"
+#include "target/target.h"
+
+extern const Target x86_64_target;
+extern const TargetAbi x86_64_abi;
+extern const struct MachineTarget x86_64_machine;
+
+// The System V register save area of a variadic function: the integer argument registers, then the vector ones.
+enum {
+    SYSV_INTEGER_ARGUMENTS = 6,
+    SYSV_VECTOR_ARGUMENTS = 8,
+    SYSV_SAVED_INTEGERS_END = 8 * SYSV_INTEGER_ARGUMENTS,
+    SYSV_SAVED_VECTORS_END = SYSV_SAVED_INTEGERS_END + 16 * SYSV_VECTOR_ARGUMENTS,
+};
+
+// The members of a va_list.
+enum { SYSV_GP_OFFSET = 0, SYSV_FP_OFFSET = 4, SYSV_OVERFLOW_AREA = 8, SYSV_SAVE_AREA = 16 };
+
+// Longer copies and fills call the library, whose wider vectors then make up for the call.
+enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
+
+unsigned x86_asm_constraint(const char *constraint);
+bool x86_is_register_name(const char *name);
