@@ -32,6 +32,9 @@ typedef struct MachineTarget {
     void (*finish)(MirFunction *function);
     // Encodes or prints the finished function, with its tables.
     void (*write_function)(struct ObjectWriter *writer, const MirFunction *function);
+    // Whether `write_function` can encode this asm template without the system's assembler.
+    bool (*can_assemble)(const char *text);
+    const struct ObjectFormat *object_format;
     // The name of one of the target's operations, for dumps.
     const char *(*op_name)(unsigned op);
 } MachineTarget;

@@ -1,0 +1,30 @@
+// Hands a finished function to the object writer.
+#pragma once
+
+#include "codegen/mir.h"
+#include "object/writer.h"
+
+typedef struct {
+    ObjectWriter *writer;
+    const MirFunction *function;
+    IrSymbol **tables; // The symbol of each of the function's jump tables.
+} Emitter;
+
+typedef struct {
+    // Takes any operation that `finish` leaves, but call-frame information.
+    void (*write_instruction)(Emitter *emitter, const MirInstr *instr);
+    const uint8_t *dwarf_numbers; // By register.
+} InstructionWriter;
+
+void emit_function(ObjectWriter *writer, const MirFunction *function, const InstructionWriter *instructions);
+
+static inline Label block_label(Block block) {
+    return block - ENTRY_BLOCK + FIRST_FREE_LABEL;
+}
+
+// The symbol that the address is relative to; null if it is a block or nothing.
+static inline const IrSymbol *emitter_symbol(const Emitter *emitter, MirAddress address) {
+    if (address.kind == MIR_AT_SYMBOL)
+        return emitter->writer->module->symbols.items[address.anchor];
+    return address.kind == MIR_AT_TABLE ? emitter->tables[address.anchor] : NULL;
+}

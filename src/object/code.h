@@ -1,0 +1,118 @@
+// One function's machine code while it is being encoded.
+//
+// The sizes of jumps and of padding are not known yet, so these are left out of `bytes` and noted as gaps. When the
+// function is complete, code_lay_out sizes the gaps, and code_copy writes the code with them filled.
+#pragma once
+
+#include "ir/module.h"
+#include "object/format.h"
+#include "support/buffer.h"
+
+// A place in a function's code.
+typedef uint32_t Label;
+enum { LABEL_START, LABEL_END, FIRST_FREE_LABEL };
+
+typedef struct {
+    uint32_t offset; // In `bytes`.
+    uint32_t gaps;   // How many come before it.
+} CodePosition;
+
+typedef struct {
+    uint32_t offset; // In `bytes`.
+    uint32_t shift;  // The sizes of the gaps before it, added up.
+    uint32_t size;
+    uint32_t region; // How many paddings come before it.
+    union {
+        Label target;
+        uint32_t max_padding;
+    };
+    uint8_t alignment_log2; // 0 for a jump.
+    uint8_t jump_kind, long_size;
+} CodeGap;
+
+typedef enum {
+    REFER_ABSOLUTE,
+    REFER_RELATIVE,  // To a local symbol in the same section, it needs no relocation.
+    REFER_BY_SYMBOL, // The linker must be told the symbol itself, not only its address.
+} ReferenceKind;
+
+// Four bytes of an instruction that depend on the address of a symbol or, if that is null, of a label.
+typedef struct {
+    CodePosition position;
+    const IrSymbol *symbol;
+    Label label;
+    int32_t addend;
+    uint16_t type; // The ELF relocation.
+    uint8_t kind;  // ReferenceKind
+} CodeReference;
+
+// How to find the caller's registers from here on. The frame's address is the stack pointer before the call.
+typedef enum {
+    FRAME_IS_AT,           // The frame's address is the register plus the offset.
+    FRAME_CHANGE_REGISTER, // The same, with only that part changed.
+    FRAME_CHANGE_OFFSET,
+    FRAME_SAVED, // The register is kept at the frame's address plus the offset.
+    FRAME_RESTORED,
+    FRAME_REMEMBER,
+    FRAME_RECALL,
+} FrameRuleKind;
+
+typedef struct {
+    uint8_t kind; // FrameRuleKind
+    uint8_t reg;  // DWARF's number.
+    int64_t offset;
+} FrameRule;
+
+typedef struct {
+    CodePosition position;
+    FrameRule rule;
+} CodeFrameRule;
+
+typedef struct {
+    CodePosition position;
+    uint32_t file, line, column;
+} CodeLine;
+
+typedef struct {
+    CodePosition position;
+    IrSymbol *symbol;
+} CodeSymbol;
+
+// The arrays are used again for each function.
+typedef struct {
+    Arena *arena;
+    Buffer bytes;
+    VEC(CodeGap) gaps;
+    VEC(CodePosition) labels;
+    VEC(CodeReference) references;
+    VEC(CodeFrameRule) frame_rules;
+    VEC(CodeLine) lines;
+    VEC(CodeSymbol) symbols;
+} Code;
+
+static inline CodePosition code_position(const Code *code) {
+    return (CodePosition){(uint32_t)code->bytes.size, code->gaps.count};
+}
+
+// `kind` is for the format's write_jump.
+static inline void code_add_jump(Code *code, Label target, unsigned kind, unsigned long_size) {
+    VEC_RESERVE(code->arena, code->gaps, code->gaps.count + 1);
+    code->gaps.items[code->gaps.count++] = (CodeGap){.offset = (uint32_t)code->bytes.size,
+                                                     .target = target,
+                                                     .jump_kind = (uint8_t)kind,
+                                                     .long_size = (uint8_t)long_size};
+}
+
+void code_clear(Code *code);
+// For a function that starts at offset `start` in its section. Returns its size.
+uint32_t code_lay_out(Code *code, const ObjectFormat *format, uint64_t start);
+void code_copy(const Code *code, const ObjectFormat *format, uint8_t *out);
+
+// From the function's start, once it is laid out.
+static inline uint32_t code_offset(const Code *code, CodePosition position) {
+    return position.offset + code->gaps.items[position.gaps].shift;
+}
+
+static inline uint32_t code_label_offset(const Code *code, Label label) {
+    return code_offset(code, code->labels.items[label]);
+}
