@@ -181,6 +181,13 @@ void note_at(Context *context, Location location, const char *format, ...) {
     context->diagnostics->highlight_count = 0;
 }
 
+void inform_at(Context *context, Location location, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, &note_style, WARNING_COUNT, location, format, arguments);
+    va_end(arguments);
+}
+
 _Noreturn static void bail_out(Context *context) {
     if (context->diagnostics)
         context->diagnostics->error_count++;

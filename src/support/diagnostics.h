@@ -19,6 +19,8 @@ void error_at(Context *context, Location location, const char *format, ...) PRIN
 bool warning_at(Context *context, Warning warning, Location location, const char *format, ...) PRINTF_LIKE(4, 5);
 // Belongs to the error or warning before it, and is shown only if that was.
 void note_at(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+// A note that stands by itself.
+void inform_at(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 // These two abandon the compilation by jumping to the context's `bail_out`.
 _Noreturn void fatal_error(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 // A fault in hone itself. Names the context's current phase and function.

@@ -97,6 +97,7 @@ typedef enum {
     X(UNUSED_VALUE, "unused-value", ON_UNUSED) \
     X(UNUSED_VARIABLE, "unused-variable", ON_UNUSED) \
     X(VARARGS, "varargs", ON_DEFAULT) \
+    X(VARIADIC_MACROS, "variadic-macros", ON_PEDANTIC | REQUIRED) \
     X(VLA, "vla", ON_REQUEST)
 // clang-format on
 
