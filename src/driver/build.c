@@ -1,0 +1,298 @@
+#include "driver/build.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "driver/cleanup.h"
+#include "driver/compile.h"
+#include "driver/files.h"
+#include "driver/make_rule.h"
+#include "driver/paths.h"
+#include "driver/queries.h"
+#include "driver/reports.h"
+#include "driver/tools.h"
+#include "support/diagnostics.h"
+
+// The last second of the year 9999, beyond which __DATE__ has no form.
+#define LATEST_EPOCH 253402300799LL
+
+typedef struct {
+    const Toolchain *toolchain;
+    Command *command;
+    Arena *arena;
+    StringVec linker_inputs;
+    bool has_compiled;
+} Build;
+
+// One source file on its way.
+typedef struct {
+    Build *build;
+    Language language;
+    Source source;
+    const char *output; // Of its last stage; null if that writes nothing.
+} Job;
+
+static bool is_source(const Input *input) {
+    return input->language < LANGUAGE_LINKER_FILE;
+}
+
+// A name that the assembler cannot take for an option or a response file.
+static const char *as_operand(Build *build, const char *path) {
+    return path[0] == '-' || path[0] == '@' ? path_join(build->arena, ".", path) : path;
+}
+
+// Files that are kept beside the output take their names from it if it is one unit's, and otherwise from the source.
+static const char *kept_file(const Job *job, const char *suffix) {
+    const Command *command = job->build->command;
+    bool follows_output = command->output && command->stage != STAGE_LINK && !is_standard_stream(command->output) &&
+                          strncmp(command->output, "/dev/", 5) != 0;
+    return path_with_suffix(job->build->arena, follows_output ? command->output : path_base(job->source.path), suffix);
+}
+
+static const char *intermediate_file(const Job *job, const char *suffix) {
+    Command *command = job->build->command;
+    const char *kept = command->save_temporaries ? kept_file(job, suffix) : NULL;
+    if (kept && !is_same_file(kept, job->source.path))
+        return as_operand(job->build, kept);
+    return make_temporary_file(command->context, suffix);
+}
+
+static const char *choose_output(const Job *job) {
+    const Command *command = job->build->command;
+    if (command->stage == STAGE_CHECK)
+        return NULL;
+    if (command->stage == STAGE_PREPROCESS)
+        return command->output ? command->output : "-";
+    if (job->language == LANGUAGE_HEADER && !command->output)
+        return arena_format(job->build->arena, "%s.gch", job->source.path);
+    if (command->stage == STAGE_LINK && job->language != LANGUAGE_HEADER)
+        return intermediate_file(job, ".o");
+    if (command->output)
+        return command->output;
+    if (command->stage == STAGE_ASSEMBLE)
+        return as_operand(job->build, kept_file(job, ".o"));
+    return command->options.has_pass_list || is_standard_stream(job->source.path) ? "-" : kept_file(job, ".s");
+}
+
+static void write_dependencies(const Job *job, const Compiled *compiled) {
+    Arena *arena = job->build->arena;
+    const Command *command = job->build->command;
+    const DependencySettings *settings = &command->dependencies;
+    const char *base = path_base(job->source.path);
+    const char *path = settings->file;
+    if (!path && settings->instead_of_output)
+        path = job->output;
+    else if (!path)
+        path = path_with_suffix(arena, command->output ? command->output : base, ".d");
+    bool output_is_target = command->output && command->stage != STAGE_PREPROCESS;
+    const char *target = output_is_target ? command->output : path_with_suffix(arena, base, ".o");
+
+    Buffer rule = {.heap = &command->context->heap};
+    write_make_rule(&rule, arena, settings, target, compiled->dependencies, compiled->dependency_count);
+    write_whole_file(command->context, path, &rule);
+    buffer_free(&rule);
+}
+
+static Options options_for(const Job *job) {
+    Options options = job->build->command->options;
+    options.input_name = is_standard_stream(job->source.path) ? "<stdin>" : job->source.path;
+    options.preprocess.preprocessed |= job->language == LANGUAGE_PREPROCESSED;
+    options.preprocess.assembly = job->language == LANGUAGE_ASSEMBLY_WITH_CPP;
+    return options;
+}
+
+// Writes the product to `path`, if that is not null. An object that needs the assembler gets there through it.
+static bool compile_to_file(const Job *job, const Options *options, Product product, const char *path) {
+    Build *build = job->build;
+    Command *command = build->command;
+    if (command->dry_run)
+        return true;
+    Reports reports = open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->has_compiled);
+    build->has_compiled = true;
+    Context context;
+    context_init(&context, options, write_report, &reports);
+    context.target = build->toolchain->target;
+    Source source = job->source;
+    source.path = options->input_name;
+
+    Compiled compiled;
+    set_running_compilation(&context);
+    bool succeeded = compile_unit(&context, &source, product, &compiled);
+    set_running_compilation(NULL);
+    close_reports(command, &reports);
+
+    const char *written = succeeded && compiled.product != product ? intermediate_file(job, ".s") : path;
+    if (succeeded && command->dependencies.wanted && compiled.dependency_count && !options->preprocess.preprocessed)
+        write_dependencies(job, &compiled);
+    // Text on standard output cannot be mistaken for a finished file, and scripts read it even after an error.
+    if (written && (succeeded || (product == PRODUCT_PREPROCESSED && is_standard_stream(written))))
+        write_whole_file(command->context, written, &compiled.bytes);
+    context_free(&context);
+    return succeeded && (written == path || run_assembler(build->toolchain, written, path, false));
+}
+
+static bool compile(const Job *job, Product product, const char *path) {
+    Options options = options_for(job);
+    return compile_to_file(job, &options, product, path);
+}
+
+// The .i file of -save-temps. Warnings are left to the compilation proper.
+static bool save_preprocessed(const Job *job) {
+    if (!job->build->command->save_temporaries || job->language != LANGUAGE_C)
+        return true;
+    Options options = options_for(job);
+    options.no_warnings = true;
+    return compile_to_file(job, &options, PRODUCT_PREPROCESSED, intermediate_file(job, ".i"));
+}
+
+static bool preprocess(const Job *job) {
+    if (job->build->command->dependencies.instead_of_output)
+        return compile(job, PRODUCT_DEPENDENCIES, NULL);
+    return compile(job, PRODUCT_PREPROCESSED, job->output);
+}
+
+static bool build_assembly(const Job *job) {
+    Build *build = job->build;
+    Stage stage = build->command->stage;
+    bool needs_cpp = job->language == LANGUAGE_ASSEMBLY_WITH_CPP;
+    if (stage >= STAGE_COMPILE)
+        return !needs_cpp || compile(job, PRODUCT_PREPROCESSED, build->command->output ? job->output : "-");
+    if (!needs_cpp) {
+        const char *path = job->source.path;
+        return run_assembler(build->toolchain, is_standard_stream(path) ? "--" : as_operand(build, path), job->output,
+                             true);
+    }
+    const char *text = intermediate_file(job, ".s");
+    return compile(job, PRODUCT_PREPROCESSED, text) && run_assembler(build->toolchain, text, job->output, true);
+}
+
+static bool build_source(const Job *job) {
+    const Command *command = job->build->command;
+    if (command->stage == STAGE_PREPROCESS)
+        return job->language == LANGUAGE_ASSEMBLY || job->language == LANGUAGE_IR || preprocess(job);
+    if (job->language == LANGUAGE_ASSEMBLY || job->language == LANGUAGE_ASSEMBLY_WITH_CPP)
+        return command->stage == STAGE_CHECK || build_assembly(job);
+    // hone reads a header faster than it could load a precompiled one, so it checks it and leaves an empty file.
+    if (command->stage == STAGE_CHECK || job->language == LANGUAGE_HEADER)
+        return compile(job, PRODUCT_DIAGNOSTICS, job->output);
+    if (!save_preprocessed(job))
+        return false;
+    if (command->stage == STAGE_COMPILE)
+        return compile(job, command->options.has_pass_list ? PRODUCT_IR : PRODUCT_ASSEMBLY, job->output);
+    if (!command->save_temporaries)
+        return compile(job, PRODUCT_OBJECT, job->output);
+    const char *text = intermediate_file(job, ".s");
+    return compile(job, PRODUCT_ASSEMBLY, text) && run_assembler(job->build->toolchain, text, job->output, false);
+}
+
+// The preprocessor opens a file of C itself. Other sources, and standard input, are read here.
+static bool load_source(Job *job) {
+    Context *context = job->build->command->context;
+    Source *source = &job->source;
+    bool is_needed = source->is_ir || (is_standard_stream(source->path) && job->language != LANGUAGE_ASSEMBLY);
+    if (!is_needed || job->build->command->dry_run)
+        return true;
+    Buffer text = {.heap = &context->heap};
+    if (!read_whole_file(source->path, &text)) {
+        error_at(context, NO_LOCATION, "%s: %s", source->path, strerror(errno));
+        return false;
+    }
+    source->text = buffer_string(&text);
+    source->size = text.size;
+    return true;
+}
+
+static void refuse_to_overwrite_input(Command *command, const char *output) {
+    if (!output || !file_exists(output))
+        return;
+    VEC_EACH (Input, input, command->inputs)
+        if (input->language != LANGUAGE_LINKER_OPTION && is_same_file(input->text, output))
+            fatal_error(command->context, NO_LOCATION, "input file '%s' is the same as the output file", input->text);
+}
+
+static bool process_source(Build *build, const Input *input) {
+    Job job = {build, input->language, {.path = input->text, .is_ir = input->language == LANGUAGE_IR}, NULL};
+    job.output = choose_output(&job);
+    if (job.output != build->command->output && build->command->stage != STAGE_LINK)
+        refuse_to_overwrite_input(build->command, job.output);
+    if (input->language != LANGUAGE_HEADER)
+        VEC_PUSH(build->arena, build->linker_inputs, job.output);
+    bool succeeded = load_source(&job) && build_source(&job);
+    if (!succeeded && job.output && !is_standard_stream(job.output))
+        remove_if_regular(job.output);
+    return succeeded;
+}
+
+static bool process_input(Build *build, const Input *input) {
+    Context *context = build->command->context;
+    if (is_source(input))
+        return process_source(build, input);
+    if (input->language == LANGUAGE_LINKER_FILE && !build->command->dry_run && !file_exists(input->text)) {
+        error_at(context, NO_LOCATION, "%s: %s", input->text, strerror(errno));
+        return false;
+    }
+    if (input->language == LANGUAGE_LINKER_FILE && build->command->stage != STAGE_LINK)
+        warning_at(context, WARNING_OTHER, NO_LOCATION, "%s: linker input file unused because linking not done",
+                   input->text);
+    VEC_PUSH(build->arena, build->linker_inputs, input->text);
+    return true;
+}
+
+static void check_inputs(Command *command) {
+    uint32_t sources = 0;
+    VEC_EACH (Input, input, command->inputs)
+        sources += is_source(input);
+    if (!command->inputs.count)
+        fatal_error(command->context, NO_LOCATION, "no input files");
+    if (sources > 1 && command->output && command->stage != STAGE_LINK && command->stage != STAGE_CHECK)
+        fatal_error(command->context, NO_LOCATION, "cannot specify '-o' with '-c', '-S' or '-E' with multiple files");
+    refuse_to_overwrite_input(command, command->output);
+    refuse_to_overwrite_input(command, command->dependencies.file);
+}
+
+static void read_source_date(Command *command) {
+    const char *text = getenv("SOURCE_DATE_EPOCH");
+    if (!text)
+        return;
+    char *end;
+    long long seconds = strtoll(text, &end, 10);
+    if (end == text || *end || seconds < 0 || seconds > LATEST_EPOCH)
+        fatal_error(command->context, NO_LOCATION, "SOURCE_DATE_EPOCH must be a whole number from 0 to %lld",
+                    LATEST_EPOCH);
+    command->options.preprocess.source_date_epoch = seconds;
+}
+
+// What compiling needs from the environment. A command that only links is spared it.
+static void prepare_to_compile(Build *build) {
+    Command *command = build->command;
+    set_include_paths(build->toolchain);
+    read_source_date(command);
+    if (command->options.debug_level) {
+        char *folder = get_current_dir_name();
+        command->options.working_directory = arena_format(build->arena, "%s", folder ? folder : ".");
+        free(folder);
+    }
+    if (command->verbose) {
+        Buffer text = {.heap = &command->context->heap};
+        describe_include_paths(build->toolchain, &text);
+        context_write(command->context, OUTPUT_MESSAGES, text.bytes, text.size);
+    }
+}
+
+bool run_build(const Toolchain *toolchain) {
+    Command *command = toolchain->command;
+    Build build = {.toolchain = toolchain, .command = command, .arena = &command->context->arena};
+    check_inputs(command);
+    bool succeeded = true;
+    bool is_prepared = false;
+    VEC_EACH (Input, input, command->inputs) {
+        if (is_source(input) && !is_prepared)
+            prepare_to_compile(&build);
+        is_prepared |= is_source(input);
+        succeeded &= process_input(&build, input);
+    }
+    if (command->stage != STAGE_LINK || !build.linker_inputs.count || !succeeded)
+        return succeeded;
+    return run_linker(toolchain, &build.linker_inputs, command->output ? command->output : "a.out");
+}

@@ -1,0 +1,7 @@
+// Takes a command's inputs through the stages that it asks for, and names the files on the way.
+#pragma once
+
+#include "driver/toolchain.h"
+
+// Returns false if anything failed.
+bool run_build(const Toolchain *toolchain);

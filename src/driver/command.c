@@ -1,0 +1,182 @@
+// Parsing takes two steps. Each word is matched with a row of the option table; then the rows' actions run, first
+// those that set defaults (-O, -std=), so that `-fno-strict-aliasing -O2` means what `-O2 -fno-strict-aliasing` does.
+#include "driver/command.h"
+
+#include "driver/option_actions.h"
+#include "driver/paths.h"
+#include "support/diagnostics.h"
+#include "support/names.h"
+
+typedef VEC(Option) OptionVec;
+
+// The row with the longest name that fits the word, or null.
+static const OptionRow *find_row(const char *word, const char **rest) {
+    const OptionRow *best = NULL;
+    size_t best_length = 0;
+    for (const OptionRow *row = OPTION_TABLE; row->name; row++) {
+        if (!row->apply || row->name[1] != word[1])
+            continue;
+        size_t length = strcspn(row->name, " ");
+        bool may_go_on = row->form == FORM_JOINED || row->form == FORM_ARGUMENT;
+        if (length > best_length && strncmp(row->name, word, length) == 0 && (may_go_on || !word[length])) {
+            best = row;
+            best_length = length;
+        }
+    }
+    *rest = word + best_length;
+    return best;
+}
+
+static bool is_catch_all(const OptionRow *row) {
+    return row->form != FORM_FLAG && strcspn(row->name, " ") == 2;
+}
+
+// Also tries -fno-x as the negative of -fx, and --x as -x.
+static Option match_option(Arena *arena, const char *word) {
+    Option option = {.word = word};
+    option.row = find_row(word, &option.value);
+    if (option.row && !is_catch_all(option.row))
+        return option;
+    if (strncmp(word, "-fno-", 5) == 0 || strncmp(word, "-mno-", 5) == 0) {
+        const OptionRow *row = find_row(arena_format(arena, "-%c%s", word[1], word + 5), &option.value);
+        option.negated = true;
+        option.row = row && (row->form == FORM_FLAG || row->apply == refuse_option) ? row : NULL;
+    } else if (word[1] == '-') {
+        const OptionRow *row = find_row(word + 1, &option.value);
+        option.row = row && !is_catch_all(row) ? row : NULL;
+    }
+    bool may_be_hint = word[1] == 'g' || word[1] == 'm';
+    if (may_be_hint && is_tuning_hint(word))
+        option.row = NULL;
+    return option;
+}
+
+static bool is_option(const char *word) {
+    return word[0] == '-' && word[1];
+}
+
+static OptionVec match_options(Context *context, StringVec words) {
+    OptionVec options = {0};
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        Option option = is_option(word) ? match_option(&context->arena, word) : (Option){.word = word};
+        bool takes_next = option.row && option.row->form >= FORM_ARGUMENT && !option.value[0];
+        if (takes_next && i + 1 == words.count) {
+            error_at(context, NO_LOCATION, "missing argument to '%s'", word);
+            break;
+        }
+        if (takes_next)
+            option.value = words.items[++i];
+        VEC_PUSH(&context->arena, options, option);
+    }
+    return options;
+}
+
+// The preprocessor is no program apart, so its options are hone's own; but there -MD and -MMD take the file's name.
+static StringVec unwrap_preprocessor_options(Arena *arena, StringVec words) {
+    StringVec result = {0};
+    VEC_EACH (const char *, word, words) {
+        if (strncmp(*word, "-Wp,", 4) == 0) {
+            StringVec parts = split_text(arena, *word + 4, ',');
+            for (uint32_t i = 0; i < parts.count; i++) {
+                VEC_PUSH(arena, result, parts.items[i]);
+                if (i + 1 < parts.count && (strcmp(parts.items[i], "-MD") == 0 || strcmp(parts.items[i], "-MMD") == 0))
+                    VEC_PUSH(arena, result, "-MF");
+            }
+        } else if (strcmp(*word, "-Xpreprocessor") != 0) {
+            VEC_PUSH(arena, result, *word);
+        }
+    }
+    return result;
+}
+
+static Language language_by_suffix(Command *command, const char *path) {
+    static const struct {
+        const char *suffix;
+        Language language;
+    } SUFFIXES[] = {
+        {".c", LANGUAGE_C},
+        {".h", LANGUAGE_HEADER},
+        {".i", LANGUAGE_PREPROCESSED},
+        {".s", LANGUAGE_ASSEMBLY},
+        {".S", LANGUAGE_ASSEMBLY_WITH_CPP},
+        {".sx", LANGUAGE_ASSEMBLY_WITH_CPP},
+        {".ir", LANGUAGE_IR},
+    };
+    static const char *const FOREIGN[] = {".cc", ".cp",  ".cpp", ".cxx", ".c++", ".C",
+                                          ".ii", ".hpp", ".m",   ".mm",  ".f90"};
+    const char *suffix = path_suffix(path);
+    for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
+        if (strcmp(suffix, SUFFIXES[i].suffix) == 0)
+            return SUFFIXES[i].language;
+    for (size_t i = 0; i < COUNT_OF(FOREIGN); i++)
+        if (strcmp(suffix, FOREIGN[i]) == 0)
+            error_at(command->context, NO_LOCATION, "'%s' is not C, and hone compiles nothing else", path);
+    return is_standard_stream(path) ? LANGUAGE_BY_SUFFIX : LANGUAGE_LINKER_FILE;
+}
+
+static void add_input(Command *command, const char *path) {
+    Language language = command->language != LANGUAGE_BY_SUFFIX ? command->language : language_by_suffix(command, path);
+    VEC_PUSH(&command->context->arena, command->inputs, (Input){path, language});
+}
+
+static void report_unknown_option(Command *command, const char *word) {
+    Suggestion suggestion = {.misspelled = word};
+    for (const OptionRow *row = OPTION_TABLE; row->name; row++)
+        if (row->apply && row->apply != refuse_option)
+            suggestion_consider(&suggestion,
+                                arena_string(&command->context->arena, row->name, strcspn(row->name, " ")));
+    if (suggestion.best)
+        error_at(command->context, NO_LOCATION, "unrecognized command-line option '%s'; did you mean '%s'?", word,
+                 suggestion.best);
+    else
+        error_at(command->context, NO_LOCATION, "unrecognized command-line option '%s'", word);
+}
+
+static void apply_option(Command *command, const Option *option) {
+    if (option->row)
+        option->row->apply(command, option);
+    else if (!is_option(option->word))
+        add_input(command, option->word);
+    else if (!apply_pass_switch(command, option->word) && !is_tuning_hint(option->word))
+        report_unknown_option(command, option->word);
+}
+
+static void settle_standard_input(Command *command) {
+    VEC_EACH (Input, input, command->inputs) {
+        if (input->language != LANGUAGE_BY_SUFFIX)
+            continue;
+        input->language = LANGUAGE_C;
+        if (command->stage != STAGE_PREPROCESS)
+            error_at(command->context, NO_LOCATION, "-E or -x is required when the input is standard input");
+    }
+}
+
+// What follows from several options together.
+static void settle(Command *command) {
+    Options *options = &command->options;
+    const CodeOptions *code = &options->code;
+    options->fast_math = code->finite_math && code->associative_math && code->reciprocal_math && !code->signed_zeros &&
+                         !code->trapping_math && !code->math_errno;
+    options->unwind_tables |= options->exceptions;
+    command->verbose |= command->dry_run;
+    settle_standard_input(command);
+
+    const DependencySettings *dependencies = &command->dependencies;
+    if (options->preprocess.missing_headers_are_generated && !dependencies->instead_of_output)
+        error_at(command->context, NO_LOCATION, "-MG needs -M or -MM");
+    if (!dependencies->wanted && (dependencies->file || dependencies->targets.count || dependencies->phony_targets))
+        error_at(command->context, NO_LOCATION, "-MF, -MT, -MQ and -MP need -M, -MM, -MD or -MMD");
+}
+
+void parse_command(Command *command, Context *context, StringVec words) {
+    *command = (Command){.context = context, .options = default_options(), .sysroot = ""};
+    OptionVec options = match_options(context, unwrap_preprocessor_options(&context->arena, words));
+    VEC_EACH (Option, option, options)
+        if (option->row && option->row->sets_defaults)
+            apply_option(command, option);
+    VEC_EACH (Option, option, options)
+        if (!option->row || !option->row->sets_defaults)
+            apply_option(command, option);
+    settle(command);
+}

@@ -1,0 +1,113 @@
+// A command line, parsed: what to do, to which files, with which settings.
+#pragma once
+
+#include "support/context.h"
+
+// How far the inputs are taken. The earliest stage that an option asks for counts.
+typedef enum { STAGE_LINK, STAGE_ASSEMBLE, STAGE_COMPILE, STAGE_CHECK, STAGE_PREPROCESS } Stage;
+
+typedef enum {
+    LANGUAGE_BY_SUFFIX,
+    LANGUAGE_C,
+    LANGUAGE_HEADER,
+    LANGUAGE_PREPROCESSED,
+    LANGUAGE_ASSEMBLY,
+    LANGUAGE_ASSEMBLY_WITH_CPP,
+    LANGUAGE_IR,
+    LANGUAGE_LINKER_FILE,
+    LANGUAGE_LINKER_OPTION, // -l and -Wl, keep their place among the files.
+} Language;
+
+typedef struct {
+    const char *text;
+    Language language;
+} Input;
+
+typedef enum { LINK_PIE, LINK_FIXED_ADDRESS, LINK_SHARED } LinkKind;
+
+typedef struct {
+    uint8_t kind; // LinkKind
+    bool is_static;
+    bool is_static_pie;
+    bool relocatable;
+    bool no_start_files;
+    bool no_default_libraries;
+    bool no_libc;
+    bool static_libgcc;
+    bool export_dynamic;
+    bool strip;
+    uint8_t linker; // An index into LINKER_NAMES; 0 for plain ld.
+    StringVec folders;
+} LinkSettings;
+
+#define LINKER_NAMES "|bfd|gold|lld|mold"
+
+typedef struct {
+    bool wanted;
+    bool instead_of_output; // -M and -MM, rather than -MD and -MMD.
+    bool skip_system_headers;
+    bool phony_targets;
+    const char *file;
+    StringVec targets; // Ready to be written into a makefile.
+} DependencySettings;
+
+// The folders as the options name them; the toolchain makes the search lists from these.
+typedef struct {
+    StringVec quote, user, system, after;
+    bool no_standard;
+} IncludeSettings;
+
+// A question that is answered in place of a build.
+typedef enum {
+    QUERY_NONE,
+    QUERY_HELP,
+    QUERY_OPTIMIZERS,
+    QUERY_WARNINGS,
+    QUERY_VERSION,
+    QUERY_COMPLETIONS,
+    QUERY_GCC_MAJOR_VERSION,
+    QUERY_GCC_FULL_VERSION,
+    QUERY_MACHINE,
+    QUERY_SEARCH_FOLDERS,
+    QUERY_FILE,
+    QUERY_PROGRAM,
+    QUERY_LIBGCC,
+    QUERY_SYSROOT,
+    QUERY_MULTILIB,
+    QUERY_MULTILIB_FOLDER,
+    QUERY_MULTILIB_OS_FOLDER,
+} Query;
+
+typedef enum { COLOR_AUTO, COLOR_NEVER, COLOR_ALWAYS } ColorChoice;
+
+typedef struct Command {
+    Context *context; // Holds the command's memory and reports its mistakes.
+    Options options;
+    uint8_t stage;    // Stage
+    uint8_t language; // Language: the -x in force.
+    VEC(Input) inputs;
+    const char *output;
+
+    IncludeSettings includes;
+    DependencySettings dependencies;
+    StringVec assembler_options;
+    LinkSettings link;
+
+    const char *triple; // Null for the host's.
+    const char *sysroot;
+    StringVec prefixes; // -B
+
+    uint8_t query; // Query
+    const char *query_subject;
+    bool verbose;
+    bool dry_run;
+    bool save_temporaries;
+    uint8_t color;                               // ColorChoice
+    const char *report_files[OUTPUT_KIND_COUNT]; // Null where the default place serves.
+} Command;
+
+// `words` are the arguments after the program's name, with no response files left. Mistakes are the context's errors.
+void parse_command(Command *command, Context *context, StringVec words);
+
+// Replaces each @FILE by the words in that file.
+StringVec expand_response_files(Context *context, const char *const *words, size_t count);

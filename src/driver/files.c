@@ -1,0 +1,72 @@
+#include "driver/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/cleanup.h"
+#include "driver/paths.h"
+#include "support/diagnostics.h"
+
+enum { READ_SIZE = 64 * 1024 };
+
+bool read_whole_file(const char *path, Buffer *contents) {
+    int descriptor = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    if (descriptor < 0)
+        return false;
+    ssize_t count;
+    while ((count = read(descriptor, buffer_reserve(contents, READ_SIZE), READ_SIZE)) > 0)
+        contents->size += (size_t)count;
+    close(descriptor);
+    return count == 0;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, bytes + done, size - done);
+        if (count < 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
+}
+
+void write_whole_file(Context *context, const char *path, const Buffer *contents) {
+    if (is_standard_stream(path)) {
+        if (!write_all(STDOUT_FILENO, contents->bytes, contents->size))
+            fatal_error(context, NO_LOCATION, "cannot write to standard output: %s", strerror(errno));
+        return;
+    }
+    // A new file rather than a truncated one: other names for the old one keep their contents, and it is quicker.
+    remove_if_regular(path);
+    begin_output(path);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (descriptor < 0 || !write_all(descriptor, contents->bytes, contents->size) || close(descriptor) != 0)
+        fatal_error(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
+    end_output();
+}
+
+const char *make_temporary_file(Context *context, const char *suffix) {
+    const char *folder = getenv("TMPDIR");
+    if (!folder || access(folder, W_OK) != 0)
+        folder = "/tmp";
+    char *path = arena_format(&context->arena, "%s/hone-XXXXXX%s", folder, suffix);
+    remove_at_end(&context->arena, path);
+    int descriptor = mkstemps(path, (int)strlen(suffix));
+    if (descriptor < 0)
+        fatal_error(context, NO_LOCATION, "cannot make a temporary file in '%s': %s", folder, strerror(errno));
+    close(descriptor);
+    return path;
+}
+
+bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && S_ISREG(a.st_mode) && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}

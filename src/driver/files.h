@@ -1,0 +1,18 @@
+// Reading and writing the command's files. Failures to write are the context's fatal errors.
+#pragma once
+
+#include "support/buffer.h"
+#include "support/context.h"
+
+// Appends the file, or standard input for "-". On failure, errno tells why.
+bool read_whole_file(const char *path, Buffer *contents);
+// On failure, errno tells why.
+bool write_all(int descriptor, const char *bytes, size_t size);
+
+// Writes the file, or standard output for "-". A file is left whole or not at all.
+void write_whole_file(Context *context, const char *path, const Buffer *contents);
+// A new empty file that is removed when hone ends.
+const char *make_temporary_file(Context *context, const char *suffix);
+
+bool is_same_file(const char *first, const char *second);
+bool file_exists(const char *path);

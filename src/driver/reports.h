@@ -1,0 +1,19 @@
+// Routes the text that a compilation produces beside its result: diagnostics, remarks and dumps.
+#pragma once
+
+#include "driver/command.h"
+
+typedef struct {
+    int descriptors[OUTPUT_KIND_COUNT];
+    int error; // The errno of the first write to a file that failed.
+} Reports;
+
+// All to standard error.
+Reports default_reports(void);
+// A WriteOutput whose client is a Reports.
+void write_report(void *reports, OutputKind kind, const char *text, size_t size);
+
+// Opens the files that the command asks for. `stem` starts the names of those that it does not name.
+// A named file is emptied for the command's first unit, and takes the text of all.
+Reports open_reports(const Command *command, const char *stem, bool is_first_unit);
+void close_reports(const Command *command, Reports *reports);

@@ -1,0 +1,184 @@
+#include "driver/toolchain.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/files.h"
+#include "driver/option_actions.h"
+#include "driver/paths.h"
+#include "support/diagnostics.h"
+
+Toolchain find_toolchain(Command *command) {
+    const Target *target = find_target(command->triple);
+    if (target)
+        return (Toolchain){command, target};
+    const char *supported = "";
+    for (unsigned i = 0; target_at(i); i++)
+        supported = arena_format(&command->context->arena, "%s %s", supported, target_at(i)->triple);
+    fatal_error(command->context, NO_LOCATION, "target '%s' is not supported; hone has:%s",
+                command->triple ? command->triple : "of this machine", supported);
+}
+
+static Arena *arena_of(const Toolchain *toolchain) {
+    return &toolchain->command->context->arena;
+}
+
+// Beside the executable in a build folder; in PREFIX/lib/hone once installed in PREFIX/bin.
+const char *own_header_folder(const Toolchain *toolchain) {
+    Arena *arena = arena_of(toolchain);
+    char executable[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", executable, sizeof executable - 1);
+    if (length < 0)
+        fatal_error(toolchain->command->context, NO_LOCATION, "cannot find hone's own headers: /proc/self/exe: %s",
+                    strerror(errno));
+    executable[length] = '\0';
+    *strrchr(executable, '/') = '\0';
+    const char *beside = path_join(arena, executable, "include");
+    char *slash = strrchr(executable, '/');
+    if (!slash || file_exists(path_join(arena, beside, "stdarg.h")))
+        return beside;
+    *slash = '\0';
+    return path_join(arena, executable, "lib/hone/include");
+}
+
+// A list of folders that takes each once, under whatever name, and none that is missing.
+typedef struct {
+    const Toolchain *toolchain;
+    StringVec paths;
+    VEC(struct stat) seen;
+} FolderList;
+
+// A leading = stands for the sysroot.
+static void add_folder(FolderList *list, const char *path) {
+    Arena *arena = arena_of(list->toolchain);
+    if (path[0] == '=')
+        path = arena_format(arena, "%s%s", list->toolchain->command->sysroot, path + 1);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return;
+    VEC_EACH (struct stat, seen, list->seen)
+        if (seen->st_ino == status.st_ino && seen->st_dev == status.st_dev)
+            return;
+    VEC_PUSH(arena, list->seen, status);
+    VEC_PUSH(arena, list->paths, path);
+}
+
+static void add_folders(FolderList *list, const StringVec *paths) {
+    VEC_EACH (const char *, path, *paths)
+        add_folder(list, *path);
+}
+
+static void add_folders_of_variable(FolderList *list, const char *name) {
+    const char *value = getenv(name);
+    if (!value || !value[0])
+        return;
+    StringVec paths = split_text(arena_of(list->toolchain), value, ':');
+    VEC_EACH (const char *, path, paths)
+        add_folder(list, **path ? *path : ".");
+}
+
+static void add_target_folder(FolderList *list, const char *parent) {
+    add_folder(list, path_join(arena_of(list->toolchain), parent, list->toolchain->target->triple));
+}
+
+static StringVec take_paths(FolderList *list) {
+    StringVec paths = list->paths;
+    list->paths = (StringVec){0};
+    return paths;
+}
+
+// The system's folders go first into the list, so that naming one with -I does not move it forward.
+void set_include_paths(const Toolchain *toolchain) {
+    Command *command = toolchain->command;
+    PreprocessOptions *options = &command->options.preprocess;
+    FolderList list = {.toolchain = toolchain};
+    add_folders(&list, &command->includes.system);
+    add_folders_of_variable(&list, "C_INCLUDE_PATH");
+    if (!command->includes.no_standard) {
+        add_folder(&list, own_header_folder(toolchain));
+        add_folder(&list, "=/usr/local/include");
+        add_target_folder(&list, "=/usr/include");
+        add_folder(&list, "=/usr/include");
+    }
+    add_folders(&list, &command->includes.after);
+    options->system_paths = take_paths(&list);
+
+    uint32_t system_count = list.seen.count;
+    add_folders(&list, &command->includes.user);
+    add_folders_of_variable(&list, "CPATH");
+    options->paths = take_paths(&list);
+
+    list.seen.count = system_count;
+    add_folders(&list, &command->includes.quote);
+    options->quote_paths = take_paths(&list);
+}
+
+// The newest gcc/TRIPLE/N or gcc-cross/TRIPLE/N under the root that has libgcc, or null. The triple's vendor and
+// system vary between distributions, so only its architecture and "linux" are matched, after the exact name.
+static const char *find_libgcc_folder(const Toolchain *toolchain, const char *root) {
+    Arena *arena = arena_of(toolchain);
+    const char *triple = toolchain->target->triple;
+    const char *spellings[] = {triple, arena_format(arena, "%.*s-*linux*", (int)strcspn(triple, "-"), triple)};
+    const char *newest = NULL;
+    for (size_t i = 0; i < COUNT_OF(spellings) && !newest; i++) {
+        const char *pattern = arena_format(arena, "%s/usr/lib/{gcc,gcc-cross}/%s/*/libgcc.a", root, spellings[i]);
+        glob_t found;
+        if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
+            continue;
+        for (size_t j = 0; j < found.gl_pathc; j++) {
+            const char *path = found.gl_pathv[j];
+            const char *folder = arena_string(arena, path, (size_t)(path_base(path) - 1 - path));
+            if (!newest || strverscmp(path_base(folder), path_base(newest)) > 0)
+                newest = folder;
+        }
+        globfree(&found);
+    }
+    return newest;
+}
+
+StringVec library_folders(const Toolchain *toolchain) {
+    const Command *command = toolchain->command;
+    FolderList list = {.toolchain = toolchain};
+    add_folders(&list, &command->prefixes);
+    const char *libgcc = command->sysroot[0] ? find_libgcc_folder(toolchain, command->sysroot) : NULL;
+    if (libgcc || (libgcc = find_libgcc_folder(toolchain, "")))
+        add_folder(&list, libgcc);
+    add_target_folder(&list, "=/usr/lib");
+    add_target_folder(&list, "=/lib");
+    add_folder(&list, "=/usr/lib64");
+    add_folder(&list, "=/usr/lib");
+    add_folder(&list, "=/lib");
+    add_folders_of_variable(&list, "LIBRARY_PATH");
+    return list.paths;
+}
+
+const char *find_in_folders(Arena *arena, const StringVec *folders, const char *name) {
+    VEC_EACH (const char *, folder, *folders) {
+        const char *path = path_join(arena, *folder, name);
+        if (file_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
+// A prefix is a folder, or the start of a name: -B/opt/bin/x86_64-linux-gnu-.
+const char *find_program(const Toolchain *toolchain, const char *name) {
+    Arena *arena = arena_of(toolchain);
+    VEC_EACH (const char *, prefix, toolchain->command->prefixes) {
+        const char *paths[] = {path_join(arena, *prefix, name), arena_format(arena, "%s%s", *prefix, name)};
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            if (access(paths[i], X_OK) == 0)
+                return paths[i];
+    }
+    return name;
+}
+
+const char *linker_name(const Toolchain *toolchain) {
+    Arena *arena = arena_of(toolchain);
+    uint8_t linker = toolchain->command->link.linker;
+    return linker ? arena_format(arena, "ld.%s", split_text(arena, LINKER_NAMES, '|').items[linker]) : "ld";
+}

@@ -1,0 +1,230 @@
+#include "driver/tools.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "driver/cleanup.h"
+#include "driver/files.h"
+#include "support/diagnostics.h"
+
+// A longer command goes through a response file. Linux allows at least this much.
+enum { LONGEST_COMMAND = 120 * 1024 };
+
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%"
+
+typedef struct {
+    const Toolchain *toolchain;
+    const Command *command;
+    Arena *arena;
+    StringVec words;
+    StringVec library_folders;
+} Invocation;
+
+static void add(Invocation *invocation, const char *word) {
+    VEC_PUSH(invocation->arena, invocation->words, word);
+}
+
+static void add_pair(Invocation *invocation, const char *option, const char *value) {
+    add(invocation, option);
+    add(invocation, value);
+}
+
+static void add_all(Invocation *invocation, const char *prefix, const StringVec *words) {
+    VEC_EACH (const char *, word, *words)
+        add(invocation, arena_format(invocation->arena, "%s%s", prefix, *word));
+}
+
+static Invocation begin_invocation(const Toolchain *toolchain, const char *program) {
+    Invocation invocation = {toolchain, toolchain->command, &toolchain->command->context->arena, {0}, {0}};
+    add(&invocation, find_program(toolchain, program));
+    return invocation;
+}
+
+// A space and a word, in a way that both the shell and a response file read back.
+static void write_word(Buffer *line, const char *word) {
+    bool is_plain = word[0] && !word[strspn(word, PLAIN_CHARACTERS)];
+    buffer_add_string(line, is_plain ? " " : " \"");
+    for (; *word; word++) {
+        if (strchr("\"\\$`", *word))
+            buffer_add_byte(line, '\\');
+        buffer_add_byte(line, *word);
+    }
+    buffer_add_string(line, is_plain ? "" : "\"");
+}
+
+static bool spawn_and_wait(Context *context, const char **words) {
+    pid_t process;
+    int error = posix_spawnp(&process, words[0], NULL, NULL, (char *const *)words, environ);
+    if (error) {
+        error_at(context, NO_LOCATION, "cannot run '%s': %s", words[0], strerror(error));
+        return false;
+    }
+    set_running_tool(process);
+    int status = 0;
+    if (waitpid(process, &status, 0) < 0)
+        fatal_error(context, NO_LOCATION, "cannot wait for '%s': %s", words[0], strerror(errno));
+    set_running_tool(0);
+    if (WIFSIGNALED(status))
+        error_at(context, NO_LOCATION, "%s was ended by a signal: %s", words[0], strsignal(WTERMSIG(status)));
+    else if (status)
+        error_at(context, NO_LOCATION, "%s returned %d exit status", words[0], WEXITSTATUS(status));
+    return status == 0;
+}
+
+static bool run(Invocation *invocation, const char *output) {
+    Context *context = invocation->command->context;
+    Buffer program = {.heap = &context->heap};
+    Buffer arguments = {.heap = &context->heap};
+    write_word(&program, invocation->words.items[0]);
+    for (uint32_t i = 1; i < invocation->words.count; i++)
+        write_word(&arguments, invocation->words.items[i]);
+    buffer_add_byte(&arguments, '\n');
+    if (invocation->command->verbose) {
+        context_write(context, OUTPUT_MESSAGES, program.bytes, program.size);
+        context_write(context, OUTPUT_MESSAGES, arguments.bytes, arguments.size);
+    }
+    if (invocation->command->dry_run)
+        return true;
+    if (arguments.size > LONGEST_COMMAND) {
+        const char *file = make_temporary_file(context, ".arguments");
+        write_whole_file(context, file, &arguments);
+        invocation->words.count = 1;
+        add(invocation, arena_format(invocation->arena, "@%s", file));
+    }
+    add(invocation, NULL);
+
+    begin_output(output);
+    bool succeeded = spawn_and_wait(context, invocation->words.items);
+    if (!succeeded)
+        remove_if_regular(output);
+    end_output();
+    return succeeded;
+}
+
+static void add_debug_options(Invocation *as) {
+    const Options *options = &as->command->options;
+    add(as, arena_format(as->arena, "--gdwarf-%d", options->dwarf_version));
+    VEC_EACH (const PrefixMap, map, options->debug_prefix_maps)
+        add_pair(as, "--debug-prefix-map", arena_format(as->arena, "%s=%s", map->from, map->to));
+}
+
+bool run_assembler(const Toolchain *toolchain, const char *source, const char *object, bool is_handwritten) {
+    const Command *command = toolchain->command;
+    Invocation as = begin_invocation(toolchain, "as");
+    add(&as, toolchain->target->tools.assembler_option);
+    add(&as, "--noexecstack");
+    if (command->options.no_warnings)
+        add(&as, "-W");
+    if (is_handwritten && command->options.debug_level)
+        add_debug_options(&as);
+    add_all(&as, "-I", &command->includes.user);
+    add_all(&as, "", &command->assembler_options);
+    add_pair(&as, "-o", object);
+    add(&as, source);
+    return run(&as, object);
+}
+
+// The linker's input is: start files, the user's files, libgcc and libc, end files. These vary with the output.
+typedef struct {
+    const char *options[6];
+    const char *entry_file, *begin_file, *end_file;
+    bool needs_dynamic_linker;
+} LinkRecipe;
+
+static const LinkRecipe *choose_recipe(const LinkSettings *link) {
+    static const LinkRecipe PIE = {{"-pie"}, "Scrt1.o", "crtbeginS.o", "crtendS.o", true};
+    static const LinkRecipe FIXED_ADDRESS = {{NULL}, "crt1.o", "crtbegin.o", "crtend.o", true};
+    static const LinkRecipe SHARED = {{"-shared"}, NULL, "crtbeginS.o", "crtendS.o", false};
+    static const LinkRecipe SHARED_FROM_ARCHIVES = {{"-shared", "-Bstatic"}, NULL, "crtbeginS.o", "crtendS.o", false};
+    static const LinkRecipe STATIC = {{"-static"}, "crt1.o", "crtbeginT.o", "crtend.o", false};
+    static const LinkRecipe STATIC_PIE = {
+        {"-static", "-pie", "--no-dynamic-linker", "-z", "text"}, "rcrt1.o", "crtbeginS.o", "crtendS.o", false};
+    static const LinkRecipe RELOCATABLE = {{"-r"}, NULL, NULL, NULL, false};
+    if (link->relocatable)
+        return &RELOCATABLE;
+    if (link->kind == LINK_SHARED)
+        return link->is_static ? &SHARED_FROM_ARCHIVES : &SHARED;
+    if (link->is_static_pie)
+        return &STATIC_PIE;
+    if (link->is_static)
+        return &STATIC;
+    return link->kind == LINK_PIE ? &PIE : &FIXED_ADDRESS;
+}
+
+static void add_start_file(Invocation *ld, const char *name, const char *package) {
+    const char *path = find_in_folders(ld->arena, &ld->library_folders, name);
+    if (!path)
+        fatal_error(ld->command->context, NO_LOCATION, "cannot find '%s'; on Debian it is in the package %s", name,
+                    package);
+    add(ld, path);
+}
+
+static void add_default_libraries(Invocation *ld) {
+    const LinkSettings *link = &ld->command->link;
+    bool is_static = link->is_static || link->is_static_pie;
+    if (is_static)
+        add(ld, "--start-group");
+    add(ld, "-lgcc");
+    if (is_static || link->static_libgcc) {
+        add(ld, "-lgcc_eh");
+    } else {
+        add_pair(ld, "--push-state", "--as-needed");
+        add_pair(ld, "-lgcc_s", "--pop-state");
+    }
+    if (ld->command->options.pthread)
+        add(ld, "-lpthread");
+    if (!link->no_libc)
+        add(ld, "-lc");
+    add(ld, is_static ? "--end-group" : "-lgcc");
+}
+
+static void add_linker_options(Invocation *ld, const LinkRecipe *recipe) {
+    const Command *command = ld->command;
+    if (command->sysroot[0])
+        add(ld, arena_format(ld->arena, "--sysroot=%s", command->sysroot));
+    add_pair(ld, "-m", ld->toolchain->target->tools.emulation);
+    if (!command->link.relocatable) {
+        add_pair(ld, "--build-id", "--eh-frame-hdr");
+        add_pair(ld, "--hash-style=gnu", "--as-needed");
+    }
+    for (const char *const *option = recipe->options; *option; option++)
+        add(ld, *option);
+    if (recipe->needs_dynamic_linker)
+        add_pair(ld, "-dynamic-linker", ld->toolchain->target->tools.dynamic_loader);
+    if (command->link.export_dynamic && !command->link.is_static)
+        add(ld, "--export-dynamic");
+    if (command->link.strip)
+        add(ld, "-s");
+    add_all(ld, "-L", &command->link.folders);
+    add_all(ld, "-L", &ld->library_folders);
+}
+
+bool run_linker(const Toolchain *toolchain, const StringVec *inputs, const char *output) {
+    const Command *command = toolchain->command;
+    const LinkRecipe *recipe = choose_recipe(&command->link);
+    bool has_start_files = recipe->begin_file && !command->link.no_start_files;
+    Invocation ld = begin_invocation(toolchain, linker_name(toolchain));
+    ld.library_folders = library_folders(toolchain);
+    add_linker_options(&ld, recipe);
+    add_pair(&ld, "-o", output);
+    if (has_start_files) {
+        if (recipe->entry_file)
+            add_start_file(&ld, recipe->entry_file, "libc6-dev");
+        add_start_file(&ld, "crti.o", "libc6-dev");
+        add_start_file(&ld, recipe->begin_file, "libgcc-N-dev");
+    }
+    add_all(&ld, "", inputs);
+    if (!command->link.relocatable && !command->link.no_default_libraries)
+        add_default_libraries(&ld);
+    if (has_start_files) {
+        // It turns on flush-to-zero for the whole process, which is not a library's to decide.
+        if (command->options.fast_math && recipe->entry_file)
+            add_start_file(&ld, "crtfastmath.o", "libgcc-N-dev");
+        add_start_file(&ld, recipe->end_file, "libgcc-N-dev");
+        add_start_file(&ld, "crtn.o", "libc6-dev");
+    }
+    return run(&ld, output);
+}
