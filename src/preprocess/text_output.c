@@ -108,7 +108,7 @@ static bool might_join(Preprocessor *pp, const Token *left, const Token *right) 
 static void place_token(Preprocessor *pp, const Token *token) {
     Printer *printer = pp->printer;
     Location location = pp->frame && pp->frame->macro ? pp->root : location_in_file(pp->context, token->location);
-    bool follows_lines = printer->has_markers && !pp->options->assembly && (token->flags & TOKEN_AFTER_SPACE);
+    bool follows_lines = printer->has_markers && !pp->options->assembly;
     bool is_later = location >= printer->line_end;
     if (printer->line_is_closed || printer->line_is_empty ||
         (is_later && (follows_lines || (token->flags & TOKEN_STARTS_LINE)))) {
