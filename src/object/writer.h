@@ -65,7 +65,7 @@ void object_place_code_symbol(ObjectWriter *writer, IrSymbol *symbol);
 // Pads with nops, unless it takes more than `max_padding` bytes.
 void object_align_code(ObjectWriter *writer, unsigned alignment_log2, unsigned max_padding);
 void object_add_frame_rule(ObjectWriter *writer, FrameRule rule);
-// The instructions that follow come from there. Does nothing without -g and -fverbose-asm.
+// The instructions that follow come from there. Does nothing without -g.
 void object_set_location(ObjectWriter *writer, Location location);
 
 void object_grow_placements(ObjectWriter *writer);

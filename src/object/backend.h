@@ -1,0 +1,82 @@
+// The operations in which the two forms of output differ. Private to src/object/.
+#pragma once
+
+#include "object/writer.h"
+
+// The address of the symbol, or else of the section's start, or else of a label of the latest function.
+typedef struct {
+    const IrSymbol *symbol;
+    Section *section;
+    Label label;
+} Place;
+
+// Data goes to the end of the writer's `section`.
+typedef struct ObjectBackend {
+    void (*begin)(ObjectWriter *writer);
+    void (*finish)(ObjectWriter *writer);
+    void (*enter_section)(ObjectWriter *writer);
+    void (*align)(ObjectWriter *writer, uint32_t alignment);
+
+    void (*define)(ObjectWriter *writer, const IrSymbol *symbol, uint64_t size);
+    void (*define_common)(ObjectWriter *writer, const IrSymbol *symbol);
+    void (*define_alias)(ObjectWriter *writer, const IrSymbol *symbol);
+
+    void (*add_bytes)(ObjectWriter *writer, const void *bytes, size_t size);
+    void (*add_zeros)(ObjectWriter *writer, uint64_t size);
+    void (*add_integer)(ObjectWriter *writer, uint64_t value, unsigned size);
+    void (*add_address)(ObjectWriter *writer, Place place, int64_t addend, unsigned size);
+    void (*add_difference)(ObjectWriter *writer, Place place, Place minus, int64_t addend, unsigned size);
+
+    void (*begin_function)(ObjectWriter *writer, unsigned alignment_log2);
+    void (*end_function)(ObjectWriter *writer);
+    void (*place_label)(ObjectWriter *writer, Label label);
+    void (*place_code_symbol)(ObjectWriter *writer, IrSymbol *symbol);
+    void (*align_code)(ObjectWriter *writer, unsigned alignment_log2, unsigned max_padding);
+    void (*add_frame_rule)(ObjectWriter *writer, FrameRule rule);
+    // Files are numbered from one, in the order in which they are added.
+    void (*add_file)(ObjectWriter *writer, uint32_t file, const char *path);
+    void (*add_line)(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_t column);
+} ObjectBackend;
+
+extern const ObjectBackend text_backend, binary_backend;
+
+static inline Place at_symbol(const IrSymbol *symbol) {
+    return (Place){.symbol = symbol};
+}
+
+static inline Place at_section(Section *section) {
+    return (Place){.section = section};
+}
+
+static inline Place at_label(Label label) {
+    return (Place){.label = label};
+}
+
+void enter_section(ObjectWriter *writer, Section *section);
+// Returns the section.
+Section *enter_standard_section(ObjectWriter *writer, SectionKind kind);
+// With its zero byte.
+void add_string(ObjectWriter *writer, const char *text);
+void add_uleb128(ObjectWriter *writer, uint64_t value);
+// The size of the latest function.
+void add_function_size(ObjectWriter *writer, unsigned size);
+// A private symbol for a place in a table.
+IrSymbol *new_marker(ObjectWriter *writer, const char *stem);
+
+// Whether the symbol is invisible to other units.
+static inline bool symbol_is_local(const IrSymbol *symbol) {
+    return symbol->linkage == IR_INTERNAL || symbol->linkage == IR_PRIVATE;
+}
+
+// Whether call-frame information goes to .eh_frame, where the running program finds it.
+static inline bool wants_unwind_tables(const ObjectWriter *writer) {
+    return writer->context->options.unwind_tables || writer->context->options.exceptions;
+}
+
+// If not, it goes to .debug_frame or nowhere.
+static inline bool wants_frame_rules(const ObjectWriter *writer) {
+    return wants_unwind_tables(writer) || writer->debug;
+}
+
+// The module's objects, aliases and constructors.
+void write_data(ObjectWriter *writer);
