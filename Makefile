@@ -14,12 +14,13 @@ HONE_CFLAGS := -Wall -Wextra -Werror -pthread
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/driver/main.o,$(OBJECTS))
-HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(wildcard headers/*.h headers/*/*.h))
+HEADER_NAMES := $(patsubst headers/%,%,$(wildcard headers/*.h headers/*/*.h))
+HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
 
 COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-.PHONY: all library lint clean
+.PHONY: all library demo test lint bench fuzz packages install uninstall deb clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/libhone.a $(BUILD)/hone
@@ -44,9 +45,61 @@ $(BUILD)/include/%.h: headers/%.h
 	@mkdir -p $(@D)
 	@cp $< $@
 
+# $(call prepare,GROUPS) installs what the target needs before hone is built, since that may be the compiler itself.
+prepare = @tools/need build $(1) && $(MAKE) --no-print-directory all
+
+demo:
+	$(call prepare)
+	$(BUILD)/hone -O2 -Wall examples/mandelbrot.c -o $(BUILD)/mandelbrot
+	$(BUILD)/mandelbrot
+
+# The tests run with three builds of hone: the usual one, one that hone compiled, and one under the sanitizers.
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+test:
+	$(call prepare,test)
+	@rm -rf $(BUILD)/self
+	@$(MAKE) -s BUILD=$(BUILD)/self CC=$(BUILD)/hone CFLAGS=-O2
+	@$(MAKE) -s BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZE)'
+	tests/run --cc $(BUILD)/hone --cc $(BUILD)/self/hone --cc $(BUILD)/sanitized/hone
+
 lint:
 	@tools/need lint
 	tools/lint $(FILES)
+
+bench:
+	$(call prepare,bench)
+	bench/yardstick "gcc -O2" "$(BUILD)/hone -O2"
+	bench/yardstick --without zstd tcc "$(BUILD)/hone -O0"
+
+SEEDS ?= 1-200
+fuzz:
+	$(call prepare,fuzz)
+	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
+
+packages:
+	$(call prepare,packages)
+	tests/packages/run --cc $(BUILD)/hone $(PACKAGES)
+
+HOME_FOLDER = $(DESTDIR)$(PREFIX)/lib/hone
+PROGRAM = $(DESTDIR)$(PREFIX)/bin/hone
+MANUAL = $(DESTDIR)$(PREFIX)/share/man/man1/hone.1
+COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/hone
+
+install: $(BUILD)/hone
+	install -D $(BUILD)/hone "$(PROGRAM)"
+	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
+	install -D -m 644 packaging/hone.1 "$(MANUAL)"
+	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
+
+uninstall:
+	rm -f "$(PROGRAM)" "$(MANUAL)" "$(COMPLETION)"
+	rm -rf "$(HOME_FOLDER)"
+
+deb:
+	$(call prepare,deb)
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	packaging/make-deb $(BUILD)/deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -9,37 +9,15 @@
 #include "support/sources.h"
 #include "support/timing.h"
 
-// Returns the unit's IR if the product needs it.
-static IrModule *read_c(Context *context, const Source *source, Compiled *result) {
-    phase_enter(context, "preprocess");
-    PreprocessorInput input = {source->path, source->text, source->size, {has_builtin_query, has_attribute_query}};
-    Preprocessor *preprocessor = preprocessor_new(context, &input);
-    IrModule *module = NULL;
-    if (result->product == PRODUCT_DEPENDENCIES) {
-        Token token;
-        do
-            preprocessor_next(preprocessor, &token);
-        while (token.kind != TOKEN_END);
-    } else if (result->product == PRODUCT_PREPROCESSED) {
-        preprocessor_write_text(preprocessor, &result->bytes);
-    } else if (result->product == PRODUCT_DIAGNOSTICS) {
-        phase_enter(context, "preprocess and parse");
-        parse_unit(parser_new(context, preprocessor, NULL));
-    } else {
-        phase_enter(context, "preprocess and parse");
-        module = lower_unit(context, preprocessor);
-    }
-    result->dependencies = preprocessor_dependencies(preprocessor, &result->dependency_count);
-    return module;
-}
-
-static void run_phases(Context *context, const Source *source, Compiled *result) {
-    IrModule *module =
-        source->is_ir ? ir_parse_module(context, source->path, source->text) : read_c(context, source, result);
+// `lowering` is null for a module that was read as IR.
+static void compile_module(IrModule *module, Lowering *lowering, Compiled *result) {
+    Context *context = module->context;
     if (error_count(context) || result->product < PRODUCT_IR)
         return;
     phase_enter(context, "optimize");
     optimize_module(module);
+    if (lowering)
+        report_forbidden_calls(lowering);
     if (error_count(context))
         return;
     phase_enter(context, "generate code");
@@ -52,6 +30,30 @@ static void run_phases(Context *context, const Source *source, Compiled *result)
     generate_module(module, result->product == PRODUCT_ASSEMBLY, &result->bytes);
 }
 
+static void skip_tokens(Preprocessor *preprocessor) {
+    Token token;
+    do
+        preprocessor_next(preprocessor, &token);
+    while (token.kind != TOKEN_END);
+}
+
+static void compile_c(Context *context, const Source *source, Compiled *result) {
+    phase_enter(context, result->product <= PRODUCT_PREPROCESSED ? "preprocess" : "preprocess and parse");
+    PreprocessorInput input = {source->path, source->text, source->size, {has_builtin_query, has_attribute_query}};
+    Preprocessor *preprocessor = preprocessor_new(context, &input);
+    if (result->product == PRODUCT_DEPENDENCIES) {
+        skip_tokens(preprocessor);
+    } else if (result->product == PRODUCT_PREPROCESSED) {
+        preprocessor_write_text(preprocessor, &result->bytes);
+    } else if (result->product == PRODUCT_DIAGNOSTICS) {
+        parse_unit(parser_new(context, preprocessor, NULL));
+    } else {
+        Lowering *lowering = lower_unit(context, preprocessor);
+        compile_module(lowered_module(lowering), lowering, result);
+    }
+    result->dependencies = preprocessor_dependencies(preprocessor, &result->dependency_count);
+}
+
 bool compile_unit(Context *context, const Source *source, Product product, Compiled *result) {
     *result = (Compiled){.product = product, .bytes = {.heap = &context->heap}};
     if (setjmp(context->bail_out))
@@ -61,7 +63,10 @@ bool compile_unit(Context *context, const Source *source, Product product, Compi
     sources_init(context);
     if (context->options.time_report)
         timing_start(context);
-    run_phases(context, source, result);
+    if (source->is_ir)
+        compile_module(ir_parse_module(context, source->path, source->text), NULL, result);
+    else
+        compile_c(context, source, result);
     if (context->options.time_report)
         timing_report(context);
     return error_count(context) == 0;
