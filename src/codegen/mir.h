@@ -18,6 +18,8 @@
 typedef uint32_t Reg;
 typedef uint64_t RegSet;
 enum { FIRST_VIRTUAL = 64 };
+// Operands and addresses keep an index in 24 bits.
+enum { MIR_LARGEST_INDEX = (1 << 24) - 1 };
 
 static inline RegSet reg_bit(Reg reg) {
     return (RegSet)1 << reg;
@@ -38,6 +40,7 @@ typedef enum {
     MIR_DEF,       // Written after all uses are read, so it may share a register with one.
     MIR_EARLY_DEF, // Shares a register with no use: also serves as a temporary.
     MIR_TIED_DEF,  // Gets the same register as the next operand, a use, which is copied first if it lives on.
+                   // Both are virtual, or both the same physical register.
 } MirRole;
 
 typedef struct {
@@ -78,6 +81,10 @@ typedef enum {
     MIR_RETURN,
     MIR_TAIL_CALL,
     MIR_UNREACHABLE,
+
+    // The allocator's claims, which exist only until regalloc/checker.c has checked them.
+    MIR_CLAIM_USE,
+    MIR_CLAIM_DEF,
 
     MIR_ASM, // Has a list of operands. `immediate` is the target's.
     // Call-frame information, made by `finish`. The register is operand 0, the number `immediate`.
@@ -139,6 +146,7 @@ typedef struct {
     IrSymbol *label;
     float frequency;        // Runs for each call of the function; 1 when not optimizing.
     Block handler;          // Where its MIR_CAUGHT calls unwind to.
+    uint32_t table;         // The IR's switch, if it ends in a table jump.
     uint8_t alignment_log2; // Wanted, not needed.
     bool is_pinned;         // As in the IR.
     bool opens_frame;       // The prologue goes at its start.
@@ -156,6 +164,8 @@ typedef struct {
     uint32_t alignment;
     uint32_t offset; // From the bottom of the locals. Set by frame layout, for the slots that an instruction names.
     bool is_spill;
+    // Slots of one kind, spills or not, may share their bytes if these spans do not meet. 0 to 0 is always.
+    uint32_t live_from, live_to;
 } MirSlot;
 
 // For the IR's switch of the same number. Filled in by block layout; empty if its jump is gone.
@@ -293,3 +303,10 @@ Reg *mir_add_phi(MirFunction *function, Block block, Reg result);
 uint32_t mir_add_slot(MirFunction *function, uint64_t size, uint32_t alignment);
 // An empty block with no edges, which is not yet in `order`. May move the others.
 Block mir_add_block(MirFunction *function);
+// Puts a new block, which holds just a jump, on an edge. It is not yet in `order`.
+Block mir_split_edge(MirFunction *function, Block from, uint32_t successor);
+// Emits copies of some instructions.
+void mir_emit_all(MirFunction *function, const MirInstr *instrs, uint32_t count);
+
+// A function with the IR's blocks, edges and slots, and no instructions.
+void mir_function_init(MirFunction *function, IrFunction *ir, Arena *arena);

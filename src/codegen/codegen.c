@@ -1,0 +1,134 @@
+// The back end's pipeline, which each function goes through in turn.
+#include "codegen/codegen.h"
+
+#include "codegen/dump.h"
+#include "codegen/frame.h"
+#include "codegen/layout.h"
+#include "codegen/legalize.h"
+#include "codegen/regalloc/regalloc.h"
+#include "ir/frequency.h"
+#include "object/writer.h"
+#include "support/diagnostics.h"
+#include "support/names.h"
+#include "support/timing.h"
+#include "target/target.h"
+
+static bool is_emitted_function(const IrSymbol *symbol) {
+    return symbol->kind == IR_FUNCTION && symbol->function && symbol->is_live && symbol->linkage != IR_INLINE_ONLY;
+}
+
+static bool function_needs_assembler(const IrFunction *function) {
+    if (!function->asms.count)
+        return false;
+    const MachineTarget *target = function->module->context->target->machine;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTR (value, function, block)
+            if (ir_op(function, value) == IR_ASM &&
+                !target->can_assemble(function->asms.items[ir_instr(function, value)->aux]->text))
+                return true;
+    return false;
+}
+
+bool module_needs_assembler(const IrModule *module) {
+    VEC_EACH (IrSymbol *, symbol, module->definitions)
+        if (is_emitted_function(*symbol) && function_needs_assembler((*symbol)->function))
+            return true;
+    return module->assembly.count > 0;
+}
+
+static void write_dump(const MirFunction *function, OutputKind kind, const char *step) {
+    Buffer text = {.heap = &function->context->heap};
+    buffer_format(&text, "; after %s\n", step);
+    mir_print_function(&text, function);
+    context_write(function->context, kind, text.bytes, text.size);
+    buffer_free(&text);
+}
+
+static void dump_after(const MirFunction *function, const char *step) {
+    const StringVec *wanted = &function->context->options.dump_ir_after;
+    if (UNLIKELY(wanted->count) && (strings_contain(wanted, step) || strings_contain(wanted, "all")))
+        write_dump(function, OUTPUT_IR_DUMP, step);
+}
+
+static void select_instructions(MirFunction *function, IrOrder order) {
+    phase_enter(function->context, "select");
+    function->order = (IndexVec){order.blocks, order.count, order.count};
+    function->target->select(function);
+    if (function->virtuals.count > MIR_LARGEST_INDEX / 2 || function->slots.count > MIR_LARGEST_INDEX / 2)
+        fatal_error(function->context, function->ir->symbol->location, "the function has too many values");
+    dump_after(function, "select");
+    if (function->context->options.dump_machine_ir)
+        write_dump(function, OUTPUT_MACHINE_DUMP, "select");
+}
+
+static void generate_quickly(MirFunction *function) {
+    select_instructions(function, ir_order(function->ir, function->arena));
+    phase_enter(function->context, "regalloc");
+    allocate_locally(function);
+    dump_after(function, "regalloc");
+    phase_enter(function->context, "layout");
+    lay_out_frame_plainly(function);
+}
+
+static void generate_well(MirFunction *function) {
+    IrDominators dominators = ir_dominators(function->ir, function->arena);
+    IrLoops loops = ir_loops(function->ir, &dominators, function->arena);
+    const float *frequencies = ir_estimate_frequencies(function->ir, &loops, function->arena);
+    for (uint32_t i = 0; i < loops.order.count; i++)
+        mir_block(function, loops.order.blocks[i])->frequency = frequencies[loops.order.blocks[i]];
+    select_instructions(function, loops.order);
+    find_slot_lifetimes(function);
+
+    phase_enter(function->context, "regalloc");
+    allocate_locally(function);
+    dump_after(function, "regalloc");
+
+    phase_enter(function->context, "layout");
+    bypass_empty_blocks(function);
+    order_blocks(function);
+    lay_out_frame(function);
+}
+
+static void generate_function(ObjectWriter *writer, IrFunction *ir, Arena *arena) {
+    Context *context = ir->module->context;
+    const MachineTarget *target = context->target->machine;
+    context->function_name = ir->symbol->name->text;
+    phase_enter(context, "legalize");
+    legalize_function(ir);
+
+    MirFunction function;
+    mir_function_init(&function, ir, arena);
+    if (ir->options.level == 0)
+        generate_quickly(&function);
+    else
+        generate_well(&function);
+    fill_jump_tables(&function);
+    dump_after(&function, "layout");
+
+    phase_enter(context, "finish");
+    target->finish(&function);
+    dump_after(&function, "finish");
+    phase_enter(context, "emit");
+    if (!error_count(context))
+        target->write_function(writer, &function);
+    context->function_name = NULL;
+}
+
+void generate_module(IrModule *module, bool as_text, Buffer *out) {
+    Context *context = module->context;
+    const char *outer = phase_enter(context, "emit");
+    ObjectWriter *writer = object_writer_new(module, context->target->machine->object_format, as_text, out);
+    Arena arena = {.heap = &context->heap};
+    // Selection may define literals, so the list can grow meanwhile.
+    for (uint32_t i = 0; i < module->definitions.count; i++) {
+        IrSymbol *symbol = module->definitions.items[i];
+        if (!is_emitted_function(symbol))
+            continue;
+        generate_function(writer, symbol->function, &arena);
+        ir_function_free(symbol->function);
+        arena_release_all(&arena);
+    }
+    arena_free(&arena);
+    object_writer_finish(writer);
+    phase_enter(context, outer);
+}

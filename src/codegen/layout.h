@@ -1,0 +1,13 @@
+// The passes over the control-flow graph that follow register allocation. They keep successors, not predecessors.
+#pragma once
+
+#include "codegen/mir.h"
+
+// Sends edges past blocks that hold only a jump, and drops from `order` what is then unreachable.
+void bypass_empty_blocks(MirFunction *function);
+// Replaces jumps to short blocks that return or dispatch by copies of them.
+void duplicate_tails(MirFunction *function);
+// Orders the blocks so that frequent edges fall through and cold code comes last, and aligns hot loops.
+void order_blocks(MirFunction *function);
+// Lists the targets of the table jumps.
+void fill_jump_tables(MirFunction *function);
