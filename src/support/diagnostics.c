@@ -232,6 +232,10 @@ static const uint8_t *severities_at(Context *context, Location location) {
     return changes[find_containing(changes, diagnostics->changes.count, sizeof *changes, location)].severities;
 }
 
+bool warning_may_be_enabled(const Context *context, Warning warning) {
+    return context->diagnostics->ever_enabled[warning];
+}
+
 bool warning_enabled(Context *context, Warning warning, Location location) {
     const Diagnostics *diagnostics = context->diagnostics;
     return diagnostics->ever_enabled[warning] && severities_at(context, location)[warning] != SEVERITY_IGNORED &&

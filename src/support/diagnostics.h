@@ -31,6 +31,8 @@ void highlight(Context *context, Location first, Location last);
 
 // Whether `warning_at` would show it. Ask before an analysis that costs time.
 bool warning_enabled(Context *context, Warning warning, Location location);
+// Whether it is on anywhere so far. Quicker, as it does not look at a location.
+bool warning_may_be_enabled(const Context *context, Warning warning);
 
 // `#pragma GCC diagnostic`. Locations arrive in order.
 void diagnostics_override(Context *context, Location location, const char *option, Severity severity);

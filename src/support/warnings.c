@@ -145,6 +145,8 @@ Severity warning_severity(const WarningOptions *options, Warning warning) {
         return SEVERITY_IGNORED;
     if (options->is_error[warning] != CHOICE_NONE)
         return options->is_error[warning] == CHOICE_ON ? SEVERITY_ERROR : SEVERITY_WARNING;
+    if (warnings[warning].groups & HEURISTIC)
+        return SEVERITY_WARNING;
     bool is_required = warnings[warning].groups & REQUIRED;
     return options->all_errors || (options->pedantic_errors && is_required) ? SEVERITY_ERROR : SEVERITY_WARNING;
 }

@@ -17,6 +17,8 @@ typedef enum {
     ON_EXTRA_UNUSED = 1 << 8, // -Wextra together with -Wunused.
     // Not a group: the standard requires this diagnostic, so -pedantic-errors makes it an error.
     REQUIRED = 1 << 9,
+    // Not a group: compilers differ on where it applies, so a plain -Werror leaves it a warning.
+    HEURISTIC = 1 << 10,
 } WarningGroups;
 
 // clang-format off
@@ -54,9 +56,10 @@ typedef enum {
     X(INCOMPATIBLE_POINTER_TYPES, "incompatible-pointer-types", ON_DEFAULT | REQUIRED) \
     X(INT_CONVERSION, "int-conversion", ON_DEFAULT | REQUIRED) \
     X(INT_TO_POINTER_CAST, "int-to-pointer-cast", ON_DEFAULT) \
+    X(INVALID_NORETURN, "invalid-noreturn", ON_DEFAULT) \
     X(LOGICAL_NOT_PARENTHESES, "logical-not-parentheses", ON_ALL) \
     X(MAIN, "main", ON_ALL | ON_PEDANTIC) \
-    X(MAYBE_UNINITIALIZED, "maybe-uninitialized", ON_ALL | ON_EXTRA) \
+    X(MAYBE_UNINITIALIZED, "maybe-uninitialized", ON_ALL | ON_EXTRA | HEURISTIC) \
     X(MISSING_DECLARATIONS, "missing-declarations", ON_REQUEST) \
     X(MISSING_PROTOTYPES, "missing-prototypes", ON_REQUEST) \
     X(MULTICHAR, "multichar", ON_DEFAULT) \

@@ -1,0 +1,134 @@
+// Warnings about the paths through a function: an end that is reached with no value, a case that falls into the next,
+// a variable that is read before it is set. Each errs on the side of silence.
+#include <strings.h>
+
+#include "front/flow_graph.h"
+#include "front/semantics.h"
+#include "support/sources.h"
+
+// Loops take a few sweeps over the edges. A tangle of gotos that needs more than this goes unexamined.
+enum { MOST_SWEEPS = 32 };
+
+// What holds on entry to a block.
+typedef struct {
+    bool is_reachable;
+    VariableSet assigned; // On some path.
+    VariableSet exposed;  // Assigned on no path to some branch, which leads straight here.
+} FlowFacts;
+
+typedef FlowFacts FlowTransfer(const FlowBlock *block, const FlowEdge *edge, FlowFacts facts);
+
+static FlowFacts pass_assignments(const FlowBlock *block, const FlowEdge *edge, FlowFacts facts) {
+    (void)edge;
+    return (FlowFacts){true, facts.assigned | block->assigns, 0};
+}
+
+// Another branch on the way may test the condition that decided about the assignment, so exposure ends there.
+static FlowFacts pass_exposure(const FlowBlock *block, const FlowEdge *edge, FlowFacts facts) {
+    VariableSet exposed = ~facts.assigned | (block->successor_count == 1 ? facts.exposed : 0);
+    return (FlowFacts){true, 0, edge->is_doubtful || block->may_not_return ? 0 : exposed & ~block->assigns};
+}
+
+// Returns whether the facts have settled.
+static bool propagate(const FlowGraph *graph, FlowFacts *facts, FlowTransfer *transfer) {
+    for (unsigned sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+        bool changed = false;
+        VEC_EACH (FlowEdge, edge, graph->edges) {
+            if (!facts[edge->from].is_reachable)
+                continue;
+            FlowFacts passed = transfer(&graph->blocks.items[edge->from], edge, facts[edge->from]);
+            FlowFacts *known = &facts[edge->to];
+            changed |=
+                !known->is_reachable || (passed.assigned & ~known->assigned) || (passed.exposed & ~known->exposed);
+            *known = (FlowFacts){true, known->assigned | passed.assigned, known->exposed | passed.exposed};
+        }
+        if (!changed)
+            return true;
+    }
+    return false;
+}
+
+static void inspect_reads(Parser *parser, const FlowGraph *graph, FlowFacts *facts) {
+    propagate(graph, facts, pass_exposure);
+    VariableSet reported = 0;
+    VEC_EACH (FlowRead, read, graph->reads) {
+        FlowFacts known = facts[read->block];
+        bool is_never_set = !(known.assigned & read->variable);
+        if (!known.is_reachable || (reported & read->variable) || !(is_never_set || (known.exposed & read->variable)))
+            continue;
+        reported |= read->variable;
+        bool is_certain = is_never_set && !read->is_conditional;
+        const Decl *decl = read->name->decl;
+        warn(parser, is_certain ? WARNING_UNINITIALIZED : WARNING_MAYBE_UNINITIALIZED, read->name->location,
+             "'%s' %s used uninitialized", decl->name->text, is_certain ? "is" : "may be");
+        add_note(parser, decl->location, "'%s' is declared here", decl->name->text);
+    }
+}
+
+// "fall through", "FALLTHRU", "falls-through" and the like; or at level 1, any comment.
+static bool is_fallthrough_remark(const char *text, unsigned level) {
+    if (level == 1)
+        return text[0] == '/' && (text[1] == '*' || text[1] == '/');
+    return strncasecmp(text, "fall", 4) == 0 && strncasecmp(text + 4 + strspn(text + 4, "sS \t-"), "thr", 3) == 0;
+}
+
+static bool has_fallthrough_comment(Context *context, const FlowFall *fall) {
+    enum { ATTRIBUTE_ONLY_LEVEL = 5 };
+    unsigned level = warning_options(context)->fallthrough_level;
+    if (level == ATTRIBUTE_ONLY_LEVEL)
+        return false;
+    Location label = location_in_file(context, fall->label);
+    Location first = MAX(location_in_file(context, fall->statement), source_region(context, label)->start);
+    const char *end = source_spelling(context, label);
+    for (const char *text = end - (label - MIN(first, label)); text < end; text++)
+        if (is_fallthrough_remark(text, level))
+            return true;
+    return false;
+}
+
+static void inspect_falls(Parser *parser, const FlowGraph *graph, const FlowFacts *facts) {
+    VEC_EACH (FlowFall, fall, graph->falls)
+        if (facts[fall->block].is_reachable && !has_fallthrough_comment(parser->context, fall)) {
+            warn(parser, WARNING_IMPLICIT_FALLTHROUGH, fall->statement, "this statement may fall through");
+            add_note(parser, fall->label,
+                     "into this label; write 'break;' or '__attribute__((fallthrough));' before it");
+        }
+}
+
+static void inspect_end(Parser *parser, const Function *function, const FlowGraph *graph, const FlowFacts *facts) {
+    const Decl *decl = function->decl;
+    if (!facts[graph->end].is_reachable || has_attribute(decl->attributes, ATTRIBUTE_NAKED))
+        return;
+    if (has_attribute(decl->attributes, ATTRIBUTE_NORETURN))
+        warn(parser, WARNING_INVALID_NORETURN, function->body->end, "'noreturn' function does return");
+    else if (!is_void(function->type->base))
+        warn(parser, WARNING_RETURN_TYPE, function->body->end, "control reaches end of non-void function");
+}
+
+static bool is_worth_a_graph(Context *context, const Function *function) {
+    static const Warning warnings[] = {WARNING_RETURN_TYPE, WARNING_UNINITIALIZED, WARNING_MAYBE_UNINITIALIZED,
+                                       WARNING_IMPLICIT_FALLTHROUGH};
+    const Decl *decl = function->decl;
+    for (size_t i = 0; i < COUNT_OF(warnings); i++)
+        if (warning_enabled(context, warnings[i], decl->location))
+            return true;
+    return has_attribute(decl->attributes, ATTRIBUTE_NORETURN) &&
+           warning_enabled(context, WARNING_INVALID_NORETURN, decl->location);
+}
+
+void inspect_flow(Parser *parser, const Function *function) {
+    Context *context = parser->context;
+    if (!is_worth_a_graph(context, function))
+        return;
+    ArenaMark mark = arena_mark(&context->scratch);
+    FlowGraph graph = build_flow_graph(context, &context->scratch, function);
+    FlowFacts *facts = NEW_ARRAY(&context->scratch, FlowFacts, graph.blocks.count);
+    facts[0].is_reachable = true;
+    if (propagate(&graph, facts, pass_assignments) && graph.reads.count)
+        inspect_reads(parser, &graph, facts);
+    inspect_falls(parser, &graph, facts);
+    // gcc never looks at the paths of an inline function that is not used, so headers hold such faults unnoticed.
+    if (!function->decl->is_inline || location_is_in_main_file(context, function->decl->location))
+        inspect_end(parser, function, &graph, facts);
+    arena_release(&context->scratch, mark);
+}

@@ -1,0 +1,424 @@
+#include "front/flow_graph.h"
+
+#include "front/builtin.h"
+
+typedef struct {
+    Context *context;
+    Arena *arena;
+    FlowGraph graph;
+    uint32_t block; // The current one.
+    uint32_t first_label_block, dispatch_block;
+    uint32_t break_block, continue_block;
+    VariableSet *variables; // By the index of the local.
+    VariableSet next_variable;
+    uint32_t conditional_depth;
+    uint32_t ignoring_reads;
+    Location last_action;  // The latest statement since a label that does something.
+    bool may_fall_through; // The attribute has been met since the last label.
+} FlowBuilder;
+
+static uint32_t new_blocks(FlowBuilder *builder, uint32_t count) {
+    uint32_t first = builder->graph.blocks.count;
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(builder->arena, builder->graph.blocks, (FlowBlock){0});
+    return first;
+}
+
+static FlowBlock *current(FlowBuilder *builder) {
+    return &builder->graph.blocks.items[builder->block];
+}
+
+static void add_edge(FlowBuilder *builder, uint32_t to) {
+    VEC_PUSH(builder->arena, builder->graph.edges, (FlowEdge){.from = builder->block, .to = to});
+    current(builder)->successor_count++;
+}
+
+static void fall_into(FlowBuilder *builder, uint32_t block) {
+    add_edge(builder, block);
+    builder->block = block;
+}
+
+// What follows is reached only through a label.
+static void stop(FlowBuilder *builder) {
+    builder->block = new_blocks(builder, 1);
+}
+
+static void jump(FlowBuilder *builder, uint32_t to) {
+    add_edge(builder, to);
+    stop(builder);
+}
+
+static uint32_t label_block(const FlowBuilder *builder, const Label *label) {
+    return builder->first_label_block + label->index;
+}
+
+// ---- Expressions
+
+static void walk_value(FlowBuilder *builder, const Expr *expr);
+static void walk_statement(FlowBuilder *builder, const Stmt *statement);
+
+// Evaluates what an lvalue needs, and returns the variable that it is or is a part of, if any.
+static const Expr *walk_place(FlowBuilder *builder, const Expr *expr) {
+    if (expr->kind == EXPR_VARIABLE)
+        return expr;
+    if (expr->kind == EXPR_MEMBER || expr->kind == EXPR_REAL || expr->kind == EXPR_IMAGINARY)
+        return walk_place(builder, expr->left);
+    if (expr->kind == EXPR_INDEX && !is_pointer(expr->left->type)) {
+        walk_value(builder, expr->right);
+        return walk_place(builder, expr->left);
+    }
+    walk_value(builder, expr);
+    return NULL;
+}
+
+static VariableSet variable_of(const FlowBuilder *builder, const Expr *name) {
+    return name && name->decl->kind == DECL_LOCAL ? builder->variables[name->decl->index] : 0;
+}
+
+static void note_read(FlowBuilder *builder, const Expr *name) {
+    VariableSet variable = variable_of(builder, name) & ~current(builder)->assigns;
+    if (variable && !builder->ignoring_reads)
+        VEC_PUSH(builder->arena, builder->graph.reads,
+                 (FlowRead){builder->block, variable, name, builder->conditional_depth > 0});
+}
+
+// An update such as `sum += x` is only a read: it cannot make an uninitialized variable initialized.
+static void walk_assigned(FlowBuilder *builder, const Expr *place, bool is_read_first) {
+    const Expr *name = walk_place(builder, place);
+    if (is_read_first)
+        note_read(builder, name);
+    else
+        current(builder)->assigns |= variable_of(builder, name);
+}
+
+static void walk_initializer(FlowBuilder *builder, const Initializer *initializer) {
+    for (uint32_t i = 0; initializer && i < initializer->count; i++)
+        if (initializer->items[i].kind == INIT_VALUE)
+            walk_value(builder, initializer->items[i].value);
+}
+
+// A value that is dropped is not read: `(void)x` is how programs say that they do not need x.
+static void walk_discarded(FlowBuilder *builder, const Expr *expr) {
+    if (expr && has_effects(expr))
+        walk_value(builder, expr);
+}
+
+// Ends the current block. A null condition is true.
+static void walk_condition(FlowBuilder *builder, const Expr *expr, uint32_t if_true, uint32_t if_false) {
+    bool truth = true;
+    if (expr && expr->kind == EXPR_NOT) {
+        walk_condition(builder, expr->left, if_false, if_true);
+    } else if (expr && (expr->kind == EXPR_LOGICAL_AND || expr->kind == EXPR_LOGICAL_OR)) {
+        uint32_t second = new_blocks(builder, 1);
+        bool is_and = expr->kind == EXPR_LOGICAL_AND;
+        walk_condition(builder, expr->left, is_and ? second : if_true, is_and ? if_false : second);
+        builder->block = second;
+        builder->conditional_depth++;
+        walk_condition(builder, expr->right, if_true, if_false);
+        builder->conditional_depth--;
+    } else if (expr && expr->kind == EXPR_COMMA) {
+        walk_discarded(builder, expr->left);
+        walk_condition(builder, expr->right, if_true, if_false);
+    } else if (!expr || evaluate_truth(builder->context, expr, &truth)) {
+        add_edge(builder, truth ? if_true : if_false);
+    } else {
+        walk_value(builder, expr);
+        add_edge(builder, if_true);
+        add_edge(builder, if_false);
+    }
+}
+
+static void walk_conditional_value(FlowBuilder *builder, const Expr *condition, const Expr *left, const Expr *right) {
+    uint32_t arms = new_blocks(builder, 3);
+    walk_condition(builder, condition, arms, arms + 1);
+    builder->conditional_depth++;
+    for (uint32_t i = 0; i < 2; i++) {
+        builder->block = arms + i;
+        walk_value(builder, i == 0 ? left : right);
+        fall_into(builder, arms + 2);
+    }
+    builder->conditional_depth--;
+}
+
+static bool never_returns(const Expr *call) {
+    if (call->kind == EXPR_BUILTIN)
+        return call->builtin == BUILTIN_UNREACHABLE || call->builtin == BUILTIN_TRAP ||
+               call->builtin == BUILTIN_LONGJMP;
+    const Decl *callee = called_function(call);
+    const Attributes *of_type = call->callee->type->base->attributes;
+    const Expr *pointer = call->callee->kind == EXPR_ADDRESS && call->callee->left->kind == EXPR_DEREFERENCE
+                              ? call->callee->left->left
+                              : call->callee;
+    const Attributes *of_name = callee                           ? callee->attributes
+                                : pointer->kind == EXPR_VARIABLE ? pointer->decl->attributes
+                                : pointer->kind == EXPR_MEMBER   ? pointer->member->attributes
+                                                                 : &no_attributes;
+    return has_attribute(of_name, ATTRIBUTE_NORETURN) || (of_type && has_attribute(of_type, ATTRIBUTE_NORETURN));
+}
+
+// A builtin may not evaluate its arguments, so what they read is not counted.
+static void walk_call(FlowBuilder *builder, const Expr *call) {
+    bool is_opaque = call->kind == EXPR_BUILTIN && call->builtin != BUILTIN_EXPECT;
+    if (call->kind == EXPR_CALL) {
+        walk_value(builder, call->callee);
+        const Decl *callee = called_function(call);
+        current(builder)->may_not_return |= callee && (callee->is_defined || callee->linkage == DECL_INTERNAL);
+    }
+    builder->ignoring_reads += is_opaque;
+    for (uint32_t i = 0; i < call->argument_count; i++)
+        walk_value(builder, call->arguments[i]);
+    builder->ignoring_reads -= is_opaque;
+    if (never_returns(call))
+        stop(builder);
+}
+
+static void walk_value(FlowBuilder *builder, const Expr *expr) {
+    if (!expr)
+        return;
+    switch ((ExprKind)expr->kind) {
+    case EXPR_ERROR:
+    case EXPR_INTEGER:
+    case EXPR_FLOAT:
+    case EXPR_STRING:
+    case EXPR_LABEL_ADDRESS:
+        break;
+    case EXPR_INDEX:
+        if (is_pointer(expr->left->type)) {
+            walk_value(builder, expr->left);
+            walk_value(builder, expr->right);
+            break;
+        }
+        __attribute__((fallthrough));
+    case EXPR_VARIABLE:
+    case EXPR_MEMBER:
+    case EXPR_REAL:
+    case EXPR_IMAGINARY: {
+        const Expr *name = walk_place(builder, expr);
+        note_read(builder, is_scalar(expr->type) ? name : NULL);
+        break;
+    }
+    case EXPR_ADDRESS:
+        walk_assigned(builder, expr->left, false);
+        break;
+    case EXPR_COMPOUND_LITERAL:
+        walk_initializer(builder, expr->decl->kind == DECL_LOCAL ? expr->initializer : NULL);
+        break;
+    case EXPR_CONVERT:
+        (is_void(expr->type) ? walk_discarded : walk_value)(builder, expr->left);
+        break;
+    case EXPR_DEREFERENCE:
+    case EXPR_BIT_CAST:
+    case EXPR_SPLAT:
+    case EXPR_NEGATE:
+    case EXPR_COMPLEMENT:
+    case EXPR_NOT:
+    case EXPR_VA_ARG:
+        walk_value(builder, expr->left);
+        break;
+    case EXPR_LOGICAL_AND:
+    case EXPR_LOGICAL_OR:
+        walk_conditional_value(builder, expr, NULL, NULL);
+        break;
+    case EXPR_CONDITIONAL:
+        walk_conditional_value(builder, expr->condition, expr->left, expr->right);
+        break;
+    case EXPR_ASSIGN:
+    case EXPR_COMPOUND_ASSIGN:
+    case EXPR_POSTFIX:
+        walk_value(builder, expr->right);
+        walk_assigned(builder, expr->left, expr->kind != EXPR_ASSIGN);
+        break;
+    case EXPR_CALL:
+    case EXPR_BUILTIN:
+        walk_call(builder, expr);
+        break;
+    case EXPR_STATEMENT:
+        walk_statement(builder, expr->statement);
+        walk_value(builder, expr->result);
+        break;
+    default:
+        (expr->kind == EXPR_COMMA ? walk_discarded : walk_value)(builder, expr->left);
+        walk_value(builder, expr->right);
+    }
+}
+
+// ---- Statements
+
+static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
+    const Decl *decl = statement->decl;
+    walk_initializer(builder, statement->initializer);
+    if (statement->initializer) {
+        builder->last_action = statement->location;
+    } else if (decl->name && !decl->is_address_taken && !decl->attributes->rare->asm_name && decl->type->size &&
+               !(decl->type->qualifiers & QUALIFIER_VOLATILE)) {
+        builder->variables[decl->index] = builder->next_variable;
+        builder->next_variable <<= 1;
+    }
+}
+
+static void walk_if(FlowBuilder *builder, const Stmt *statement) {
+    uint32_t arms = new_blocks(builder, 3);
+    walk_condition(builder, statement->expr, arms, arms + 1);
+    builder->conditional_depth++;
+    for (uint32_t i = 0; i < 2; i++) {
+        builder->block = arms + i;
+        walk_statement(builder, i == 0 ? statement->body : statement->otherwise);
+        fall_into(builder, arms + 2);
+    }
+    builder->conditional_depth--;
+}
+
+static void walk_body(FlowBuilder *builder, const Stmt *body, uint32_t break_block, uint32_t continue_block) {
+    SWAP(uint32_t, builder->break_block, break_block);
+    SWAP(uint32_t, builder->continue_block, continue_block);
+    walk_statement(builder, body);
+    builder->break_block = break_block;
+    builder->continue_block = continue_block;
+}
+
+static void walk_loop(FlowBuilder *builder, const Stmt *loop) {
+    uint32_t head = new_blocks(builder, 4);
+    uint32_t body = head + 1;
+    uint32_t next = head + 2;
+    uint32_t exit = head + 3;
+    bool tests_first = loop->kind == STMT_WHILE;
+    fall_into(builder, head);
+    walk_condition(builder, tests_first ? loop->expr : NULL, body, exit);
+    builder->block = body;
+    builder->conditional_depth += tests_first;
+    walk_body(builder, loop->body, exit, next);
+    fall_into(builder, next);
+    walk_discarded(builder, tests_first ? loop->step : NULL);
+    builder->conditional_depth -= tests_first;
+    walk_condition(builder, tests_first ? NULL : loop->expr, head, exit);
+    builder->block = exit;
+}
+
+static void add_switch_edges(FlowBuilder *builder, const Stmt *statement, uint32_t exit) {
+    const SwitchTable *table = statement->table;
+    Wide value;
+    bool is_constant = evaluate_integer(builder->context, statement->expr, &value);
+    for (const SwitchCase *row = table->cases; row < table->cases + table->count; row++) {
+        if (is_constant && wide_less(wide_subtract(row->high, row->low), wide_subtract(value, row->low), false))
+            continue;
+        add_edge(builder, label_block(builder, row->label));
+        if (is_constant)
+            return;
+    }
+    add_edge(builder, table->default_label ? label_block(builder, table->default_label) : exit);
+    VEC_LAST(builder->graph.edges).is_doubtful = !table->default_label;
+}
+
+static void walk_switch(FlowBuilder *builder, const Stmt *statement) {
+    uint32_t exit = new_blocks(builder, 1);
+    walk_value(builder, statement->expr);
+    add_switch_edges(builder, statement, exit);
+    stop(builder);
+    builder->conditional_depth++;
+    walk_body(builder, statement->body, exit, builder->continue_block);
+    builder->conditional_depth--;
+    fall_into(builder, exit);
+    builder->last_action = statement->location;
+}
+
+// Falling into a label does no harm if all that follows it is a jump, or the end of its block.
+static bool does_something(const Stmt *statement) {
+    for (; statement; statement = statement->next) {
+        if (statement->kind == STMT_BLOCK && statement->body)
+            return does_something(statement->body);
+        if (statement->kind == STMT_EXPRESSION ? has_effects(statement->expr)
+                                               : statement->kind != STMT_LABEL && statement->kind != STMT_BLOCK)
+            break;
+    }
+    return statement && statement->kind != STMT_BREAK && statement->kind != STMT_CONTINUE &&
+           statement->kind != STMT_GOTO && !(statement->kind == STMT_RETURN && !statement->expr);
+}
+
+static void walk_label(FlowBuilder *builder, const Stmt *statement) {
+    if (!statement->label->name && builder->last_action && !builder->may_fall_through && does_something(statement))
+        VEC_PUSH(builder->arena, builder->graph.falls,
+                 (FlowFall){builder->block, builder->last_action, statement->location});
+    builder->last_action = NO_LOCATION;
+    builder->may_fall_through = false;
+    fall_into(builder, label_block(builder, statement->label));
+}
+
+static void walk_asm(FlowBuilder *builder, const AsmStatement *assembly) {
+    builder->ignoring_reads++;
+    for (uint32_t i = 0; i < assembly->output_count + assembly->input_count; i++)
+        if (i < assembly->output_count)
+            walk_assigned(builder, assembly->operands[i].expr, false);
+        else
+            walk_value(builder, assembly->operands[i].expr);
+    builder->ignoring_reads--;
+    for (uint32_t i = 0; i < assembly->label_count; i++)
+        add_edge(builder, label_block(builder, assembly->labels[i]));
+    fall_into(builder, new_blocks(builder, 1));
+}
+
+static void walk_jump(FlowBuilder *builder, const Stmt *statement) {
+    StmtKind kind = statement->kind;
+    if (kind == STMT_RETURN || kind == STMT_COMPUTED_GOTO)
+        walk_value(builder, statement->expr);
+    builder->last_action = statement->location;
+    jump(builder, kind == STMT_GOTO       ? label_block(builder, statement->label)
+                  : kind == STMT_BREAK    ? builder->break_block
+                  : kind == STMT_CONTINUE ? builder->continue_block
+                  : kind == STMT_RETURN   ? builder->graph.returns
+                                          : builder->dispatch_block);
+}
+
+static void walk_statement(FlowBuilder *builder, const Stmt *statement) {
+    if (!statement)
+        return;
+    switch ((StmtKind)statement->kind) {
+    case STMT_EXPRESSION:
+        if (has_effects(statement->expr))
+            builder->last_action = statement->location;
+        walk_discarded(builder, statement->expr);
+        break;
+    case STMT_DECLARATION:
+        walk_declaration(builder, statement);
+        break;
+    case STMT_BLOCK:
+        for (const Stmt *inner = statement->body; inner; inner = inner->next)
+            walk_statement(builder, inner);
+        break;
+    case STMT_IF:
+        walk_if(builder, statement);
+        break;
+    case STMT_WHILE:
+    case STMT_DO:
+        walk_loop(builder, statement);
+        break;
+    case STMT_SWITCH:
+        walk_switch(builder, statement);
+        break;
+    case STMT_LABEL:
+        walk_label(builder, statement);
+        break;
+    case STMT_ASM:
+        walk_asm(builder, statement->assembly);
+        break;
+    case STMT_FALLTHROUGH:
+        builder->may_fall_through = true;
+        break;
+    default:
+        walk_jump(builder, statement);
+    }
+}
+
+FlowGraph build_flow_graph(Context *context, Arena *arena, const Function *function) {
+    FlowBuilder builder = {.context = context, .arena = arena, .next_variable = 1};
+    builder.variables = NEW_ARRAY(arena, VariableSet, function->locals.count);
+    builder.block = new_blocks(&builder, 1);
+    builder.graph.returns = new_blocks(&builder, 1);
+    builder.dispatch_block = new_blocks(&builder, 1);
+    builder.first_label_block = new_blocks(&builder, function->label_count);
+    walk_statement(&builder, function->body);
+    builder.graph.end = builder.block;
+    builder.block = builder.dispatch_block;
+    VEC_EACH (Label *, label, function->addressed_labels)
+        add_edge(&builder, label_block(&builder, *label));
+    return builder.graph;
+}
