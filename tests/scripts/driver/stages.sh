@@ -40,8 +40,8 @@ refuses '-E or -x' "$HONE" -c -
 mkdir kept
 (cd kept && "$HONE" -save-temps -c ../answer.c && files_are answer.i answer.s answer.o)
 
-printf '%s\n' '-DGREETING="\"two words\""' '@more' > arguments
-echo "-E -P 'a b.c'" > more
+printf '%s\n' '-DGREETING="\"two words\""' '@inner' > arguments
+echo "-E -P 'a b.c'" > inner
 echo GREETING > 'a b.c'
 prints '^ *"two words"$' "$HONE" @arguments
 echo @loop > loop
