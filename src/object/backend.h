@@ -2,6 +2,7 @@
 #pragma once
 
 #include "object/writer.h"
+#include "support/context.h"
 
 // The address of the symbol, or else of the section's start, or else of a label of the latest function.
 typedef struct {

@@ -1,7 +1,6 @@
 // The back end that fills sections with bytes and relocations, as `as` would from the text back end's output.
 #include "object/binary.h"
 
-#include "support/context.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
 

@@ -2,7 +2,6 @@
 #include <elf.h>
 
 #include "object/backend.h"
-#include "support/context.h"
 
 // Writes the stretch from `start` to `end`, which holds no address. Returns the first chunk that may reach beyond it.
 static uint32_t write_plain_bytes(ObjectWriter *writer, const IrData *data, uint32_t next, uint64_t start,

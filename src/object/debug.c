@@ -4,7 +4,6 @@
 
 #include "object/backend.h"
 #include "object/dwarf.h"
-#include "support/context.h"
 #include "support/names.h"
 #include "support/sources.h"
 

@@ -4,7 +4,6 @@
 //
 // One string table names both sections and symbols.
 #include "object/binary.h"
-#include "support/context.h"
 #include "support/names.h"
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include "object/binary.h"
 #include "object/debug.h"
 #include "object/dwarf.h"
-#include "support/context.h"
 
 // An opcode from FIRST_SPECIAL up adds a row, after moving the line by LINE_BASE + n % LINE_RANGE and the address by
 // n / LINE_RANGE.

@@ -4,7 +4,6 @@
 #include "object/backend.h"
 #include "object/debug.h"
 #include "object/dwarf.h"
-#include "support/context.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
 

@@ -5,7 +5,6 @@
 #include "object/backend.h"
 #include "object/debug.h"
 #include "object/dwarf.h"
-#include "support/context.h"
 
 // A function that starts a fetch block runs faster, for eight bytes of padding on average.
 enum { FUNCTION_ALIGNMENT_LOG2 = 4 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/emit.h"
+#include "target/x86/instructions.h"
 
 extern const ObjectFormat x86_64_object_format;
 
@@ -11,6 +12,8 @@ bool x86_can_assemble(const char *text);
 
 void x86_encode(Emitter *emitter, const MirInstr *instr);
 void x86_print(Emitter *emitter, const MirInstr *instr);
+// Encodes a MIR_ASM whose template x86_can_assemble.
+void x86_assemble(Emitter *emitter, const MirInstr *instr);
 void x86_write_jump(uint8_t *code, unsigned kind, unsigned size, int64_t distance);
 void x86_write_nops(uint8_t *code, size_t size);
 
@@ -20,3 +23,55 @@ const char *x86_register_name(Reg reg, unsigned size);
 void x86_print_address(Emitter *emitter, const MirInstr *instr);
 // Appends the template of a MIR_ASM, with its operands filled in, to the writer's `out`.
 void x86_print_asm(Emitter *emitter, const MirInstr *instr);
+
+// The rest is what the encoder and the printer must read alike in an instruction.
+
+static inline bool x86_is_sse_register(Reg reg) {
+    return reg >= 16;
+}
+
+static inline bool x86_uses_fs(MirAddress address) {
+    return address.modifier == X86_FS || address.modifier == X86_FS_TPOFF;
+}
+
+static inline bool x86_is_rip_relative(const MirInstr *instr) {
+    unsigned modifier = instr->address.modifier;
+    return instr->address.kind != MIR_AT_REGISTERS && !instr->operands[MIR_BASE].role &&
+           !instr->operands[MIR_INDEX].role &&
+           (modifier == X86_PLAIN || modifier == X86_GOT || modifier == X86_GOT_TPOFF);
+}
+
+static inline bool x86_has_immediate_source(const MirInstr *instr) {
+    return !x86_source(instr).role &&
+           (!instr->address.kind || !instr->operands[0].role || instr->address.modifier == X86_IMMEDIATE);
+}
+
+static inline int64_t x86_immediate(const MirInstr *instr) {
+    return sign_extend((uint64_t)instr->immediate, 8u * instr->size);
+}
+
+// The size that calls for a prefix, or else 4.
+static inline unsigned x86_operand_size(const MirInstr *instr) {
+    const X86InstructionInfo *info = &x86_instructions[instr->op];
+    switch (info->form) {
+    case X86_FORM_SELF:
+        return instr->op == X86_CARRY_MASK && instr->size == 8 ? 8 : 4;
+    case X86_FORM_SSE_TO_INT:
+        return info->memory_size && instr->size == 8 ? 8 : 4;
+    case X86_FORM_SSE_TRANSFER:
+    case X86_FORM_SSE_FROM_INT:
+        return instr->size == 8 ? 8 : 4;
+    default:
+        return info->form < X86_FORM_SET || info->form == X86_FORM_IN_OPCODE ? instr->size : 4;
+    }
+}
+
+// Writing a 32-bit register clears its upper half, in fewer bytes.
+static inline unsigned x86_move_size(const MirInstr *instr) {
+    bool fits = instr->address.modifier == X86_IMMEDIATE || (uint64_t)instr->immediate <= UINT32_MAX;
+    return instr->size == 8 && instr->operands[0].role && x86_has_immediate_source(instr) && fits ? 4 : instr->size;
+}
+
+static inline const IrSymbol *x86_thread_local_helper(const Emitter *emitter) {
+    return ir_runtime_function(emitter->writer->module, "__tls_get_addr");
+}

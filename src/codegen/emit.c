@@ -1,0 +1,167 @@
+// Walks a finished function in its final order, and tells the object writer of all that is not an instruction: labels,
+// alignment, call-frame rules, source lines, jump tables and the calls that have handlers.
+#include "codegen/emit.h"
+
+#include "support/context.h"
+#include "support/sources.h"
+
+// Aligning a block pays only if it is cheap: no more padding than this many eighths of the alignment.
+enum { MAX_PADDING_EIGHTHS = 5 };
+
+typedef struct {
+    Emitter emitter;
+    const InstructionWriter *instructions;
+    bool tracks_locations;
+    IrLocation location;
+    SourcePosition shown; // The source line that -fverbose-asm printed last.
+    FrameRule frame;      // Where the frame's address is.
+    VEC(FrameRule) remembered;
+    VEC(CallSite) call_sites;
+} Walk;
+
+static void add_frame_rule(Walk *walk, const MirInstr *instr) {
+    FrameRule rule = {.reg = walk->instructions->dwarf_numbers[instr->operands[0].reg], .offset = instr->immediate};
+    switch (instr->op) {
+    case MIR_CFI_DEF_CFA:
+        if (rule.reg == walk->frame.reg)
+            rule.kind = FRAME_CHANGE_OFFSET;
+        else
+            rule.kind = rule.offset == walk->frame.offset ? FRAME_CHANGE_REGISTER : FRAME_IS_AT;
+        walk->frame = rule;
+        break;
+    case MIR_CFI_OFFSET:
+        rule.kind = FRAME_SAVED;
+        break;
+    case MIR_CFI_RESTORE:
+        rule.kind = FRAME_RESTORED;
+        break;
+    case MIR_CFI_REMEMBER:
+        rule.kind = FRAME_REMEMBER;
+        VEC_PUSH(walk->emitter.function->arena, walk->remembered, walk->frame);
+        break;
+    default:
+        rule.kind = FRAME_RECALL;
+        walk->frame = VEC_POP(walk->remembered);
+        break;
+    }
+    object_add_frame_rule(walk->emitter.writer, rule);
+}
+
+static void show_source_line(Walk *walk, Location location) {
+    ObjectWriter *writer = walk->emitter.writer;
+    SourcePosition position = source_position(writer->context, location);
+    if (position.path == walk->shown.path && position.line == walk->shown.line)
+        return;
+    walk->shown = position;
+    const char *text = source_line(writer->context, location);
+    text += strspn(text, " \t");
+    buffer_format(writer->out, "\t%s %.*s:%u: %.*s\n", writer->format->comment, (int)strcspn(position.path, "\n"),
+                  position.path, position.line, (int)strcspn(text, "\n"), text);
+}
+
+static void set_location(Walk *walk, IrLocation ir_location) {
+    ObjectWriter *writer = walk->emitter.writer;
+    Location location = ir_source_location(writer->module, ir_location);
+    walk->location = ir_location;
+    if (location != NO_LOCATION && writer->as_text && writer->context->options.verbose_asm)
+        show_source_line(walk, location);
+    object_set_location(writer, location);
+}
+
+static void write_caught_call(Walk *walk, const MirInstr *call, Block handler) {
+    ObjectWriter *writer = walk->emitter.writer;
+    CallSite site = {.handler = block_label(handler)};
+    site.start = object_new_label(writer);
+    site.end = object_new_label(writer);
+    object_place_label(writer, site.start);
+    walk->instructions->write_instruction(&walk->emitter, call);
+    object_place_label(writer, site.end);
+    VEC_PUSH(walk->emitter.function->arena, walk->call_sites, site);
+}
+
+static void write_instructions(Walk *walk, const MirBlock *block) {
+    MIR_EACH_INSTR (instr, block) {
+        if (instr->op >= MIR_CFI_DEF_CFA && instr->op <= MIR_CFI_RECALL) {
+            add_frame_rule(walk, instr);
+            continue;
+        }
+        if (walk->tracks_locations && instr->location != walk->location)
+            set_location(walk, instr->location);
+        if (UNLIKELY(instr->flags & MIR_CAUGHT) && block->handler)
+            write_caught_call(walk, instr, block->handler);
+        else
+            walk->instructions->write_instruction(&walk->emitter, instr);
+    }
+}
+
+// Text is easier to read without the labels that nothing names.
+static bool *find_named_blocks(const MirFunction *function) {
+    bool *is_named = NEW_ARRAY(function->arena, bool, function->blocks.count);
+    MIR_EACH_BLOCK (block, function) {
+        is_named[block->handler] = true;
+        MIR_EACH_INSTR (instr, block) {
+            if (instr->address.kind == MIR_AT_BLOCK)
+                is_named[instr->address.anchor] = true;
+            for (uint32_t i = 1; instr->op == MIR_ASM && i < block->successors.count; i++)
+                is_named[mir_successor(block, i)] = true;
+        }
+    }
+    for (uint32_t table = 0; table < function->ir->switches.count; table++)
+        for (uint32_t i = 0; i < function->tables[table].count; i++)
+            is_named[function->tables[table].targets[i]] = true;
+    return is_named;
+}
+
+static void write_blocks(Walk *walk) {
+    ObjectWriter *writer = walk->emitter.writer;
+    const MirFunction *function = walk->emitter.function;
+    const bool *is_named = writer->as_text ? find_named_blocks(function) : NULL;
+    VEC_EACH (Block, number, function->order) {
+        const MirBlock *block = mir_block(function, *number);
+        if (block->alignment_log2)
+            object_align_code(writer, block->alignment_log2, (MAX_PADDING_EIGHTHS << block->alignment_log2) / 8);
+        if (!is_named || is_named[*number] || block->is_pinned)
+            object_place_label(writer, block_label(*number));
+        if (block->label && !object_placement(writer, block->label)->section)
+            object_place_code_symbol(writer, block->label);
+        write_instructions(walk, block);
+    }
+    VEC_EACH (IrSymbol *, label, function->ir->labels)
+        if (!object_placement(writer, *label)->section)
+            object_place_code_symbol(writer, *label);
+}
+
+static IrSymbol **name_tables(const MirFunction *function) {
+    IrSymbol **symbols = NEW_ARRAY(function->arena, IrSymbol *, function->ir->switches.count);
+    for (uint32_t i = 0; i < function->ir->switches.count; i++)
+        if (function->tables[i].count)
+            symbols[i] = ir_unique_symbol(function->ir->module, "table", IR_OBJECT, IR_PRIVATE);
+    return symbols;
+}
+
+static void write_table(const Emitter *emitter, uint32_t number) {
+    const MirTable *table = &emitter->function->tables[number];
+    Label *labels = NEW_UNSET_ARRAY(emitter->function->arena, Label, table->count);
+    for (uint32_t i = 0; i < table->count; i++)
+        labels[i] = block_label(table->targets[i]);
+    object_write_jump_table(emitter->writer, emitter->tables[number], labels, table->count);
+}
+
+void emit_function(ObjectWriter *writer, const MirFunction *function, const InstructionWriter *instructions) {
+    const Options *options = &writer->context->options;
+    Walk walk = {
+        .emitter = {writer, function, name_tables(function)},
+        .instructions = instructions,
+        .tracks_locations = options->debug_level || options->verbose_asm,
+        .frame = {.reg = writer->format->stack_pointer, .offset = writer->format->entry_frame_offset},
+    };
+    bool has_cleanups = ir_may_contain(function->ir, IR_CATCH);
+    object_begin_function(writer, function->ir->symbol, block_label(function->blocks.count), has_cleanups);
+    write_blocks(&walk);
+    object_end_function(writer);
+    for (uint32_t i = 0; i < function->ir->switches.count; i++)
+        if (function->tables[i].count)
+            write_table(&walk.emitter, i);
+    if (has_cleanups)
+        object_write_cleanups(writer, walk.call_sites.items, walk.call_sites.count);
+}

@@ -1,0 +1,276 @@
+// Prints x86-64 instructions in AT&T syntax: sources first, and the operand size as a suffix of the mnemonic.
+#include "support/context.h"
+#include "support/names.h"
+#include "target/x86/write.h"
+
+const char *x86_register_name(Reg reg, unsigned size) {
+    static const char general[4][16][5] = {
+        {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b", "r9b", "r10b", "r11b", "r12b", "r13b", "r14b",
+         "r15b"},
+        {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8w", "r9w", "r10w", "r11w", "r12w", "r13w", "r14w", "r15w"},
+        {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d",
+         "r15d"},
+        {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"},
+    };
+    static const char sse[16][6] = {"xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
+                                    "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"};
+    return x86_is_sse_register(reg) ? sse[reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
+}
+
+static void print(Emitter *emitter, const char *text) {
+    buffer_add_string(emitter->writer->out, text);
+}
+
+static void print_register(Emitter *emitter, Reg reg, unsigned size) {
+    print(emitter, "%");
+    print(emitter, x86_register_name(reg, size));
+}
+
+static void print_anchor(Emitter *emitter, MirAddress address, const char *suffix) {
+    if (address.kind == MIR_AT_BLOCK)
+        object_print_label(emitter->writer, block_label(address.anchor));
+    else
+        object_print_symbol(emitter->writer, emitter_symbol(emitter, address));
+    print(emitter, suffix);
+    object_print_addend(emitter->writer, address.offset);
+}
+
+void x86_print_address(Emitter *emitter, const MirInstr *instr) {
+    static const char suffixes[X86_MODIFIER_COUNT][sizeof "@GOTPCREL"] = {[X86_GOT] = "@GOTPCREL",
+                                                                          [X86_GOT_TPOFF] = "@gottpoff",
+                                                                          [X86_TPOFF] = "@tpoff",
+                                                                          [X86_DTPOFF] = "@dtpoff",
+                                                                          [X86_FS_TPOFF] = "@tpoff"};
+    MirAddress address = instr->address;
+    MirOperand base = instr->operands[MIR_BASE];
+    MirOperand index = instr->operands[MIR_INDEX];
+    if (x86_uses_fs(address))
+        print(emitter, "%fs:");
+    if (address.kind != MIR_AT_REGISTERS)
+        print_anchor(emitter, address, suffixes[address.modifier]);
+    else if (address.offset || !base.role)
+        object_print_number(emitter->writer, address.offset);
+    if (x86_is_rip_relative(instr))
+        print(emitter, "(%rip)");
+    if (!base.role && !index.role)
+        return;
+    print(emitter, "(");
+    if (base.role)
+        print_register(emitter, base.reg, 8);
+    if (index.role) {
+        print(emitter, ",");
+        print_register(emitter, index.reg, 8);
+    }
+    if (index.role && instr->scale > 1) {
+        print(emitter, ",");
+        object_print_number(emitter->writer, instr->scale);
+    }
+    print(emitter, ")");
+}
+
+static void print_operand(Emitter *emitter, const MirInstr *instr, MirOperand operand, unsigned size) {
+    if (operand.role)
+        print_register(emitter, operand.reg, size);
+    else
+        x86_print_address(emitter, instr);
+}
+
+static void print_immediate(Emitter *emitter, int64_t number) {
+    print(emitter, "$");
+    object_print_number(emitter->writer, number);
+}
+
+// Each of these four is followed by the destination.
+static void print_source(Emitter *emitter, const MirInstr *instr, unsigned size) {
+    print_operand(emitter, instr, x86_source(instr), size);
+    print(emitter, ", ");
+}
+
+static void print_byte_immediate(Emitter *emitter, const MirInstr *instr) {
+    print_immediate(emitter, (uint8_t)instr->immediate);
+    print(emitter, ", ");
+}
+
+static void print_count(Emitter *emitter, const MirInstr *instr, bool is_in_cl) {
+    if (is_in_cl)
+        print(emitter, "%cl, ");
+    else
+        print_byte_immediate(emitter, instr);
+}
+
+static void print_any_source(Emitter *emitter, const MirInstr *instr, unsigned size) {
+    if (!x86_has_immediate_source(instr)) {
+        print_source(emitter, instr, size);
+        return;
+    }
+    if (instr->address.modifier == X86_IMMEDIATE) {
+        print(emitter, "$");
+        print_anchor(emitter, instr->address, "");
+    } else {
+        print_immediate(emitter, x86_immediate(instr));
+    }
+    print(emitter, ", ");
+}
+
+// Prints all operands but the destination.
+static void print_sources(Emitter *emitter, const MirInstr *instr, const X86InstructionInfo *info, unsigned size) {
+    switch (info->form) {
+    case X86_FORM_MOV:
+    case X86_FORM_ALU:
+    case X86_FORM_TEST:
+        print_any_source(emitter, instr, size);
+        break;
+    case X86_FORM_EXTEND:
+        print_source(emitter, instr, info->memory_size);
+        break;
+    case X86_FORM_SELF:
+        print_register(emitter, instr->operands[0].reg, size);
+        print(emitter, ", ");
+        break;
+    case X86_FORM_IMUL:
+        print_immediate(emitter, x86_immediate(instr));
+        print(emitter, ", ");
+        print_source(emitter, instr, size);
+        break;
+    case X86_FORM_SHIFT:
+    case X86_FORM_SSE_SHIFT:
+        print_count(emitter, instr, x86_source(instr).role);
+        break;
+    case X86_FORM_BIT:
+        if (x86_source(instr).role)
+            print_source(emitter, instr, size);
+        else
+            print_byte_immediate(emitter, instr);
+        break;
+    case X86_FORM_SHIFT_PAIR:
+    case X86_FORM_SSE_IMMEDIATE:
+    case X86_FORM_SSE_INSERT:
+    case X86_FORM_SSE_EXTRACT:
+        print_count(emitter, instr, info->form == X86_FORM_SHIFT_PAIR && !instr->immediate);
+        print_source(emitter, instr, size);
+        break;
+    case X86_FORM_UNARY:
+    case X86_FORM_SET:
+    case X86_FORM_IN_OPCODE:
+    case X86_FORM_PUSH:
+    case X86_FORM_POP:
+    case X86_FORM_MEMORY:
+        break;
+    default:
+        print_source(emitter, instr, size);
+    }
+}
+
+static const char *size_suffix(const MirInstr *instr, const X86InstructionInfo *info, unsigned size) {
+    static const char suffixes[][2] = {"b", "w", "l", "q"};
+    if (info->form == X86_FORM_SSE_TRANSFER)
+        return size == 8 ? "q" : "d";
+    if (info->form == X86_FORM_MOV && size == 8 && x86_has_immediate_source(instr) &&
+        !fits_signed(instr->immediate, 32))
+        return "absq";
+    bool is_integer = info->form < X86_FORM_JUMP && info->opcode >> 16 != 0x66;
+    if ((is_integer || info->form == X86_FORM_SSE_FROM_INT) && !(info->properties & X86_HAS_CONDITION))
+        return suffixes[floor_log2(size)];
+    return "";
+}
+
+static void print_jump_target(Emitter *emitter, const MirInstr *instr) {
+    const IrSymbol *symbol = emitter_symbol(emitter, instr->address);
+    if (instr->address.kind == MIR_AT_BLOCK) {
+        print_anchor(emitter, instr->address, "");
+    } else if (instr->address.modifier == X86_PLT) {
+        bool is_near = instr->address.offset || ir_binds_locally(emitter->writer->module, symbol);
+        print_anchor(emitter, instr->address, is_near ? "" : "@PLT");
+    } else {
+        print(emitter, "*");
+        print_operand(emitter, instr, instr->operands[0], 8);
+    }
+}
+
+static void print_call_for_thread_local(Emitter *emitter, const MirInstr *instr) {
+    bool is_general = instr->op == X86_TLS_GLOBAL;
+    print_anchor(emitter, instr->address, is_general ? "@tlsgd" : "@tlsld");
+    print(emitter, is_general ? "(%rip), %rdi\n\t.short\t0x6666\n\trex64 call\t" : "(%rip), %rdi\n\tcall\t");
+    object_print_symbol(emitter->writer, x86_thread_local_helper(emitter));
+    print(emitter, "@PLT");
+}
+
+static void print_operands(Emitter *emitter, const MirInstr *instr, const X86InstructionInfo *info, unsigned size) {
+    bool has_no_operand = !instr->operands[0].role && !instr->address.kind;
+    if (info->form == X86_FORM_JUMP) {
+        print_jump_target(emitter, instr);
+    } else if (info->form == X86_FORM_TLS) {
+        print_call_for_thread_local(emitter, instr);
+    } else if (info->form == X86_FORM_X87_STACK) {
+        print(emitter, "%st(");
+        object_print_number(emitter->writer, instr->immediate);
+        print(emitter, ")");
+    } else if (info->form == X86_FORM_RETURN || (info->form == X86_FORM_PUSH && has_no_operand)) {
+        print_immediate(emitter, instr->immediate);
+    } else if (info->form == X86_FORM_RM_REG && !x86_source(instr).role) {
+        print_register(emitter, instr->operands[0].reg, size);
+        print(emitter, ", ");
+        x86_print_address(emitter, instr);
+    } else {
+        print_sources(emitter, instr, info, size);
+        print_operand(emitter, instr, instr->operands[0], size);
+    }
+}
+
+// The encoder lays out one function at a time, so it shortens no jump to another. Nor must the assembler.
+static bool is_jump_to_definition(const Emitter *emitter, const MirInstr *instr) {
+    return instr->address.modifier == X86_PLT && instr->op != X86_CALL &&
+           emitter_symbol(emitter, instr->address)->is_defined;
+}
+
+static void print_variable_name(Emitter *emitter, MirAddress address) {
+    const IrFunction *function = emitter->function->ir;
+    if (address.kind != MIR_AT_REGISTERS || address.anchor == 0 || address.anchor > function->slots.count)
+        return;
+    const Name *name = function->slots.items[address.anchor - 1].name;
+    if (name) {
+        print(emitter, "\t# ");
+        print(emitter, name->text);
+    }
+}
+
+// The size under which the registers are named.
+static unsigned printed_size(const MirInstr *instr, const X86InstructionInfo *info) {
+    switch (info->form) {
+    case X86_FORM_MOV:
+        return x86_move_size(instr);
+    case X86_FORM_SET:
+        return 1;
+    case X86_FORM_PUSH:
+    case X86_FORM_POP:
+        return 8;
+    default:
+        return x86_operand_size(instr);
+    }
+}
+
+void x86_print(Emitter *emitter, const MirInstr *instr) {
+    print(emitter, "\t");
+    if (instr->op == MIR_ASM) {
+        x86_print_asm(emitter, instr);
+        print(emitter, "\n");
+        return;
+    }
+    const X86InstructionInfo *info = &x86_instructions[instr->op];
+    if (info->properties & (X86_LOCKED | X86_NOTRACK))
+        print(emitter, info->properties & X86_LOCKED ? "lock " : "notrack ");
+    if (is_jump_to_definition(emitter, instr))
+        print(emitter, "{disp32} ");
+    print(emitter, info->mnemonic);
+    if (info->properties & X86_HAS_CONDITION)
+        print(emitter, x86_condition_names[instr->condition]);
+    if (info->form != X86_FORM_FIXED) {
+        unsigned size = printed_size(instr, info);
+        print(emitter, size_suffix(instr, info, size));
+        print(emitter, "\t");
+        print_operands(emitter, instr, info, size);
+    }
+    if (emitter->writer->context->options.verbose_asm)
+        print_variable_name(emitter, instr->address);
+    print(emitter, "\n");
+}

@@ -1,0 +1,29 @@
+// What the object writer needs to know of x86-64.
+#include "target/x86/write.h"
+
+#include <elf.h>
+
+// DWARF numbers the first eight registers in another order than the hardware, and puts the return address at 16.
+static const uint8_t dwarf_numbers[] = {0,  2,  1,  3,  7,  6,  4,  5,  8,  9,  10, 11, 12, 13, 14, 15,
+                                        17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
+
+const ObjectFormat x86_64_object_format = {
+    .elf_machine = EM_X86_64,
+    .pointer_size = 8,
+    .absolute32 = R_X86_64_32,
+    .absolute64 = R_X86_64_64,
+    .relative32 = R_X86_64_PC32,
+    .comment = "#",
+    .stack_pointer = 7,
+    .return_address = 16,
+    .entry_frame_offset = 8,
+    .short_jump_size = 2,
+    .write_jump = x86_write_jump,
+    .write_nops = x86_write_nops,
+    .protection_property = GNU_PROPERTY_X86_FEATURE_1_AND,
+};
+
+void x86_write_function(ObjectWriter *writer, const MirFunction *function) {
+    InstructionWriter instructions = {writer->as_text ? x86_print : x86_encode, dwarf_numbers};
+    emit_function(writer, function, &instructions);
+}
