@@ -110,8 +110,10 @@ extern void atomic_signal_fence(memory_order);
         __atomic_compare_exchange(__set_object, expected, &__set_value, is_weak, success, failure); \
     })
 
-#define atomic_compare_exchange_strong_explicit(object, expected, value, success, failure) __atomic_compare_and_set(object, expected, value, 0, success, failure)
-#define atomic_compare_exchange_weak_explicit(object, expected, value, success, failure) __atomic_compare_and_set(object, expected, value, 1, success, failure)
+#define atomic_compare_exchange_strong_explicit(object, expected, value, success, failure) \
+    __atomic_compare_and_set(object, expected, value, 0, success, failure)
+#define atomic_compare_exchange_weak_explicit(object, expected, value, success, failure) \
+    __atomic_compare_and_set(object, expected, value, 1, success, failure)
 #define atomic_fetch_add_explicit(object, operand, order) __atomic_fetch_add(object, operand, order)
 #define atomic_fetch_sub_explicit(object, operand, order) __atomic_fetch_sub(object, operand, order)
 #define atomic_fetch_or_explicit(object, operand, order) __atomic_fetch_or(object, operand, order)
@@ -121,8 +123,10 @@ extern void atomic_signal_fence(memory_order);
 #define atomic_load(object) atomic_load_explicit(object, __ATOMIC_SEQ_CST)
 #define atomic_store(object, value) atomic_store_explicit(object, value, __ATOMIC_SEQ_CST)
 #define atomic_exchange(object, value) atomic_exchange_explicit(object, value, __ATOMIC_SEQ_CST)
-#define atomic_compare_exchange_strong(object, expected, value) atomic_compare_exchange_strong_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
-#define atomic_compare_exchange_weak(object, expected, value) atomic_compare_exchange_weak_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_compare_exchange_strong(object, expected, value) \
+    atomic_compare_exchange_strong_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_compare_exchange_weak(object, expected, value) \
+    atomic_compare_exchange_weak_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
 #define atomic_fetch_add(object, operand) atomic_fetch_add_explicit(object, operand, __ATOMIC_SEQ_CST)
 #define atomic_fetch_sub(object, operand) atomic_fetch_sub_explicit(object, operand, __ATOMIC_SEQ_CST)
 #define atomic_fetch_or(object, operand) atomic_fetch_or_explicit(object, operand, __ATOMIC_SEQ_CST)
