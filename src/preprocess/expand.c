@@ -59,22 +59,26 @@ static inline bool is_boundary(const Token *token) {
 }
 
 void read_token(Preprocessor *pp, Token *token) {
+    unsigned space = 0;
     for (;;) {
         Frame *frame = pp->frame;
         if (!frame) {
             lex(pp, token);
             if (LIKELY(!is_boundary(token)) || !handle_boundary(pp, token))
-                return;
+                break;
         } else if (frame->next < frame->end) {
             take_from_frame(frame, token);
-            return;
+            break;
         } else if (frame->kind == FRAME_BARRIER) {
             *token = (Token){.kind = TOKEN_END, .location = pp->root};
-            return;
+            break;
         } else {
+            space |= frame->last_space;
             pop_frame(pp);
         }
     }
+    if (UNLIKELY(space))
+        token->flags |= space;
 }
 
 // Looks at characters rather than tokens, so that nothing has to be put back and no directive runs early.
@@ -167,7 +171,7 @@ void enter_argument(Preprocessor *pp) {
         fatal_error(pp->context, pp->root, "macro arguments are nested more than %d deep", MAX_ARGUMENT_NESTING);
 }
 
-void expand_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, TokenList *output) {
+uint8_t expand_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, TokenList *output) {
     enter_argument(pp);
     push_barrier(pp, tokens, count);
     for (;; output->count++) {
@@ -178,6 +182,7 @@ void expand_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, TokenL
     }
     pop_frame(pp);
     pp->argument_nesting--;
+    return output->items[output->count].flags & TOKEN_AFTER_SPACE;
 }
 
 // ---- Expanding
@@ -202,8 +207,9 @@ static bool invoke(Preprocessor *pp, Macro *macro, Location use) {
     if (is_valid && macro->body_count) {
         TokenList *result = acquire_list(pp);
         invocation.shift = new_shift(pp, macro, use);
-        substitute(pp, &invocation, result);
+        uint8_t last_space = substitute(pp, &invocation, result);
         disable_until_popped(push_list(pp, result), macro);
+        pp->frame->last_space = last_space;
     }
     release_list(pp, invocation.expanded);
     release_list(pp, invocation.raw);

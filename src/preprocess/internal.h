@@ -97,10 +97,11 @@ typedef enum {
 
 typedef struct Frame {
     const Token *next, *end;
-    Location shift; // Added to the location of each token.
-    FrameKind kind;
-    Macro *macro;    // Cannot be expanded until this frame is popped. May be null.
-    TokenList *list; // Released with the frame. May be null.
+    Location shift;     // Added to the location of each token.
+    uint8_t kind;       // FrameKind
+    uint8_t last_space; // TOKEN_AFTER_SPACE, if that preceded an empty argument at the end.
+    Macro *macro;       // Cannot be expanded until this frame is popped. May be null.
+    TokenList *list;    // Released with the frame. May be null.
     struct Frame *outer;
 } Frame;
 
@@ -113,6 +114,7 @@ typedef struct {
     TokenSpan expanded; // In its `expanded`, once `is_expanded`.
     bool has_macros;
     bool is_expanded;
+    uint8_t last_space; // As in a frame.
 } Argument;
 
 typedef struct {
@@ -134,7 +136,8 @@ void write_definition(Preprocessor *pp, Macro *macro, Buffer *output);
 
 void read_token(Preprocessor *pp, Token *token);
 void read_expanded(Preprocessor *pp, Token *token);
-void expand_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, TokenList *output);
+// Returns the `last_space` of the output, as does `substitute`.
+uint8_t expand_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, TokenList *output);
 // The list's tokens are read next; it is then released.
 Frame *push_list(Preprocessor *pp, TokenList *list);
 // The tokens are read next, and then TOKEN_END until the frame is popped.
@@ -145,7 +148,7 @@ void enter_argument(Preprocessor *pp);
 // Counts tokens against MAX_EXPANSION_TOKENS.
 void charge_expansion(Preprocessor *pp, uint32_t tokens);
 // Appends the macro's body, with its arguments put in and `#` and `##` applied.
-void substitute(Preprocessor *pp, Invocation *invocation, TokenList *output);
+uint8_t substitute(Preprocessor *pp, Invocation *invocation, TokenList *output);
 
 void define_dynamic_macros(Preprocessor *pp);
 // Replaces the macro's name by its value. Returns false if it leaves no token.

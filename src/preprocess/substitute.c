@@ -29,10 +29,11 @@ static TokenRun expanded_argument(Preprocessor *pp, const Invocation *invocation
         return raw;
     if (!argument->is_expanded) {
         uint32_t start = invocation->expanded->count;
-        expand_tokens(pp, raw.tokens, raw.count, invocation->expanded);
+        uint8_t last_space = expand_tokens(pp, raw.tokens, raw.count, invocation->expanded);
         argument = argument_at(pp, invocation, index);
         argument->expanded = (TokenSpan){start, invocation->expanded->count - start};
         argument->is_expanded = true;
+        argument->last_space = last_space;
     }
     return run_of(invocation->expanded, argument->expanded);
 }
@@ -112,7 +113,7 @@ static void paste_at(Preprocessor *pp, TokenList *output, uint32_t index, Locati
         memmove(right, right + 1, (--output->count - index) * sizeof(Token));
 }
 
-static void substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun body, TokenList *output);
+static uint8_t substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun body, TokenList *output);
 
 // Appends what a token of the body stands for.
 static void append_operand(Preprocessor *pp, Invocation *invocation, const Token *operand, bool follows_paste,
@@ -141,7 +142,7 @@ static bool is_comma_paste(const Macro *macro, const Token *operand, const Token
            operand->index + 1 == macro->parameter_count && !(operand->flags & TOKEN_STRINGIZE);
 }
 
-static void substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun body, TokenList *output) {
+static uint8_t substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun body, TokenList *output) {
     bool follows_paste = false;
     unsigned space = 0; // That before an empty operand passes to the next token.
     for (const Token *operand = body.tokens; operand < body.tokens + body.count; operand++) {
@@ -171,13 +172,16 @@ static void substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun bo
         } else if (!joins_comma) {
             paste_at(pp, output, start, operand->location + invocation->shift);
         }
+        if (operand->kind == TOKEN_PARAMETER && !follows_paste && !(operand->flags & TOKEN_STRINGIZE))
+            space |= argument_at(pp, invocation, operand->index)->last_space;
         follows_paste = operand->flags & TOKEN_PASTE_NEXT;
         if (operand->kind == TOKEN_VA_OPT)
             operand += operand->index;
     }
+    return (uint8_t)space;
 }
 
-static void remove_placemarkers(TokenList *list) {
+static uint8_t remove_placemarkers(TokenList *list) {
     uint32_t kept = 0;
     unsigned space = 0;
     for (uint32_t i = 0; i < list->count; i++) {
@@ -188,10 +192,11 @@ static void remove_placemarkers(TokenList *list) {
             list->items[kept++] = token;
     }
     list->count = kept;
+    return (uint8_t)space;
 }
 
-void substitute(Preprocessor *pp, Invocation *invocation, TokenList *output) {
-    substitute_run(pp, invocation, (TokenRun){invocation->macro->body, invocation->macro->body_count}, output);
-    if (invocation->has_placemarkers)
-        remove_placemarkers(output);
+uint8_t substitute(Preprocessor *pp, Invocation *invocation, TokenList *output) {
+    TokenRun body = {invocation->macro->body, invocation->macro->body_count};
+    uint8_t last_space = substitute_run(pp, invocation, body, output);
+    return invocation->has_placemarkers ? last_space | remove_placemarkers(output) : last_space;
 }
