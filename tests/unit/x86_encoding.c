@@ -1,0 +1,250 @@
+// Writes the same functions as an object and as text, and checks that `as` makes the same of the text: every row of
+// the instruction table with every kind of operand, and random jumps and padding for branch relaxation.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "codegen/machine.h"
+#include "support/context.h"
+#include "support/diagnostics.h"
+#include "support/names.h"
+#include "support/sources.h"
+#include "target/target.h"
+#include "target/x86/write.h"
+
+enum { ROUNDS = 40, JUMPING_FUNCTIONS = 150, MAX_BLOCKS = 60, RSP = 4, FIRST_SSE = 16 };
+
+// The operands that each form takes, as in the table's header: r, x, m; i is an immediate, b one of a byte, c the
+// register cl, t a target to jump to, s a thread-local symbol, and f the number of an x87 register.
+static const char *const shapes[][6] = {
+    [X86_FORM_FIXED] = {""},
+    [X86_FORM_MOV] = {"rr", "rm", "mr", "ri", "mi", "ra"},
+    [X86_FORM_LEA] = {"rm"},
+    [X86_FORM_EXTEND] = {"rr", "rm"},
+    [X86_FORM_ALU] = {"rr", "rm", "mr", "ri", "mi"},
+    [X86_FORM_TEST] = {"rr", "rm", "mr", "ri", "mi"},
+    [X86_FORM_SELF] = {"r"},
+    [X86_FORM_UNARY] = {"r", "m"},
+    [X86_FORM_REG_RM] = {"rr", "rm"},
+    [X86_FORM_RM_REG] = {"rr", "rm", "mr"},
+    [X86_FORM_IMUL] = {"rri", "rmi"},
+    [X86_FORM_SHIFT] = {"rb", "mb", "rc", "mc"},
+    [X86_FORM_SHIFT_PAIR] = {"rrb", "mrb", "rr", "mr"},
+    [X86_FORM_BIT] = {"rr", "rb", "mb"},
+    [X86_FORM_SET] = {"r", "m"},
+    [X86_FORM_IN_OPCODE] = {"r"},
+    [X86_FORM_PUSH] = {"r", "m", "i"},
+    [X86_FORM_POP] = {"r", "m"},
+    [X86_FORM_JUMP] = {"t", "r", "m"},
+    [X86_FORM_RETURN] = {"b"},
+    [X86_FORM_TLS] = {"s"},
+    [X86_FORM_MEMORY] = {"m"},
+    [X86_FORM_X87_STACK] = {"f"},
+    [X86_FORM_SSE] = {"xx", "xm"},
+    [X86_FORM_SSE_IMMEDIATE] = {"xxb", "xmb"},
+    [X86_FORM_SSE_MOVE] = {"xx", "xm", "mx"},
+    [X86_FORM_SSE_TRANSFER] = {"xr", "xm", "rx", "mx"},
+    [X86_FORM_SSE_SHIFT] = {"xb"},
+    [X86_FORM_SSE_FROM_INT] = {"xr", "xm"},
+    [X86_FORM_SSE_TO_INT] = {"rx", "rm"},
+    [X86_FORM_SSE_INSERT] = {"xrb", "xmb"},
+    [X86_FORM_SSE_EXTRACT] = {"rxb"},
+};
+
+typedef struct {
+    Context context;
+    IrModule *module;
+    ObjectWriter *writer;
+    IrSymbol *external, *thread_local, *latest;
+    MirFunction function;
+    uint64_t seed;
+} Test;
+
+static uint64_t random_word(Test *test) {
+    test->seed ^= test->seed << 13;
+    test->seed ^= test->seed >> 7;
+    test->seed ^= test->seed << 17;
+    return test->seed;
+}
+
+static unsigned below(Test *test, unsigned limit) {
+    return (unsigned)(random_word(test) % limit);
+}
+
+static int64_t random_number(Test *test, unsigned bits) {
+    static const int64_t edges[] = {0, 1, -1, 127, 128, -128, -129, 255, INT32_MAX, INT32_MIN, UINT32_MAX};
+    uint64_t number = below(test, 2) ? (uint64_t)edges[below(test, COUNT_OF(edges))] : random_word(test);
+    return sign_extend(number, bits);
+}
+
+static MirAddress at_symbol(const IrSymbol *symbol, X86Modifier modifier, int32_t offset) {
+    return (MirAddress){offset, symbol->index, MIR_AT_SYMBOL, modifier};
+}
+
+static void set_address(Test *test, MirInstr *instr) {
+    X86Modifier modifier = below(test, 3) ? X86_PLAIN : below(test, X86_MODIFIER_COUNT);
+    if (modifier == X86_PLT || modifier == X86_IMMEDIATE || (instr->op == X86_LEA && modifier >= X86_FS))
+        modifier = X86_PLAIN;
+    if (modifier == X86_GOT || modifier == X86_GOT_TPOFF) {
+        instr->address = at_symbol(modifier == X86_GOT ? test->external : test->thread_local, modifier, 0);
+        return;
+    }
+    if (modifier != X86_PLAIN && modifier != X86_FS)
+        instr->address = at_symbol(test->thread_local, modifier, (int32_t)below(test, 9));
+    else if (modifier == X86_PLAIN && below(test, 4) == 0)
+        instr->address = at_symbol(test->external, modifier, (int32_t)below(test, 9) - 4);
+    else
+        instr->address = (MirAddress){(int32_t)random_number(test, 32), 0, MIR_AT_REGISTERS, modifier};
+    if (below(test, 4))
+        instr->operands[MIR_BASE] = mir_use(below(test, 16));
+    Reg index = below(test, 32);
+    if (index < 16 && index != RSP)
+        instr->operands[MIR_INDEX] = mir_use(index);
+    instr->scale = (uint8_t)(1 << below(test, 4));
+}
+
+static unsigned smallest_size(const X86InstructionInfo *info) {
+    switch (info->form) {
+    case X86_FORM_EXTEND:
+        return 2u * info->memory_size;
+    case X86_FORM_LEA:
+    case X86_FORM_REG_RM:
+    case X86_FORM_IMUL:
+    case X86_FORM_SHIFT_PAIR:
+    case X86_FORM_BIT:
+        return 2;
+    default:
+        return info->form > X86_FORM_SET ? 4 : 1;
+    }
+}
+
+static bool is_allowed(X86Opcode opcode, const char *shape) {
+    const X86InstructionInfo *info = &x86_instructions[opcode];
+    const char *memory = strchr(shape, 'm');
+    if (!memory)
+        return !(info->properties & X86_NEEDS_MEMORY) && (opcode != X86_JCC || *shape == 't') &&
+               (opcode != X86_JMP_NOTRACK || *shape != 't');
+    if (info->form == X86_FORM_LEA || info->form == X86_FORM_TEST || info->form == X86_FORM_RM_REG ||
+        info->form == X86_FORM_BIT)
+        return true;
+    if (info->properties & X86_LOCKED)
+        return memory == shape;
+    return x86_accepts_memory(opcode, (unsigned)(memory - shape));
+}
+
+static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
+    const X86InstructionInfo *info = &x86_instructions[opcode];
+    MirInstr instr = {.op = opcode, .condition = (uint8_t)below(test, X86_CONDITION_COUNT)};
+    unsigned size = 1u << below(test, 4);
+    instr.size = (uint8_t)MAX(size, smallest_size(info));
+    for (unsigned i = 0; shape[i]; i++) {
+        bool is_sse = shape[i] == 'x' || opcode == X86_ZERO_XMM || opcode == X86_ONES_XMM;
+        if (shape[i] == 'r' || shape[i] == 'x')
+            instr.operands[i] = mir_use(below(test, 16) + (is_sse ? FIRST_SSE : 0));
+        else if (shape[i] == 'c')
+            instr.operands[i] = mir_use(1);
+        else if (shape[i] == 'm')
+            set_address(test, &instr);
+        else if (shape[i] == 'i')
+            instr.immediate = random_number(test, opcode == X86_MOV && *shape == 'r' ? 64 : 32);
+        else if (shape[i] == 'b' || shape[i] == 'f')
+            instr.immediate = 1 + below(test, 7);
+        else if (shape[i] == 't')
+            instr.address = at_symbol(below(test, 2) ? test->external : test->latest, X86_PLT, 0);
+        else if (shape[i] == 's')
+            instr.address = at_symbol(test->thread_local, X86_PLAIN, 0);
+        else
+            instr.address = at_symbol(test->external, X86_IMMEDIATE, 8);
+    }
+    if (instr.address.modifier == X86_IMMEDIATE)
+        instr.size = 8;
+    if (opcode != X86_XCHG || instr.operands[0].reg != instr.operands[1].reg)
+        *mir_emit(&test->function) = instr;
+}
+
+static void begin_function(Test *test, uint32_t block_count) {
+    Arena *arena = &test->context.arena;
+    test->latest = ir_unique_symbol(test->module, "function", IR_FUNCTION, IR_INTERNAL);
+    test->latest->alignment = 16;
+    test->function = (MirFunction){.context = &test->context, .arena = arena};
+    test->function.ir = ir_function_new(test->module, test->latest, 0);
+    for (Block block = NO_BLOCK; block <= block_count; block++)
+        VEC_PUSH(arena, test->function.blocks, (MirBlock){0});
+    for (Block block = ENTRY_BLOCK; block <= block_count; block++)
+        VEC_PUSH(arena, test->function.order, block);
+}
+
+static void write_row(Test *test, X86Opcode opcode) {
+    const char *const *list = shapes[x86_instructions[opcode].form];
+    begin_function(test, 1);
+    for (unsigned i = 0; i < COUNT_OF(shapes[0]) && list[i]; i++)
+        for (unsigned round = 0; round < (*list[i] ? ROUNDS : 1) && is_allowed(opcode, list[i]); round++)
+            add_instruction(test, opcode, list[i]);
+    mir_close_block(&test->function, mir_block(&test->function, ENTRY_BLOCK));
+    if (mir_block(&test->function, ENTRY_BLOCK)->count == 0)
+        internal_error(&test->context, "no operands suit %s", x86_instructions[opcode].mnemonic);
+    x86_write_function(test->writer, &test->function);
+}
+
+static void write_jumps(Test *test) {
+    MirFunction *function = &test->function;
+    uint32_t count = 1 + below(test, MAX_BLOCKS);
+    begin_function(test, count);
+    for (Block block = ENTRY_BLOCK; block <= count; block++) {
+        for (unsigned filling = below(test, 8); filling > 0; filling--)
+            *mir_emit(function) = (MirInstr){.op = below(test, 2) ? X86_MFENCE : X86_NOP};
+        Block target = block + below(test, 32);
+        target = target <= 16 ? ENTRY_BLOCK : MIN(target - 16, count);
+        *mir_emit(function) =
+            (MirInstr){.op = below(test, 4) ? X86_JCC : X86_JMP, .address = {.anchor = target, .kind = MIR_AT_BLOCK}};
+        if (below(test, 8) == 0)
+            *mir_emit(function) = (MirInstr){.op = MIR_CFI_DEF_CFA, .operands = {mir_use(RSP)}, .immediate = 8 * block};
+        mir_close_block(function, mir_block(function, block));
+        mir_block(function, block)->alignment_log2 = below(test, 8) ? 0 : 4;
+    }
+    x86_write_function(test->writer, function);
+}
+
+static void print_message(void *client, OutputKind kind, const char *text, size_t size) {
+    (void)kind;
+    fwrite(text, 1, size, client);
+}
+
+static void write_file(const char *path, bool as_text) {
+    static Test test;
+    Options options = default_options();
+    options.input_name = "encoding.c";
+    context_init(&test.context, &options, print_message, stderr);
+    if (setjmp(test.context.bail_out))
+        exit(1);
+    test.seed = 1;
+    test.context.target = find_target("x86_64-linux-gnu");
+    names_init(&test.context);
+    sources_init(&test.context);
+    diagnostics_init(&test.context);
+    test.module = ir_module_new(&test.context);
+    test.external = ir_symbol(test.module, intern_string(&test.context, "external"), IR_FUNCTION);
+    test.thread_local = ir_symbol(test.module, intern_string(&test.context, "per_thread"), IR_OBJECT);
+    test.thread_local->tls_model = IR_GLOBAL_DYNAMIC;
+
+    Buffer out = {.heap = &test.context.heap};
+    test.writer = object_writer_new(test.module, &x86_64_object_format, as_text, &out);
+    for (X86Opcode opcode = X86_BEFORE_FIRST + 1; opcode < X86_OPCODE_COUNT; opcode++)
+        write_row(&test, opcode);
+    for (unsigned i = 0; i < JUMPING_FUNCTIONS; i++)
+        write_jumps(&test);
+    object_writer_finish(test.writer);
+    FILE *file = fopen(path, "w");
+    if (!file || fwrite(out.bytes, 1, out.size, file) != out.size || fclose(file))
+        exit(1);
+    context_free(&test.context);
+}
+
+int main(void) {
+    write_file("direct.o", false);
+    write_file("text.s", true);
+    return 0 != system("set -e; as --fatal-warnings text.s -o assembled.o\n"
+                       "for name in assembled direct; do\n"
+                       "    cp $name.o object; objdump -drw object >$name; readelf -x .eh_frame object >>$name\n"
+                       "done\n"
+                       "cmp -s assembled direct || { diff assembled direct | head -n 20; exit 1; }");
+}
