@@ -1,0 +1,25 @@
+// The x86 registers, numbered as the hardware does, with the SSE registers behind the general ones.
+#pragma once
+
+#include "codegen/mir.h"
+
+// clang-format off
+enum {
+    X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSP, X86_RBP, X86_RSI, X86_RDI,
+    X86_R8, X86_R9, X86_R10, X86_R11, X86_R12, X86_R13, X86_R14, X86_R15,
+    X86_XMM0,
+    X86_REGISTER_COUNT = X86_XMM0 + 16,
+};
+// clang-format on
+
+#define X86_GENERAL_REGISTERS ((RegSet)0x0000ffff)
+#define X86_SSE_REGISTERS ((RegSet)0xffff0000)
+#define X86_CALLEE_SAVED ((RegSet)(1 << X86_RBX | 1 << X86_RBP | 0xf << X86_R12))
+#define X86_CALLER_SAVED ((X86_GENERAL_REGISTERS | X86_SSE_REGISTERS) & ~X86_CALLEE_SAVED & ~(RegSet)(1 << X86_RSP))
+
+// The register classes. Integers narrower than their class have any bits above them.
+typedef enum { X86_INT32, X86_INT64, X86_SSE32, X86_SSE64, X86_SSE128, X86_CLASS_COUNT } X86Class;
+
+static inline bool x86_is_sse(Reg reg) {
+    return reg >= X86_XMM0;
+}
