@@ -4,6 +4,8 @@
 #include "object/writer.h"
 #include "support/context.h"
 
+#define PRODUCER "hone " HONE_VERSION
+
 // The address of the symbol, or else of the section's start, or else of a label of the latest function.
 typedef struct {
     const IrSymbol *symbol;
@@ -15,6 +17,7 @@ typedef struct {
 typedef struct ObjectBackend {
     void (*begin)(ObjectWriter *writer);
     void (*finish)(ObjectWriter *writer);
+    void (*identify)(ObjectWriter *writer, const char *producer);
     void (*enter_section)(ObjectWriter *writer);
     void (*align)(ObjectWriter *writer, uint32_t alignment);
 

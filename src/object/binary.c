@@ -9,6 +9,11 @@ static void begin(ObjectWriter *writer) {
     writer->binary->line_program.heap = &writer->context->heap;
 }
 
+static void identify(ObjectWriter *writer, const char *producer) {
+    enter_standard_section(writer, SECTION_COMMENT);
+    add_string(writer, producer);
+}
+
 static void do_nothing(ObjectWriter *writer) {
     (void)writer;
 }
@@ -173,8 +178,7 @@ static void add_line(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_
 }
 
 static void begin_function(ObjectWriter *writer, unsigned alignment_log2) {
-    align(writer, 1u << alignment_log2);
-    writer->binary->function_start = (Address){NULL, writer->section, (int64_t)writer->section->bytes.size};
+    writer->binary->function_alignment = 1u << alignment_log2;
     code_clear(&writer->code);
     place_label(writer, LABEL_START);
 }
@@ -182,11 +186,14 @@ static void begin_function(ObjectWriter *writer, unsigned alignment_log2) {
 static void end_function(ObjectWriter *writer) {
     Code *code = &writer->code;
     Section *section = writer->section;
-    uint64_t start = section->bytes.size;
+    uint32_t alignment = writer->binary->function_alignment;
     place_label(writer, LABEL_END);
-    uint32_t size = code_lay_out(code, writer->format, start);
+    uint32_t size = code_lay_out(code, writer->format, &section->history, section->bytes.size, alignment);
+    align(writer, alignment);
+    uint64_t start = section->bytes.size;
     code_copy(code, writer->format, (uint8_t *)buffer_reserve(&section->bytes, size));
     section->bytes.size += size;
+    writer->binary->function_start = (Address){NULL, section, (int64_t)start};
     writer->binary->function_size = size;
 
     place_symbol(writer, writer->function, start, size);
@@ -250,6 +257,7 @@ static void finish(ObjectWriter *writer) {
 const ObjectBackend binary_backend = {
     .begin = begin,
     .finish = finish,
+    .identify = identify,
     .enter_section = do_nothing,
     .align = align,
     .define = define,

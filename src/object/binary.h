@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct Binary {
     Address function_start;
-    uint32_t function_size;
+    uint32_t function_size, function_alignment;
     VEC(Difference) differences; // Those whose symbols were not placed yet.
 
     // In the section for frames: one more than the offset of the common entry for functions without and with

@@ -1,10 +1,14 @@
 // Branch relaxation: every jump starts short, and passes over the gaps lengthen those that do not reach, until nothing
-// changes. Padding makes the result depend on the order of the decisions, so they are taken in the order of GNU as.
+// changes.
+//
+// Padding makes the result depend on the order of the decisions, so they are taken as GNU as takes them. It sweeps a
+// whole section in each pass, but all that a function feels of those before it is where they ended in that pass. So
+// with a record of that, functions can be finished one at a time.
 #include "object/code.h"
 
 // Real code settles in a few passes, but a chain of jumps that each push the next out of reach takes one for each.
-// After this many, all jumps are made long: a few bytes for linear time.
-enum { MAX_RELAXATION_PASSES = 40 };
+// After this many of a function's own, all its jumps are made long: a few bytes for linear time.
+enum { MAX_RELAXATION_PASSES = 32 };
 
 void code_clear(Code *code) {
     code->bytes.size = 0;
@@ -17,13 +21,13 @@ void code_clear(Code *code) {
 }
 
 static uint32_t padding_size(const CodeGap *gap, uint64_t start) {
-    uint64_t address = start + gap->offset + gap->shift;
+    uint64_t address = start + gap->offset + (uint64_t)gap->shift;
     uint64_t size = align_up(address, (uint64_t)1 << gap->alignment_log2) - address;
     return size <= gap->max_padding ? (uint32_t)size : 0;
 }
 
 static int64_t jump_distance(const Code *code, const CodeGap *gap) {
-    return (int64_t)code_label_offset(code, gap->target) - (gap->offset + gap->shift + gap->size);
+    return (int32_t)(code_label_offset(code, gap->target) - (gap->offset + (uint32_t)gap->shift + gap->size));
 }
 
 // In the middle of a pass that has so far moved the code by `growth`, which the gaps ahead do not yet know.
@@ -38,13 +42,12 @@ static bool short_jump_reaches(const Code *code, const CodeGap *gap, int64_t gro
     return distance <= INT8_MAX;
 }
 
-// Returns whether any size changed.
-static bool relax(Code *code, uint64_t start, bool gives_up) {
+// In this pass the function starts `shift` bytes from `start`. Returns whether any size changed.
+static bool relax(Code *code, uint64_t start, int32_t shift, bool gives_up) {
     bool changed = false;
-    uint32_t shift = 0;
     CodeGap *end = &VEC_LAST(code->gaps);
     for (CodeGap *gap = code->gaps.items; gap < end; gap++) {
-        int64_t growth = (int64_t)shift - gap->shift;
+        int32_t growth = shift - gap->shift;
         uint32_t size = gap->size;
         gap->shift = shift;
         if (gap->alignment_log2)
@@ -53,29 +56,49 @@ static bool relax(Code *code, uint64_t start, bool gives_up) {
             size = gap->long_size;
         changed |= size != gap->size;
         gap->size = size;
-        shift += size;
+        shift += (int32_t)size;
     }
     end->shift = shift;
     return changed;
 }
 
-uint32_t code_lay_out(Code *code, const ObjectFormat *format, uint64_t start) {
-    uint32_t shift = 0;
+static void start_short(Code *code, const ObjectFormat *format, uint64_t start, int32_t shift) {
     uint32_t region = 0;
     VEC_EACH (CodeGap, gap, code->gaps) {
         gap->shift = shift;
         gap->region = region;
         gap->size = gap->alignment_log2 ? padding_size(gap, start) : format->short_jump_size;
-        shift += gap->size;
+        shift += (int32_t)gap->size;
         region += gap->alignment_log2 != 0;
     }
     // An empty gap at the end holds the shift of what follows the last real one.
     VEC_PUSH(code->arena, code->gaps,
              (CodeGap){.offset = (uint32_t)code->bytes.size, .shift = shift, .region = region});
-    unsigned passes = 0;
-    while (relax(code, start, passes >= MAX_RELAXATION_PASSES))
-        passes++;
-    return (uint32_t)code->bytes.size + VEC_LAST(code->gaps).shift;
+}
+
+uint32_t code_lay_out(Code *code, const ObjectFormat *format, CodeHistory *history, uint64_t section_size,
+                      uint32_t alignment) {
+    uint64_t start = align_up(section_size, alignment);
+    int32_t end_shifts[REMEMBERED_PASSES];
+    uint32_t pass = 0;
+    for (bool changed = true; changed || pass <= history->count + 1; pass++) {
+        int32_t shortfall = pass < history->count ? history->shortfall[pass] : 0;
+        int32_t shift = (int32_t)(align_up(section_size - (uint64_t)shortfall, alignment) - start);
+        if (pass == 0)
+            start_short(code, format, start, shift);
+        else if (changed || shift != code->gaps.items[0].shift)
+            changed = relax(code, start, shift, pass >= history->count + MAX_RELAXATION_PASSES);
+        if (pass < REMEMBERED_PASSES)
+            end_shifts[pass] = VEC_LAST(code->gaps).shift;
+    }
+    int32_t final_shift = VEC_LAST(code->gaps).shift;
+    history->count = 0;
+    for (uint32_t i = 0; i < MIN(pass, REMEMBERED_PASSES); i++) {
+        history->shortfall[i] = final_shift - end_shifts[i];
+        if (history->shortfall[i])
+            history->count = i + 1;
+    }
+    return (uint32_t)code->bytes.size + (uint32_t)final_shift;
 }
 
 void code_copy(const Code *code, const ObjectFormat *format, uint8_t *out) {

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     uint32_t offset; // In `bytes`.
-    uint32_t shift;  // The sizes of the gaps before it, added up.
+    int32_t shift;   // The sizes of the gaps before it, added up.
     uint32_t size;
     uint32_t region; // How many paddings come before it.
     union {
@@ -78,6 +78,14 @@ typedef struct {
     IrSymbol *symbol;
 } CodeSymbol;
 
+enum { REMEMBERED_PASSES = 64 };
+
+// How much shorter than now the functions in a section were after each pass. From `count` on, they were no shorter.
+typedef struct {
+    int32_t shortfall[REMEMBERED_PASSES];
+    uint32_t count;
+} CodeHistory;
+
 // The arrays are used again for each function.
 typedef struct {
     Arena *arena;
@@ -104,13 +112,14 @@ static inline void code_add_jump(Code *code, Label target, unsigned kind, unsign
 }
 
 void code_clear(Code *code);
-// For a function that starts at offset `start` in its section. Returns its size.
-uint32_t code_lay_out(Code *code, const ObjectFormat *format, uint64_t start);
+// For a function that is to follow `section_size` bytes, at that alignment. Returns its size.
+uint32_t code_lay_out(Code *code, const ObjectFormat *format, CodeHistory *history, uint64_t section_size,
+                      uint32_t alignment);
 void code_copy(const Code *code, const ObjectFormat *format, uint8_t *out);
 
 // From the function's start, once it is laid out.
 static inline uint32_t code_offset(const Code *code, CodePosition position) {
-    return position.offset + code->gaps.items[position.gaps].shift;
+    return position.offset + (uint32_t)code->gaps.items[position.gaps].shift;
 }
 
 static inline uint32_t code_label_offset(const Code *code, Label label) {

@@ -125,7 +125,7 @@ void debug_begin_unit(ObjectWriter *writer) {
         backend->add_integer(writer, pointer_size, 1);
 
     backend->add_integer(writer, UNIT_ENTRY, 1);
-    add_string(writer, "hone " HONE_VERSION);
+    add_string(writer, PRODUCER);
     backend->add_integer(writer, language(writer), 1);
     add_string(writer, debug->files.items[0]);
     add_string(writer, debug->directory);

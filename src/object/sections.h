@@ -1,8 +1,7 @@
 // The sections of an object, and which one a symbol belongs in.
 #pragma once
 
-#include "ir/module.h"
-#include "support/buffer.h"
+#include "object/code.h"
 
 typedef struct Section Section;
 
@@ -26,6 +25,7 @@ struct Section {
     uint64_t zero_size; // Of a section that has no bytes in the file.
     uint32_t alignment;
     VEC(Relocation) relocations;
+    CodeHistory history;
     uint32_t elf_number, elf_symbol;
 };
 

@@ -146,6 +146,10 @@ static void finish(ObjectWriter *writer) {
     }
 }
 
+static void identify(ObjectWriter *writer, const char *producer) {
+    buffer_format(writer->out, "\t.ident\t\"%s\"\n", producer);
+}
+
 static const char *section_type_name(uint32_t type) {
     switch (type) {
     case SHT_NOBITS:
@@ -385,6 +389,7 @@ static void add_line(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_
 const ObjectBackend text_backend = {
     .begin = begin,
     .finish = finish,
+    .identify = identify,
     .enter_section = print_section,
     .align = align,
     .define = define,

@@ -180,10 +180,8 @@ void object_writer_finish(ObjectWriter *writer) {
     write_data(writer);
     if (writer->debug)
         debug_end_unit(writer);
-    if (options->ident) {
-        enter_standard_section(writer, SECTION_COMMENT);
-        add_string(writer, "hone " HONE_VERSION);
-    }
+    if (options->ident)
+        writer->backend->identify(writer, PRODUCER);
     if (options->code.cf_protection)
         write_protection_note(writer, options->code.cf_protection);
     // Without this empty section, the linker would make the stack executable.

@@ -11,7 +11,7 @@
 #include "target/target.h"
 #include "target/x86/write.h"
 
-enum { ROUNDS = 40, JUMPING_FUNCTIONS = 150, MAX_BLOCKS = 60, RSP = 4, FIRST_SSE = 16 };
+enum { ROUNDS = 40, JUMPING_FUNCTIONS = 300, MAX_BLOCKS = 60, RSP = 4, FIRST_SSE = 16 };
 
 // The operands that each form takes, as in the table's header: r, x, m; i is an immediate, b one of a byte, c the
 // register cl, t a target to jump to, s a thread-local symbol, and f the number of an x87 register.
@@ -80,9 +80,19 @@ static MirAddress at_symbol(const IrSymbol *symbol, X86Modifier modifier, int32_
     return (MirAddress){offset, symbol->index, MIR_AT_SYMBOL, modifier};
 }
 
+static bool takes_modifier(const MirInstr *instr, X86Modifier modifier) {
+    if (modifier == X86_GOT_TPOFF)
+        return instr->op == X86_MOV || instr->op == X86_ADD;
+    if (modifier == X86_TPOFF || modifier == X86_DTPOFF)
+        return instr->op != X86_LEA || instr->size == 8;
+    if (modifier == X86_FS || modifier == X86_FS_TPOFF)
+        return instr->op != X86_LEA && instr->op != X86_JMP_NOTRACK;
+    return modifier != X86_PLT && modifier != X86_IMMEDIATE;
+}
+
 static void set_address(Test *test, MirInstr *instr) {
     X86Modifier modifier = below(test, 3) ? X86_PLAIN : below(test, X86_MODIFIER_COUNT);
-    if (modifier == X86_PLT || modifier == X86_IMMEDIATE || (instr->op == X86_LEA && modifier >= X86_FS))
+    if (!takes_modifier(instr, modifier))
         modifier = X86_PLAIN;
     if (modifier == X86_GOT || modifier == X86_GOT_TPOFF) {
         instr->address = at_symbol(modifier == X86_GOT ? test->external : test->thread_local, modifier, 0);
