@@ -42,9 +42,9 @@ static bool short_jump_reaches(const Code *code, const CodeGap *gap, int64_t gro
     return distance <= INT8_MAX;
 }
 
-// In this pass the function starts `shift` bytes from `start`. Returns whether any size changed.
+// In this pass the function starts `shift` bytes from `start`. Returns whether anything moved.
 static bool relax(Code *code, uint64_t start, int32_t shift, bool gives_up) {
-    bool changed = false;
+    bool changed = shift != code->gaps.items[0].shift;
     CodeGap *end = &VEC_LAST(code->gaps);
     for (CodeGap *gap = code->gaps.items; gap < end; gap++) {
         int32_t growth = shift - gap->shift;
@@ -81,7 +81,7 @@ uint32_t code_lay_out(Code *code, const ObjectFormat *format, CodeHistory *histo
     uint64_t start = align_up(section_size, alignment);
     int32_t end_shifts[REMEMBERED_PASSES];
     uint32_t pass = 0;
-    for (bool changed = true; changed || pass <= history->count + 1; pass++) {
+    for (bool changed = true; changed || pass <= history->count; pass++) {
         int32_t shortfall = pass < history->count ? history->shortfall[pass] : 0;
         int32_t shift = (int32_t)(align_up(section_size - (uint64_t)shortfall, alignment) - start);
         if (pass == 0)

@@ -11,7 +11,7 @@
 #include "target/target.h"
 #include "target/x86/write.h"
 
-enum { ROUNDS = 40, JUMPING_FUNCTIONS = 300, MAX_BLOCKS = 60, RSP = 4, FIRST_SSE = 16 };
+enum { ROUNDS = 40, JUMPING_FUNCTIONS = 300, MAX_BLOCKS = 60 };
 
 // The operands that each form takes, as in the table's header: r, x, m; i is an immediate, b one of a byte, c the
 // register cl, t a target to jump to, s a thread-local symbol, and f the number of an x87 register.
@@ -107,7 +107,7 @@ static void set_address(Test *test, MirInstr *instr) {
     if (below(test, 4))
         instr->operands[MIR_BASE] = mir_use(below(test, 16));
     Reg index = below(test, 32);
-    if (index < 16 && index != RSP)
+    if (index < 16 && index != X86_RSP)
         instr->operands[MIR_INDEX] = mir_use(index);
     instr->scale = (uint8_t)(1 << below(test, 4));
 }
@@ -149,7 +149,7 @@ static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
     for (unsigned i = 0; shape[i]; i++) {
         bool is_sse = shape[i] == 'x' || opcode == X86_ZERO_XMM || opcode == X86_ONES_XMM;
         if (shape[i] == 'r' || shape[i] == 'x')
-            instr.operands[i] = mir_use(below(test, 16) + (is_sse ? FIRST_SSE : 0));
+            instr.operands[i] = mir_use(below(test, 16) + (is_sse ? X86_XMM0 : 0));
         else if (shape[i] == 'c')
             instr.operands[i] = mir_use(1);
         else if (shape[i] == 'm')
@@ -207,7 +207,8 @@ static void write_jumps(Test *test) {
         *mir_emit(function) =
             (MirInstr){.op = below(test, 4) ? X86_JCC : X86_JMP, .address = {.anchor = target, .kind = MIR_AT_BLOCK}};
         if (below(test, 8) == 0)
-            *mir_emit(function) = (MirInstr){.op = MIR_CFI_DEF_CFA, .operands = {mir_use(RSP)}, .immediate = 8 * block};
+            *mir_emit(function) =
+                (MirInstr){.op = MIR_CFI_DEF_CFA, .operands = {mir_use(X86_RSP)}, .immediate = 8 * block};
         mir_close_block(function, mir_block(function, block));
         mir_block(function, block)->alignment_log2 = below(test, 8) ? 0 : 4;
     }

@@ -262,7 +262,7 @@ static Encoding transfer(const MirInstr *instr, const X86InstructionInfo *info) 
     if (instr->size == 8 && instr->address.kind)
         return move_sse(instr, &x86_instructions[X86_MOVQ]);
     unsigned size = x86_operand_size(instr);
-    if (instr->operands[0].role && x86_is_sse_register(instr->operands[0].reg))
+    if (instr->operands[0].role && x86_is_sse(instr->operands[0].reg))
         return (Encoding){info->opcode, size, destination(instr, 4), source(instr, 4), 0};
     return (Encoding){info->extra, size, source(instr, 4), destination(instr, 4), 0};
 }

@@ -14,7 +14,7 @@ const char *x86_register_name(Reg reg, unsigned size) {
     };
     static const char sse[16][6] = {"xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
                                     "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"};
-    return x86_is_sse_register(reg) ? sse[reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
+    return x86_is_sse(reg) ? sse[reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
 }
 
 static void print(Emitter *emitter, const char *text) {

@@ -3,6 +3,7 @@
 
 #include "codegen/emit.h"
 #include "target/x86/instructions.h"
+#include "target/x86/registers.h"
 
 extern const ObjectFormat x86_64_object_format;
 
@@ -25,10 +26,6 @@ void x86_print_address(Emitter *emitter, const MirInstr *instr);
 void x86_print_asm(Emitter *emitter, const MirInstr *instr);
 
 // The rest is what the encoder and the printer must read alike in an instruction.
-
-static inline bool x86_is_sse_register(Reg reg) {
-    return reg >= 16;
-}
 
 static inline bool x86_uses_fs(MirAddress address) {
     return address.modifier == X86_FS || address.modifier == X86_FS_TPOFF;
