@@ -101,7 +101,7 @@ static bool read_line_path(Preprocessor *pp, SourceRegion *region) {
 // The directive has ended; the next line is to have this number.
 static void renumber(Preprocessor *pp, SourceRegion region, uint32_t line, FileChange change) {
     uint32_t last_byte = (uint32_t)(pp->lexer.cursor - 1 - region.file->text);
-    region.line_shift = (int32_t)(line - source_file_line(pp->context, region.file, last_byte) - 1);
+    region.line_shift = (int32_t)(line - source_file_line(pp->context, region.file, last_byte).number - 1);
     begin_region(pp, region, change);
 }
 

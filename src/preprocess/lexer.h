@@ -25,8 +25,6 @@ static inline CharacterClass class_of(char byte) {
     return character_classes[(unsigned char)byte];
 }
 
-#define EACH_BYTE(value) (0x0101010101010101u * (uint64_t)(value))
-
 // The top bit of each byte of `word` that is not a letter, a digit or an underscore.
 static inline uint64_t non_identifier_bytes(uint64_t word) {
     uint64_t ascii = word & EACH_BYTE(0x7f);

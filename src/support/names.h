@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/arena.h"
+#include "support/words.h"
 
 typedef struct Name Name;
 
@@ -35,12 +36,6 @@ Name *intern_string(Context *context, const char *text);
 
 // Names are hashed and compared eight bytes at a time. A spelling is some whole words and then a tail of zero to
 // seven bytes, filled up with zeros; its hash is `hash_mix` over all of these. Stored names are filled up likewise.
-static inline uint64_t load_word(const char *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 Name *names_add(Names *names, Name **slot, const char *text, size_t length, uint32_t hash);
 
 // For the lexer, which hashes as it scans.

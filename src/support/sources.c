@@ -1,6 +1,7 @@
 #include "support/sources.h"
 
 #include "support/context.h"
+#include "support/words.h"
 
 // Past this many expansions, tokens keep the locations of their definitions: notes get poorer, but memory is bounded.
 enum { MOST_EXPANSIONS = 1 << 24, FIRST_EXPANSION_CAPACITY = 1024 };
@@ -75,21 +76,38 @@ bool location_is_in_main_file(Context *context, Location location) {
     return location != NO_LOCATION && !source_region(context, location_in_file(context, location))->included_at;
 }
 
-// Lines are found only as far as somebody asks.
-uint32_t source_file_line(Context *context, SourceFile *file, uint32_t offset) {
-    IndexVec *starts = &file->line_starts;
-    if (!starts->count)
-        VEC_PUSH(&context->arena, *starts, 0);
-    while (VEC_LAST(*starts) <= offset && VEC_LAST(*starts) < file->size) {
-        const char *newline = memchr(file->text + VEC_LAST(*starts), '\n', file->size - VEC_LAST(*starts));
-        VEC_PUSH(&context->arena, *starts, (uint32_t)(newline + 1 - file->text));
+// Trades the size of a file's index of lines against the bytes that each query counts.
+enum { LINE_STRIDE = 256 };
+
+// The top bit of each byte that is a newline.
+static uint64_t newlines_in(uint64_t word) {
+    uint64_t difference = word ^ EACH_BYTE('\n');
+    return ~(((difference & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | difference) & EACH_BYTE(0x80);
+}
+
+// The line at `to`, given that at `from`. Eight bytes at a time, with no branch on the text.
+static SourceLine advance_line(const char *text, SourceLine line, uint32_t from, uint32_t to) {
+    uint64_t counts = 0;
+    for (uint32_t at = from; at + 8 <= to; at += 8)
+        counts += newlines_in(load_word(text + at)) >> 7;
+    counts += (newlines_in(load_word(text + to - (to - from) % 8)) & low_mask((to - from) % 8 * 8)) >> 7;
+    if (!counts)
+        return line;
+    uint64_t pairs = (counts & 0x00ff00ff00ff00ffu) + (counts >> 8 & 0x00ff00ff00ff00ffu);
+    uint32_t last = (uint32_t)((const char *)memrchr(text + from, '\n', to - from) - text);
+    return (SourceLine){line.number + (uint32_t)(pairs * 0x0001000100010001u >> 48), last + 1};
+}
+
+SourceLine source_file_line(Context *context, SourceFile *file, uint32_t offset) {
+    uint32_t stride = offset / LINE_STRIDE;
+    if (!file->stride_lines.count) {
+        VEC_RESERVE(&context->arena, file->stride_lines, file->size / LINE_STRIDE + 1);
+        VEC_PUSH(&context->arena, file->stride_lines, (SourceLine){1, 0});
     }
-    if (starts->count == 1)
-        return 1;
-    // The last start is that of a line not reached yet, or the end of the file.
-    if (offset >= starts->items[starts->count - 2])
-        return starts->count - 1;
-    return find_containing(starts->items, starts->count, sizeof(uint32_t), offset) + 1;
+    for (uint32_t next = file->stride_lines.count; next <= stride; next++)
+        VEC_PUSH(&context->arena, file->stride_lines,
+                 advance_line(file->text, VEC_LAST(file->stride_lines), (next - 1) * LINE_STRIDE, next * LINE_STRIDE));
+    return advance_line(file->text, file->stride_lines.items[stride], stride * LINE_STRIDE, offset);
 }
 
 static uint32_t offset_in_file(const SourceRegion *region, Location location) {
@@ -102,9 +120,8 @@ SourcePosition source_position(Context *context, Location location) {
     location = location_in_file(context, location);
     const SourceRegion *region = source_region(context, location);
     uint32_t offset = offset_in_file(region, location);
-    uint32_t line = source_file_line(context, region->file, offset);
-    uint32_t column = offset - region->file->line_starts.items[line - 1] + 1;
-    return (SourcePosition){region->path, line + (uint32_t)region->line_shift, column};
+    SourceLine line = source_file_line(context, region->file, offset);
+    return (SourcePosition){region->path, line.number + (uint32_t)region->line_shift, offset - line.start + 1};
 }
 
 const char *source_spelling(Context *context, Location location) {

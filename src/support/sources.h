@@ -13,12 +13,17 @@ enum {
     SOURCE_PADDING = 32, // Zero bytes behind a file's text, so that scanners may read whole words.
 };
 
+typedef struct {
+    uint32_t number; // From one.
+    uint32_t start;  // The offset of its first byte.
+} SourceLine;
+
 typedef struct SourceFile {
     const char *path;
     const char *text; // Lines end in '\n' alone, the last one too.
     uint32_t size;
-    bool is_built_in;     // Made up by hone: predefined macros, or those of the command line.
-    IndexVec line_starts; // Found when first needed.
+    bool is_built_in;             // Made up by hone: predefined macros, or those of the command line.
+    VEC(SourceLine) stride_lines; // The line at every LINE_STRIDE bytes, as far as anybody has asked.
 } SourceFile;
 
 typedef struct {
@@ -78,8 +83,8 @@ const SourceExpansion *source_expansion(Context *context, Location location);
 // Each item begins with a 32-bit start, and these ascend. Finds the last item that starts at or before `position`.
 uint32_t find_containing(const void *items, uint32_t count, size_t item_size, uint32_t position);
 
-// The physical line of an offset, counted from one.
-uint32_t source_file_line(Context *context, SourceFile *file, uint32_t offset);
+// The physical line of an offset.
+SourceLine source_file_line(Context *context, SourceFile *file, uint32_t offset);
 // The region's `start` lies beyond every file location given out so far.
 void sources_add_region(Context *context, SourceRegion region);
 // Returns the first of `size` new locations, or NO_LOCATION when they have run out.
