@@ -68,3 +68,8 @@ void ir_switch(IrBuilder *builder, Value value, Block otherwise, const IrCase *c
 void ir_return(IrBuilder *builder, const Value *results, uint32_t count);
 // Any other terminator. `operand` is NO_VALUE if it has none.
 void ir_terminate(IrBuilder *builder, IrOp op, Value operand, const Block *successors, uint32_t count);
+
+// Fixes the probability of the block's branch being taken.
+void ir_hint_branch(IrFunction *function, Block block, float probability);
+// The `successor` of the sorted case that holds the value, or `otherwise`.
+uint32_t ir_find_case(const IrCase *cases, uint32_t count, int64_t value, uint32_t otherwise);

@@ -24,6 +24,7 @@ typedef struct IrDominators {
     IrOrder order;
     IrDominatorNode *nodes; // By block.
     Block *preorder;        // Children come in reverse postorder.
+    bool is_reducible;      // Every cycle has one entry, and so is a loop.
 } IrDominators;
 
 IrDominators ir_dominators(const IrFunction *function, Arena *arena);

@@ -1,7 +1,7 @@
 // Changing the control-flow graph. These functions keep both lists of each edge, and the phis, in step.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/dominators.h"
 
 // Appends a successor. Each phi of `to` gains an operand, NO_VALUE until the caller sets it. Returns its index.
 uint32_t ir_add_edge(IrFunction *function, Block from, Block to);
@@ -9,6 +9,9 @@ uint32_t ir_add_edge(IrFunction *function, Block from, Block to);
 void ir_remove_edge(IrFunction *function, Block from, uint32_t successor);
 // Leads a successor edge to another block, whose phis gain an operand as with ir_add_edge. Returns its index.
 uint32_t ir_redirect_edge(IrFunction *function, Block from, uint32_t successor, Block to);
+// Leads a successor edge past its target, to where that block's successor `onward` leads. The phis there get the
+// values that they would have got.
+void ir_bypass(IrFunction *function, Block from, uint32_t successor, uint32_t onward);
 // Puts a new block on an edge, and returns it.
 Block ir_split_edge(IrFunction *function, Block from, uint32_t successor);
 // Moves `first`, all after it and the successors to a new block, and returns that. The old one has no terminator.
@@ -21,9 +24,21 @@ void ir_keep_only_successor(IrFunction *function, Block block, uint32_t successo
 void ir_remove_terminator(IrFunction *function, Block block);
 // Exchanges a branch's two successors.
 void ir_swap_successors(IrFunction *function, Block block);
-// Says whether there were any.
+// These two say whether there were any.
 bool ir_remove_unreachable_blocks(IrFunction *function);
+bool ir_remove_blocks_outside(IrFunction *function, const IrOrder *order);
+// Deletes a block that cannot run, with its instructions and the edges that leave it.
+void ir_remove_block(IrFunction *function, Block block);
+// Ends the block as unreachable in place of `first` and all after it.
+void ir_cut_block(IrFunction *function, Value first);
 
 // A new phi with an operand for each predecessor, NO_VALUE until the caller sets it.
 Value ir_add_phi(IrFunction *function, Block block, IrType type);
 Value ir_first_after_phis(const IrFunction *function, Block block);
+
+// What a value used in a block is for those who come by this successor edge: a phi's operand, or else the value itself.
+static inline Value ir_value_on_edge(const IrFunction *function, Value value, IrEdge edge) {
+    value = ir_resolve(function, value);
+    const IrInstr *instr = ir_instr(function, value);
+    return instr->op == IR_PHI && instr->block == edge.block ? ir_resolve(function, instr->list[edge.index]) : value;
+}

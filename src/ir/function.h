@@ -66,6 +66,7 @@ typedef struct {
     bool is_pinned;    // Stays in memory and counts as escaped: for cleanups that run while unwinding.
     bool has_array;    // For the stack protector.
     bool has_char_array;
+    bool is_guard;  // Holds the canary.
     bool is_unused; // The optimizer has removed every mention of it.
 } IrSlot;
 
@@ -88,7 +89,9 @@ struct IrFunction {
     IrInstr *instrs; // Index 0 is unused, as is block 0.
     IrLocation *locations;
     uint32_t instr_count, instr_capacity;
-    VEC(IrBlock) blocks; // Nothing jumps to the entry block.
+    uint32_t deleted_count; // Of those, how many are dead weight until ir_compact.
+    VEC(IrBlock) blocks;    // Nothing jumps to the entry block.
+    uint32_t graph_version; // Changes when an edge does, so that an analysis can tell whether it is stale.
     VEC(IrSlot) slots;
     VEC(IrCaseVec) switches;
     VEC(const IrAsm *) asms;
@@ -101,6 +104,7 @@ struct IrFunction {
     uint64_t ops_seen[(IR_OP_COUNT + 63) / 64]; // See ir_may_contain.
     uint32_t types_seen;                        // A bit for each scalar type of a value; IR_SEEN_VECTOR.
     bool has_forwards;                          // Some operand may be an IR_FORWARD.
+    bool is_growing;                            // Phis may yet gain operands, so nothing can be learnt from them.
     // After a second return, only memory can be trusted: slots are not promoted, and neither they nor spills share.
     bool calls_returns_twice;
 };
@@ -193,6 +197,8 @@ static inline IrSymbol *ir_symbol_of(const IrFunction *function, const IrInstr *
 IrSymbol *ir_callee(const IrFunction *function, const IrInstr *call);
 // The call's own traits and its callee's.
 IrTraits ir_call_traits(const IrFunction *function, const IrInstr *call);
+// Whether it clobbers memory or has an operand there.
+bool ir_asm_touches_memory(const IrAsm *statement);
 // Whether the instruction must run even if nothing uses its value.
 bool ir_has_effect(const IrFunction *function, const IrInstr *instr);
 
@@ -215,6 +221,16 @@ bool ir_has_effect(const IrFunction *function, const IrInstr *instr);
     for (Value *operand = ir_operands(instr), *end_##operand = operand + ir_operand_count(instr); \
          operand < end_##operand; operand++)
 
+// Equal for instructions that compute the same, whatever their flags. Not for those with a list.
+static inline uint32_t ir_hash(const IrInstr *instr) {
+    uint64_t hash = hash_mix(instr->bits.low, (uint64_t)(instr->op << 8 | instr->type) << 48);
+    return (uint32_t)(hash_mix(hash, instr->bits.high) >> 32);
+}
+
+static inline bool ir_same_computation(const IrInstr *a, const IrInstr *b) {
+    return a->op == b->op && a->type == b->type && wide_equal(a->bits, b->bits);
+}
+
 // Floating values. ir_int wraps `number` to the type, an integer or a pointer.
 Value ir_int(IrFunction *function, IrType type, int64_t number);
 Value ir_const(IrFunction *function, IrType type, Wide bits);
@@ -224,11 +240,15 @@ Value ir_slot_address(IrFunction *function, uint32_t slot, int64_t offset);
 Value ir_floating(IrFunction *function, const IrInstr *instr);
 
 uint32_t ir_add_slot(IrFunction *function, IrSlot slot);
+// Adds a copy to `switches`, and returns its index.
+uint32_t ir_copy_cases(IrFunction *function, const IrCaseVec *cases);
 Block ir_add_block(IrFunction *function);
 
 // Adds the instruction as it is, before `before` or, if that is NO_VALUE, at the block's end. Its list, if it has one,
 // must be from ir_new_list. Most code wants ir/builder.h.
 Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value before, IrLocation location);
+// Puts another instruction in this one's place, under the same name.
+void ir_rewrite(IrFunction *function, Value value, IrInstr instr);
 Value *ir_new_list(IrFunction *function, uint32_t count);
 void ir_move(IrFunction *function, Value value, Block block, Value before);
 // Deletes an instruction that nothing uses.
@@ -237,3 +257,5 @@ void ir_remove(IrFunction *function, Value value);
 void ir_replace(IrFunction *function, Value value, Value replacement);
 // Rewrites the operands that are forwards. The pipeline does so after every pass.
 void ir_apply_forwards(IrFunction *function);
+// Renumbers blocks in reverse postorder and values in order of appearance, and drops what is deleted or unreachable.
+void ir_compact(IrFunction *function);

@@ -108,8 +108,10 @@ struct IrSymbol {
     bool is_ifunc : 1;     // `alias` is the resolver.
     bool is_aliased : 1;   // Another symbol's `alias`.
     bool is_live : 1;      // Set by the optimizer: the output defines it or refers to it.
+    bool is_confined : 1;  // Set by the optimizer: an object that no pointer reaches, as its address is never kept.
     uint32_t alignment;    // 0 for a function's usual one.
     uint64_t size;         // 0 if unknown.
+    uint64_t never_writes; // Set by the optimizer: the complement of the alias_filter of all that a function writes.
     const char *section;
     IrSymbol *alias;
     IrFunction *function; // For a label, the function that holds it.

@@ -105,6 +105,7 @@ enum { OP_LIST = 4 };
     X(ALLOCA,         "alloca",         1, OP_WRITES | OP_HAS_AUX) /* a bytes of stack, aligned to aux. */ \
     X(STACK_SAVE,     "stack_save",     0, OP_WRITES) \
     X(STACK_RESTORE,  "stack_restore",  1, OP_UPDATES) \
+    X(STACK_GUARD,    "stack_guard",    0, OP_UPDATES) /* The stack protector's canary, as wide as a pointer. */ \
     X(VA_START,       "va_start",       1, OP_UPDATES) /* Fills the va_list at a. */ \
     X(THREAD_ADDRESS, "thread_address", 1, OP_PURE) /* This thread's copy of a, an IR_GLOBAL with offset 0. */ \
     X(FRAME_ADDRESS,  "frame_address",  0, OP_PURE) \
@@ -153,6 +154,14 @@ extern const IrOpInfo ir_ops[IR_OP_COUNT];
 static inline bool ir_op_is(IrOp op, unsigned properties) {
     return ir_ops[op].properties & properties;
 }
+
+// Rotations too.
+static inline bool ir_is_shift(IrOp op) {
+    return op >= IR_SHL && op <= IR_ROTR;
+}
+
+// An access's offset fits in this many bits, so that adding a size or a frame offset to it cannot overflow.
+enum { IR_OFFSET_BITS = 30 };
 
 // A condition is the set of outcomes for which it holds.
 typedef enum {
@@ -223,6 +232,7 @@ enum {
     IR_ALWAYS_INLINE = 1 << 8,
     IR_INLINE_HINT = 1 << 9,
     IR_STANDARD = 1 << 10, // Is the C library's function of that name (no -fno-builtin), so calls may be folded.
+    IR_MAY_LOOP = 1 << 14, // Weakens IR_NO_WRITES: it might not return, so an unused call stays.
     // Calls only.
     IR_TAIL = 1 << 11,   // The block returns this call's results next, and the callee needs nothing in the frame.
     IR_CAUGHT = 1 << 12, // See IR_CATCH.
@@ -255,4 +265,12 @@ static inline bool alias_tags_overlap(AliasTag a, AliasTag b) {
     uint32_t member_a = a >> ALIAS_CLASS_BITS;
     uint32_t member_b = b >> ALIAS_CLASS_BITS;
     return !a || !b || ((uint8_t)(a & b) && (!member_a || !member_b || member_a == member_b));
+}
+
+// A set of tags in one word, which may hold too many but never too few: a byte of classes for each of eight groups of
+// members. Two sets meet if any of their tags overlap.
+static inline uint64_t alias_filter(AliasTag tag) {
+    uint32_t member = tag >> ALIAS_CLASS_BITS;
+    uint64_t classes = tag ? (uint8_t)tag : UINT8_MAX;
+    return member ? classes << member % 8 * 8 : classes * 0x0101010101010101u;
 }

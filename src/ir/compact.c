@@ -1,0 +1,99 @@
+// Rebuilds a function with its blocks and instructions in order. Passes then walk memory from front to back, and
+// their side arrays shrink.
+#include "ir/dominators.h"
+#include "ir/edit.h"
+#include "support/context.h"
+
+#define COPY_VEC(arena, vec) \
+    ((vec).items = arena_copy(arena, (vec).items, (vec).count * sizeof(*(vec).items)), (vec).capacity = (vec).count)
+
+// Room for the instructions that the next passes make.
+enum { SPARE_INSTRS = 16, SPARE_FRACTION = 4 };
+
+typedef struct {
+    const IrFunction *old;
+    IrFunction *new;
+    IrOrder order;
+    Value *renamed; // By old value.
+} Compaction;
+
+static void copy_edges(Compaction *compaction, IrEdgeVec *edges) {
+    COPY_VEC(&compaction->new->arena, *edges);
+    VEC_EACH (IrEdge, edge, *edges)
+        edge->block = ENTRY_BLOCK + compaction->order.position[edge->block];
+}
+
+static void copy_block(Compaction *compaction, Block old_block) {
+    const IrFunction *old = compaction->old;
+    IrFunction *new = compaction->new;
+    Block block = new->blocks.count++;
+    IrBlock *copy = ir_block(new, block);
+    *copy = *ir_block(old, old_block);
+    copy->first = copy->last = NO_VALUE;
+    copy_edges(compaction, &copy->predecessors);
+    copy_edges(compaction, &copy->successors);
+    IR_EACH_INSTR (value, old, old_block)
+        compaction->renamed[value] = ir_insert(new, ir_instr(old, value), block, NO_VALUE, old->locations[value]);
+}
+
+static void rename_operands(Compaction *compaction, Value value) {
+    IrFunction *new = compaction->new;
+    IrInstr *instr = ir_instr(new, value);
+    if (ir_ops[instr->op].operand_count == OP_LIST)
+        instr->list = arena_copy(&new->arena, instr->list, instr->count * sizeof(Value));
+    if (instr->op == IR_PHI)
+        instr->aux = 0;
+    IR_EACH_OPERAND (operand, instr) {
+        Value old = ir_resolve(compaction->old, *operand);
+        if (!compaction->renamed[old])
+            compaction->renamed[old] = ir_floating(new, ir_instr(compaction->old, old));
+        *operand = compaction->renamed[old];
+    }
+}
+
+// The instruction array is large enough never to move while it is filled.
+static void start_empty(IrFunction *function, uint32_t block_count) {
+    Heap *heap = function->arena.heap;
+    uint32_t most = function->instr_count - function->deleted_count;
+    function->arena = (Arena){.heap = heap};
+    function->instr_capacity = most + most / SPARE_FRACTION + SPARE_INSTRS;
+    function->instrs = heap_resize(heap, NULL, function->instr_capacity * sizeof(IrInstr));
+    function->locations = heap_resize(heap, NULL, function->instr_capacity * sizeof(IrLocation));
+    function->instrs[NO_VALUE] = (IrInstr){.op = IR_NOP};
+    function->locations[NO_VALUE] = NO_LOCATION;
+    function->instr_count = 1;
+    function->deleted_count = 0;
+    function->blocks.capacity = ENTRY_BLOCK + block_count;
+    function->blocks.items = NEW_UNSET_ARRAY(&function->arena, IrBlock, function->blocks.capacity);
+    function->blocks.items[NO_BLOCK] = (IrBlock){0};
+    function->blocks.count = ENTRY_BLOCK;
+    memset(&function->floating, 0, sizeof function->floating);
+    memset(function->ops_seen, 0, sizeof function->ops_seen);
+    function->types_seen = 0;
+    function->has_forwards = false;
+    function->graph_version++;
+}
+
+void ir_compact(IrFunction *function) {
+    Arena *scratch = &function->module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IrOrder order = ir_order(function, scratch);
+    ir_remove_blocks_outside(function, &order);
+    IrFunction old = *function;
+    Compaction compaction = {&old, function, order, NEW_ARRAY(scratch, Value, old.instr_count)};
+
+    start_empty(function, order.count);
+    for (uint32_t i = 0; i < order.count; i++)
+        copy_block(&compaction, order.blocks[i]);
+    for (Value value = 1, end = function->instr_count; value < end; value++)
+        rename_operands(&compaction, value);
+    COPY_VEC(&function->arena, function->slots);
+    COPY_VEC(&function->arena, function->asms);
+    COPY_VEC(&function->arena, function->labels);
+    COPY_VEC(&function->arena, function->switches);
+    VEC_EACH (IrCaseVec, cases, function->switches)
+        COPY_VEC(&function->arena, *cases);
+
+    ir_function_free(&old);
+    arena_release(scratch, mark);
+}

@@ -1,0 +1,134 @@
+// Dominators by the iterative method of Cooper, Harvey and Kennedy. On the graphs that C gives, it settles in one
+// sweep, and needs another only if a cycle has several entries.
+#include "ir/dominators.h"
+
+typedef struct {
+    Block block;
+    uint32_t successors_left;
+} Visit;
+
+IrOrder ir_order(const IrFunction *function, Arena *arena) {
+    uint32_t limit = function->blocks.count;
+    Block *blocks = NEW_UNSET_ARRAY(arena, Block, limit);
+    uint32_t *position = memset(NEW_UNSET_ARRAY(arena, uint32_t, limit), 0xff, limit * sizeof(uint32_t));
+    ArenaMark mark = arena_mark(arena);
+    Visit *stack = NEW_UNSET_ARRAY(arena, Visit, limit);
+    uint32_t depth = 0;
+    uint32_t first = limit;
+    stack[depth++] = (Visit){ENTRY_BLOCK, ir_block(function, ENTRY_BLOCK)->successors.count};
+    position[ENTRY_BLOCK] = 0;
+    while (depth) {
+        Visit *top = &stack[depth - 1];
+        if (top->successors_left == 0) {
+            blocks[--first] = top->block;
+            depth--;
+            continue;
+        }
+        // The last successor is visited first, and so ends up last.
+        Block next = ir_successor(function, top->block, --top->successors_left);
+        if (position[next] == IR_UNREACHED) {
+            position[next] = 0;
+            stack[depth++] = (Visit){next, ir_block(function, next)->successors.count};
+        }
+    }
+    arena_release(arena, mark);
+    for (uint32_t i = first; i < limit; i++)
+        position[blocks[i]] = i - first;
+    return (IrOrder){blocks + first, limit - first, position};
+}
+
+// Recomputes one block's parent, by positions. `seen` marks the ancestors already climbed for this block with `stamp`,
+// which keeps a block with thousands of predecessors linear.
+static uint32_t meet_predecessors(const IrFunction *function, const IrOrder *order, const uint32_t *parent,
+                                  uint32_t position, uint32_t *seen, uint32_t stamp) {
+    uint32_t common = IR_UNREACHED;
+    VEC_EACH (const IrEdge, edge, ir_block(function, order->blocks[position])->predecessors) {
+        uint32_t other = order->position[edge->block];
+        if (other == IR_UNREACHED || parent[other] == IR_UNREACHED)
+            continue;
+        if (common == IR_UNREACHED)
+            common = other;
+        while (other != common && seen[other] != stamp) {
+            if (other > common) {
+                seen[other] = stamp;
+                other = parent[other];
+            } else {
+                seen[common] = stamp;
+                common = parent[common];
+            }
+        }
+    }
+    return common;
+}
+
+// Says whether any parent changed.
+static bool sweep(const IrFunction *function, const IrOrder *order, uint32_t *parent, uint32_t *seen) {
+    bool changed = false;
+    memset(seen, 0, order->count * sizeof *seen);
+    for (uint32_t i = 1; i < order->count; i++) {
+        uint32_t common = meet_predecessors(function, order, parent, i, seen, i);
+        changed |= common != parent[i];
+        parent[i] = common;
+    }
+    return changed;
+}
+
+static void number_tree(IrDominators *tree, const uint32_t *parent) {
+    const IrOrder *order = &tree->order;
+    // At first `leave` holds the subtree's size, and then the next free number in it.
+    for (uint32_t i = order->count; i-- > 1;)
+        tree->nodes[order->blocks[parent[i]]].leave += ++tree->nodes[order->blocks[i]].leave;
+    tree->nodes[ENTRY_BLOCK].leave = 1;
+    tree->preorder[0] = ENTRY_BLOCK;
+    for (uint32_t i = 1; i < order->count; i++) {
+        IrDominatorNode *node = &tree->nodes[order->blocks[i]];
+        node->parent = order->blocks[parent[i]];
+        IrDominatorNode *above = &tree->nodes[node->parent];
+        node->depth = above->depth + 1;
+        node->enter = above->leave;
+        above->leave += node->leave;
+        node->leave = node->enter + 1;
+        tree->preorder[node->enter] = order->blocks[i];
+    }
+}
+
+// The first sweep ignores the edges that lead backward. It is right if each of them leads to a dominator.
+static bool back_edges_are_natural(const IrFunction *function, const IrDominators *tree) {
+    for (uint32_t i = 0; i < tree->order.count; i++) {
+        Block block = tree->order.blocks[i];
+        VEC_EACH (const IrEdge, edge, ir_block(function, block)->successors)
+            if (tree->order.position[edge->block] <= i && !ir_dominates(tree, edge->block, block))
+                return false;
+    }
+    return true;
+}
+
+IrDominators ir_dominators(const IrFunction *function, Arena *arena) {
+    IrDominators tree = {.order = ir_order(function, arena)};
+    uint32_t count = tree.order.count;
+    tree.nodes = NEW_ARRAY(arena, IrDominatorNode, function->blocks.count);
+    tree.preorder = NEW_UNSET_ARRAY(arena, Block, count);
+    ArenaMark mark = arena_mark(arena);
+    uint32_t *seen = NEW_UNSET_ARRAY(arena, uint32_t, count);
+    uint32_t *parent = memset(NEW_UNSET_ARRAY(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+    parent[0] = 0;
+    sweep(function, &tree.order, parent, seen);
+    number_tree(&tree, parent);
+    tree.is_reducible = back_edges_are_natural(function, &tree);
+    if (!tree.is_reducible) {
+        while (sweep(function, &tree.order, parent, seen))
+            continue;
+        memset(tree.nodes, 0, function->blocks.count * sizeof *tree.nodes);
+        number_tree(&tree, parent);
+    }
+    arena_release(arena, mark);
+    return tree;
+}
+
+Block ir_common_dominator(const IrDominators *tree, Block a, Block b) {
+    if (tree->nodes[a].depth > tree->nodes[b].depth)
+        SWAP(Block, a, b);
+    while (!ir_dominates(tree, a, b))
+        a = tree->nodes[a].parent;
+    return a;
+}

@@ -1,0 +1,20 @@
+// Algebra on single instructions. The builder runs it on each that it makes, and `simplify` on each that exists.
+#pragma once
+
+#include "ir/builder.h"
+
+// Returns a value to use in place of the instruction, built at the builder's place; or NO_VALUE, after putting the
+// instruction in canonical form. Its operands must be resolved.
+Value ir_fold(IrBuilder *builder, IrInstr *instr);
+
+void ir_fold_address_slowly(IrFunction *function, IrInstr *access);
+
+// Moves the constant part of a load's or store's address into its offset.
+static inline void ir_fold_address(IrFunction *function, IrInstr *access) {
+    const IrInstr *address = ir_instr(function, access->arg[0]);
+    if (address->op == IR_PTRADD || ((address->op == IR_SLOT || address->op == IR_GLOBAL) && address->address.offset))
+        ir_fold_address_slowly(function, access);
+}
+
+// The opposite truth value.
+Value ir_not_truth(IrBuilder *builder, Value truth);

@@ -1,0 +1,73 @@
+// What a pass is given: the function in hand, analyses of it, and ways to say what it does.
+//
+// A pass is `bool run(Optimizer *)`, and returns whether it changed anything. It finds the function with no forwards
+// and no unreachable blocks, and may leave both, and unused values: the pipeline cleans up.
+#pragma once
+
+#include "ir/builder.h"
+#include "ir/edit.h"
+#include "ir/frequency.h"
+#include "support/context.h"
+
+// What is known of a symbol across the unit.
+typedef struct {
+    uint32_t references; // From code and data that may be emitted.
+    uint32_t size;       // Of a function's body: see function_cost.
+    uint64_t frame_size;
+    uint64_t deciding_params;    // A bit for each parameter that a branch, a divisor or a callee depends on directly.
+    const char *inline_obstacle; // Null if there is none.
+    uint8_t library_function;    // One more than its row in library_calls.c, once looked up.
+    bool is_summarized;          // Its body is simplified, and the fields above describe it.
+    bool is_reducible;
+    bool is_leaf;
+} SymbolFacts;
+
+typedef struct Optimizer {
+    Context *context;
+    IrModule *module;
+    IrFunction *function;
+    Arena *scratch; // Released when the pass ends.
+    VEC(SymbolFacts) facts;
+    uint32_t transformations; // For -fopt-bisect.
+    bool is_final;            // The function will not be inlined any more, so what is unknown now stays so.
+
+    // Analyses of the graph, kept while it does not change.
+    Arena analyses;
+    uint32_t analysed_version;
+    const IrDominators *dominators;
+    const IrLoops *loops;
+    const float *frequencies;
+} Optimizer;
+
+// For the graph as it is now. The results stay readable until the pass ends, even if it changes the graph.
+const IrDominators *opt_dominators(Optimizer *optimizer);
+const IrLoops *opt_loops(Optimizer *optimizer);
+// By block. Also sets the edges' probabilities.
+const float *opt_frequencies(Optimizer *optimizer);
+// For the pipeline, between passes: frees the analyses if they are stale, or in any case.
+void opt_drop_analyses(Optimizer *optimizer, bool even_if_fresh);
+
+// Good until a symbol is added.
+SymbolFacts *opt_facts(Optimizer *optimizer, const IrSymbol *symbol);
+
+// Ask just before an optional transformation: -fopt-bisect counts these, and says no past its limit.
+bool opt_may_transform(Optimizer *optimizer);
+
+static inline bool opt_wants_remarks(const Optimizer *optimizer, RemarkKind kind) {
+    return optimizer->context->options.remarks & kind;
+}
+
+// For -fopt-info: says what was done or declined at the instruction's line, in words that a C programmer can act on.
+void opt_remark(Optimizer *optimizer, RemarkKind kind, Value at, const char *format, ...) PRINTF_LIKE(4, 5);
+// The instruction's line in the source, for remarks that mention a second place.
+uint32_t opt_line_of(Optimizer *optimizer, Value value);
+
+static inline bool opt_for_size(const Optimizer *optimizer) {
+    return optimizer->function->options.goal == GOAL_SIZE || (optimizer->function->symbol->traits & IR_COLD);
+}
+
+// Roughly how many machine instructions it becomes.
+uint32_t instr_cost(const IrFunction *function, const IrInstr *instr);
+uint32_t block_cost(const IrFunction *function, Block block);
+// Whether it may run where the program would not have run it: it is pure and cannot trap.
+bool may_speculate(const IrFunction *function, const IrInstr *instr);

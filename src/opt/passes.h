@@ -1,0 +1,22 @@
+// Every pass, with its name and the least level that runs it. Level 0 marks those that cannot be turned off.
+// pipeline.c says in what order they run.
+#pragma once
+
+#include "opt/optimizer.h"
+
+// clang-format off
+#define PASSES(X) \
+    X(promote_slots,          "promote",          1) \
+    X(simplify,               "simplify",         1) \
+    X(remove_dead_code,       "dead-code",        1) \
+    X(merge_blocks,           "merge-blocks",     1) \
+    X(inline_mandatory_calls, "always-inline",    0) \
+    X(inline_calls,           "inline-calls",     1) \
+    X(answer_questions,       "answer-builtins",  0) \
+    X(lower_switches,         "lower-switches",   0) \
+    X(expand_divisions,       "divide",           0)
+// clang-format on
+
+#define X(function, name, level) bool function(Optimizer *optimizer);
+PASSES(X)
+#undef X
