@@ -20,7 +20,7 @@ HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
 COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-.PHONY: all library demo test lint bench fuzz packages install uninstall deb clean
+.PHONY: all library demo test lint bench fuzz abi packages install uninstall deb clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/libhone.a $(BUILD)/hone
@@ -75,6 +75,10 @@ SEEDS ?= 1-200
 fuzz:
 	$(call prepare,fuzz)
 	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
+
+abi:
+	$(call prepare,test)
+	tests/abi --cc $(BUILD)/hone --levels=-O0,-O1,-O2 $(SEEDS)
 
 packages:
 	$(call prepare,packages)

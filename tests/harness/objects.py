@@ -84,7 +84,7 @@ class ObjectFile:
                        if symbol.info >> 4 != STB_LOCAL and name != "_GLOBAL_OFFSET_TABLE_")
         for name, index in sorted((name, index) for index, name in enumerate(self.section_names)):
             section = self.sections[index]
-            if section.flags & SHF_ALLOC and section.size and name != ".eh_frame":
+            if section.flags & SHF_ALLOC and section.size:
                 lines += self.describe_section(index)
         return lines
 
