@@ -1,3 +1,4 @@
+#!/bin/bash
 # -g: debuggers find functions and lines, through either way of writing the object, and the code stays the same.
 # shellcheck source=tests/scripts/_checks.sh
 . "$ROOT/tests/scripts/_checks.sh"

@@ -1,3 +1,4 @@
+#!/bin/bash
 # An object may have more sections than ELF's 16-bit fields can number.
 # shellcheck source=tests/scripts/_checks.sh
 . "$ROOT/tests/scripts/_checks.sh"

@@ -1,3 +1,4 @@
+#!/bin/bash
 # Each kind of definition lands in the section, and with the binding, that linkers expect.
 # shellcheck source=tests/scripts/_checks.sh
 . "$ROOT/tests/scripts/_checks.sh"
