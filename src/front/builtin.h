@@ -27,7 +27,6 @@ typedef enum {
     BUILTIN_VA_END,
     BUILTIN_VA_ARG_PACK,
     BUILTIN_VA_ARG_PACK_LENGTH,
-    BUILTIN_CLEAR_PADDING,
     BUILTIN_SHUFFLE,        // One or two vectors, then a vector of indices.
     BUILTIN_SHUFFLE_VECTOR, // Two vectors, then constant indices.
     BUILTIN_LINE,

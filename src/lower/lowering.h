@@ -245,6 +245,7 @@ static inline unsigned access_flags(const Type *type) {
 
 // Of an lvalue, or of any expression that lives in memory.
 Place lower_place(Lowering *lowering, const Expr *expr);
+Value lower_address(Lowering *lowering, const Expr *lvalue);
 Value offset_address(Lowering *lowering, Value address, int64_t offset);
 Value address_of(Lowering *lowering, Place place);
 Value read_place(Lowering *lowering, Place place);
@@ -270,6 +271,15 @@ Value lower_value(Lowering *lowering, const Expr *expr);
 void lower_effects(Lowering *lowering, const Expr *expr);
 // Nothing that the expression reads may overlap the destination.
 void lower_into(Lowering *lowering, const Expr *expr, Place destination);
+
+// A variable that no other part of an expression can change may be read late, so that its value need not outlive a
+// call.
+static inline bool is_private_variable(const Expr *expr) {
+    if (expr->kind == EXPR_CONVERT)
+        expr = expr->left;
+    return expr->kind == EXPR_VARIABLE && expr->decl->kind == DECL_LOCAL && !expr->decl->is_address_taken &&
+           !has_effects(expr);
+}
 
 static inline Operand lower_operand(Lowering *lowering, const Expr *expr) {
     return (Operand){lower_value(lowering, expr), expr->type};
@@ -302,8 +312,8 @@ Value complex_truth(Lowering *lowering, Operand operand);
 Value convert_complex(Lowering *lowering, Operand operand, Type *type);
 Value complex_unary(Lowering *lowering, ExprKind kind, Operand operand);
 Value complex_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right);
-// The name of one of libgcc's routines, with the letter for the type's format in place of "%c".
-const char *libgcc_name(Lowering *lowering, const char *pattern, const Type *type);
+// The name of one of libgcc's routines: two underscores, the prefix, a letter for the type's format, the suffix.
+const char *libgcc_name(Lowering *lowering, const char *prefix, const Type *type, const char *suffix);
 
 // ---- vector.c ----
 

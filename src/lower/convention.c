@@ -1,0 +1,123 @@
+// Describes C types to the target's ABI, and remembers its answers: most calls have one of a few shapes.
+#include "lower/convention.h"
+
+typedef VEC(AbiLeaf) LeafVec;
+
+static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, uint64_t offset);
+
+static void add_member_leaves(Lowering *lowering, LeafVec *leaves, const Member *member, uint64_t offset) {
+    if (!member->is_bit_field) {
+        add_leaves(lowering, leaves, member->type, offset);
+        return;
+    }
+    for (unsigned bit = 0; member->bit_width && bit < member->bit_offset + member->bit_width; bit += 8)
+        VEC_PUSH(&lowering->arena, *leaves, (AbiLeaf){(uint32_t)offset + bit / 8, IR_I8});
+}
+
+static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, uint64_t offset) {
+    if (type->size == 0)
+        return;
+    if (is_record(type)) {
+        const Record *record = type->record;
+        for (const Member *member = record->members; member < record->members + record->member_count; member++)
+            add_member_leaves(lowering, leaves, member, offset + member->offset);
+    } else if (is_array(type) || is_complex(type)) {
+        for (uint64_t done = 0; done < type->size; done += type->base->size)
+            add_leaves(lowering, leaves, type->base, offset + done);
+    } else {
+        VEC_PUSH(
+            &lowering->arena, *leaves,
+            (AbiLeaf){(uint32_t)offset, is_vector(type) ? vector_type(lowering, type) : value_type(lowering, type)});
+    }
+}
+
+AbiType describe_for_abi(Lowering *lowering, const Type *type) {
+    if (is_void(type))
+        return (AbiType){.alignment = 1};
+    LeafVec leaves = {0};
+    if (type->size <= ABI_LARGEST_DESCRIBED)
+        add_leaves(lowering, &leaves, type, 0);
+    return (AbiType){
+        .size = type->size,
+        .alignment = type->plain->align,
+        .leaves = leaves.items,
+        .leaf_count = leaves.count,
+        .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,
+        .is_complex = is_complex(type),
+        .is_signed = is_integer(type) && !type->is_unsigned,
+    };
+}
+
+// A type that is passed as this one is, and that stands for all such pointers.
+static const Type *shape_of(const Lowering *lowering, const Type *type) {
+    return is_pointer(type) ? lowering->types->void_pointer : type->plain;
+}
+
+static bool convention_fits(const Lowering *lowering, const Convention *convention, const CallShape *shape) {
+    if (convention->count != shape->count || convention->fixed_count != shape->fixed_count ||
+        convention->is_variadic != shape->is_variadic || convention->result_shape != shape_of(lowering, shape->result))
+        return false;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (convention->shapes[i] != shape_of(lowering, shape->arguments[i].type))
+            return false;
+    return true;
+}
+
+static void add_pieces(IrSignature *signature, IrParam *params, const AbiPassing *passing) {
+    for (uint32_t i = 0; i < passing->piece_count; i++)
+        params[signature->param_count++] = passing->pieces[i].param;
+}
+
+static void build_signature(Lowering *lowering, Convention *convention) {
+    IrParam *params = NEW_ARRAY(&lowering->arena, IrParam, ABI_MAX_PIECES * (convention->count + 1));
+    IrSignature signature = {.params = params, .is_variadic = convention->is_variadic};
+    if (convention->result.kind == ABI_IN_PIECES) {
+        for (uint32_t i = 0; i < convention->result.piece_count; i++)
+            signature.results[signature.result_count++] = convention->result.pieces[i].param;
+    } else {
+        add_pieces(&signature, params, &convention->result);
+    }
+    signature.fixed_count = signature.param_count;
+    for (uint32_t i = 0; i < convention->count; i++) {
+        add_pieces(&signature, params, &convention->arguments[i]);
+        if (i < convention->fixed_count)
+            signature.fixed_count = signature.param_count;
+    }
+    convention->signature = ir_intern_signature(lowering->module, &signature);
+    convention->piece_count = signature.param_count;
+}
+
+static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
+    Arena *arena = &lowering->context->arena;
+    Convention *convention = NEW(arena, Convention);
+    convention->count = shape->count;
+    convention->fixed_count = shape->fixed_count;
+    convention->is_variadic = shape->is_variadic;
+    convention->result_shape = shape_of(lowering, shape->result);
+    convention->shapes = NEW_UNSET_ARRAY(arena, const Type *, shape->count);
+    convention->arguments = NEW_ARRAY(arena, AbiPassing, shape->count);
+    AbiType *params = NEW_UNSET_ARRAY(&lowering->arena, AbiType, shape->count);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        convention->shapes[i] = shape_of(lowering, shape->arguments[i].type);
+        params[i] = describe_for_abi(lowering, convention->shapes[i]);
+    }
+    AbiSignature signature = {
+        describe_for_abi(lowering, shape->result), params, shape->count, shape->fixed_count, shape->is_variadic, 0};
+    lowering->context->target->abi->classify(&signature, &convention->result, convention->arguments);
+    build_signature(lowering, convention);
+    return convention;
+}
+
+const Convention *find_convention(Lowering *lowering, const CallShape *shape) {
+    uint64_t hash = hash_mix(shape->fixed_count, pointer_key(shape_of(lowering, shape->result)));
+    for (uint32_t i = 0; i < shape->count; i++)
+        hash = hash_mix(hash, pointer_key(shape_of(lowering, shape->arguments[i].type)));
+    Convention *first = map_get(&lowering->conventions, hash).pointer;
+    for (const Convention *convention = first; convention; convention = convention->next)
+        if (convention_fits(lowering, convention, shape))
+            return convention;
+    Convention *convention = new_convention(lowering, shape);
+    convention->next = first;
+    map_slot(&lowering->context->arena, &lowering->conventions, hash)->pointer = convention;
+    return convention;
+}
