@@ -35,7 +35,7 @@ static bool points_to_object(const Type *type) {
 // The first argument of an atomic function, which sets T.
 static Expr *check_atomic_object(Check *check, char letter, Expr *pointer) {
     Parser *parser = check->parser;
-    if (letter == '&lowering->builder')
+    if (letter == 'B')
         check->family_type = basic_type(parser, TYPE_UNSIGNED_CHAR);
     if (check->family_type && is_pointer(pointer->type))
         return convert(parser, pointer, pointer_to(&parser->types, check->family_type));
@@ -108,7 +108,7 @@ static Expr *check_argument(Check *check, const char **signature, Expr *written)
         return require(check, value, is_vector(type), "a vector");
     case 'O':
     case 'I':
-    case '&lowering->builder':
+    case 'B':
         return check_atomic_object(check, letter, value);
     case 'R':
         value = check_atomic_buffer(check, value);
