@@ -32,35 +32,6 @@ void end_directive(Preprocessor *pp, const Token *directive) {
     abandon_directive(pp);
 }
 
-// ---- Literals, as far as directives need them
-
-static uint32_t decode_digits(const char **text, unsigned base, unsigned most) {
-    uint32_t value = 0;
-    for (; most && digit_value(**text) < base; most--)
-        value = value * base + digit_value(*(*text)++);
-    return value;
-}
-
-uint32_t decode_character(const char **text, bool decode_utf8) {
-    static const char escapes[256] = {['a'] = '\a', ['b'] = '\b', ['f'] = '\f',   ['n'] = '\n',  ['r'] = '\r',
-                                      ['t'] = '\t', ['v'] = '\v', ['e'] = '\033', ['E'] = '\033'};
-    uint32_t code;
-    size_t length = **text == '\\' ? universal_character_name(*text, &code)
-                    : decode_utf8  ? utf8_sequence(*text, &code)
-                                   : 0;
-    if (length) {
-        *text += length;
-        return code;
-    }
-    unsigned char byte = (unsigned char)*(*text)++;
-    if (byte != '\\')
-        return byte;
-    if (digit_value(**text) < 8)
-        return decode_digits(text, 8, 3);
-    byte = (unsigned char)*(*text)++;
-    return byte == 'x' ? decode_digits(text, 16, UINT32_MAX) : escapes[byte] ? (uint32_t)escapes[byte] : byte;
-}
-
 const char *string_value(Preprocessor *pp, const Token *string) {
     const char *end = string->text + token_length(string) - 1;
     char *value = arena_allocate(&pp->arena, token_length(string));

@@ -270,8 +270,6 @@ void end_directive(Preprocessor *pp, const Token *directive);
 void abandon_directive(Preprocessor *pp);
 // What a plain string literal means, with a zero byte behind it.
 const char *string_value(Preprocessor *pp, const Token *string);
-// Reads one character or escape sequence of a literal.
-uint32_t decode_character(const char **text, bool decode_utf8);
 
 void open_conditional(Preprocessor *pp, const Token *directive);
 void continue_conditional(Preprocessor *pp, const Token *directive);

@@ -1,4 +1,4 @@
-// UTF-8 and universal character names.
+// Characters as the source writes them: UTF-8, universal character names and escape sequences.
 #pragma once
 
 #include "support/buffer.h"
@@ -12,3 +12,5 @@ void add_utf8(Buffer *buffer, uint32_t code);
 bool is_identifier_character(uint32_t code);
 // 16 or more if the character is no hexadecimal digit.
 unsigned digit_value(char character);
+// Reads one character or escape sequence of a literal.
+uint32_t decode_character(const char **text, bool decode_utf8);

@@ -1,44 +1,20 @@
 #include "support/excerpt.h"
 
-#include <ctype.h>
-
 #include "support/context.h"
 #include "support/sources.h"
 
 // Generated code may have lines of megabytes; only so many bytes on each side of the caret are shown.
 enum { BYTES_AROUND_CARET = 160, TAB_WIDTH = 8 };
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || (byte & 0x80);
-}
-
 static bool is_continuation_byte(char byte) {
     return (byte & 0xc0) == 0x80;
-}
-
-// Good enough for underlining; the lexer knows better, but lies above this layer.
-static size_t token_width(const char *text) {
-    size_t width = 0;
-    while (is_word_byte(text[width]))
-        width++;
-    char quote = text[width];
-    if (quote != '"' && quote != '\'')
-        return MAX(width, 1);
-    for (width++; text[width] != quote && text[width] != '\n'; width++)
-        width += text[width] == '\\' && text[width + 1] != '\n';
-    return width + (text[width] == quote);
-}
-
-// The first location after the token.
-static Location token_end(Context *context, Location token) {
-    return token + (Location)token_width(source_spelling(context, token));
 }
 
 void write_excerpt(Context *context, const Excerpt *excerpt, Buffer *output) {
     SourcePosition position = source_position(context, excerpt->caret);
     const char *caret = source_spelling(context, excerpt->caret);
     const char *first = caret - MIN(position.column - 1, BYTES_AROUND_CARET);
-    Location caret_end = token_end(context, excerpt->caret);
+    Location caret_end = location_after(context, excerpt->caret);
     Buffer marks = {.heap = &context->heap};
     size_t marks_size = 0;
 
@@ -47,7 +23,7 @@ void write_excerpt(Context *context, const Excerpt *excerpt, Buffer *output) {
         Location here = excerpt->caret + (Location)(p - caret);
         bool underlined = here > excerpt->caret && here < caret_end;
         for (const SourceRange *range = excerpt->ranges; range < excerpt->ranges + excerpt->range_count; range++)
-            underlined |= here >= range->first && (here <= range->last || here < token_end(context, range->last));
+            underlined |= here >= range->first && (here <= range->last || here < location_after(context, range->last));
         size_t width = *p == '\t' ? TAB_WIDTH - marks.size % TAB_WIDTH : !is_continuation_byte(*p);
         buffer_add_repeated(&marks, p == caret ? '^' : underlined ? '~' : ' ', p == caret ? MAX(width, 1) : width);
         if (underlined || p == caret)

@@ -1,5 +1,7 @@
 #include "support/sources.h"
 
+#include <ctype.h>
+
 #include "support/context.h"
 #include "support/words.h"
 
@@ -137,4 +139,29 @@ const char *source_line(Context *context, Location location) {
         return NULL;
     location = location_in_file(context, location);
     return source_spelling(context, location) - (source_position(context, location).column - 1);
+}
+
+static bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+// Good enough for diagnostics; the lexer knows better, but lies above this layer.
+static size_t token_width(const char *text) {
+    size_t width = 0;
+    while (is_word_byte(text[width]))
+        width++;
+    char quote = text[width];
+    if (width == 0 && quote && strchr("+-&|<>=", quote) && text[1] == quote)
+        return 2;
+    if (quote != '"' && quote != '\'')
+        return MAX(width, 1);
+    for (width++; text[width] != quote && text[width] != '\n'; width++)
+        width += text[width] == '\\' && text[width + 1] != '\n';
+    return width + (text[width] == quote);
+}
+
+Location location_after(Context *context, Location token) {
+    if (token == NO_LOCATION || location_is_from_macro(token))
+        return token;
+    return token + (Location)token_width(source_spelling(context, token));
 }

@@ -64,6 +64,8 @@ static inline bool location_is_from_macro(Location location) {
 Location location_in_file(Context *context, Location location);
 // Where the token was written, which may be in a macro's definition.
 Location location_spelling(Context *context, Location location);
+// Just past the token that starts there; the location itself if it is from a macro.
+Location location_after(Context *context, Location token);
 // Whether the token was written in a system header, in one of its macros included.
 bool location_is_system(Context *context, Location location);
 // Whether the location is in the main file, and not in a header.
