@@ -87,6 +87,11 @@ Value ir_resize(IrBuilder *builder, IrType type, Value a, bool is_signed) {
     return ir_convert(builder, IR_BITCAST, type, a);
 }
 
+Value ir_repeat_byte(IrBuilder *builder, IrType type, Value byte) {
+    Value ones = ir_const(builder->function, type, (Wide){UINT64_MAX / UINT8_MAX, UINT64_MAX / UINT8_MAX});
+    return ir_binary(builder, IR_MUL, ir_resize(builder, type, byte, false), ones);
+}
+
 // Most accesses are to a variable or through a pointer just loaded, and have nothing to fold.
 static inline Value build_access(IrBuilder *builder, IrInstr *access, int64_t offset) {
     if (LIKELY(fits_signed(offset, IR_OFFSET_BITS)))

@@ -44,6 +44,8 @@ Value ir_select(IrBuilder *builder, Value condition, Value if_true, Value if_fal
 Value ir_convert(IrBuilder *builder, IrOp op, IrType type, Value a);
 // Extends or truncates between any two integer or pointer types.
 Value ir_resize(IrBuilder *builder, IrType type, Value a, bool is_signed);
+// An integer of the type with the IR_I8 in each byte.
+Value ir_repeat_byte(IrBuilder *builder, IrType type, Value byte);
 
 Value ir_load(IrBuilder *builder, IrType type, Value address, int64_t offset, AliasTag tag, unsigned flags);
 void ir_store(IrBuilder *builder, Value address, int64_t offset, Value value, AliasTag tag, unsigned flags);

@@ -103,8 +103,8 @@ static bool back_edges_are_natural(const IrFunction *function, const IrDominator
     return true;
 }
 
-IrDominators ir_dominators(const IrFunction *function, Arena *arena) {
-    IrDominators tree = {.order = ir_order(function, arena)};
+IrDominators ir_dominators_in_order(const IrFunction *function, IrOrder order, Arena *arena) {
+    IrDominators tree = {.order = order};
     uint32_t count = tree.order.count;
     tree.nodes = NEW_ARRAY(arena, IrDominatorNode, function->blocks.count);
     tree.preorder = NEW_UNSET_ARRAY(arena, Block, count);

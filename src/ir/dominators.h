@@ -27,7 +27,11 @@ typedef struct IrDominators {
     bool is_reducible;      // Every cycle has one entry, and so is a loop.
 } IrDominators;
 
-IrDominators ir_dominators(const IrFunction *function, Arena *arena);
+IrDominators ir_dominators_in_order(const IrFunction *function, IrOrder order, Arena *arena);
+
+static inline IrDominators ir_dominators(const IrFunction *function, Arena *arena) {
+    return ir_dominators_in_order(function, ir_order(function, arena), arena);
+}
 
 // A block dominates itself.
 static inline bool ir_dominates(const IrDominators *tree, Block above, Block below) {

@@ -192,6 +192,15 @@ Value ir_add_phi(IrFunction *function, Block block, IrType type) {
     return ir_insert(function, &phi, block, first, function->locations[first]);
 }
 
+bool ir_phis_agree(const IrFunction *function, Block block, uint32_t first, uint32_t second) {
+    IR_EACH_PHI (phi, function, block) {
+        const Value *operands = ir_instr(function, phi)->list;
+        if (ir_resolve(function, operands[first]) != ir_resolve(function, operands[second]))
+            return false;
+    }
+    return true;
+}
+
 Value ir_first_after_phis(const IrFunction *function, Block block) {
     Value value = ir_block(function, block)->first;
     while (ir_op(function, value) == IR_PHI)

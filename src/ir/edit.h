@@ -34,6 +34,8 @@ void ir_cut_block(IrFunction *function, Value first);
 
 // A new phi with an operand for each predecessor, NO_VALUE until the caller sets it.
 Value ir_add_phi(IrFunction *function, Block block, IrType type);
+// Whether each phi of the block gets the same value from these two predecessors.
+bool ir_phis_agree(const IrFunction *function, Block block, uint32_t first, uint32_t second);
 Value ir_first_after_phis(const IrFunction *function, Block block);
 
 // What a value used in a block is for those who come by this successor edge: a phi's operand, or else the value itself.

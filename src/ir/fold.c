@@ -186,6 +186,21 @@ Value ir_not_truth(IrBuilder *builder, Value truth) {
     return ir_binary_int(builder, IR_XOR, truth, 1);
 }
 
+bool ir_constant_successor(const IrFunction *function, const IrInstr *terminator, const IrCaseVec *switches,
+                           uint32_t *successor) {
+    if (terminator->op != IR_BRANCH && terminator->op != IR_SWITCH && terminator->op != IR_TABLE_JUMP)
+        return false;
+    Value tested = ir_resolve(function, terminator->arg[0]);
+    int64_t number = 0;
+    if (!ir_get_int(function, tested, &number) && ir_op(function, tested) != IR_UNDEF)
+        return false;
+    if (terminator->op == IR_BRANCH)
+        *successor = number == 0;
+    else
+        *successor = ir_find_case(switches[terminator->aux].items, switches[terminator->aux].count, number, 0);
+    return true;
+}
+
 Value fold_to_left(const Fold *fold) {
     return fold->left.value;
 }

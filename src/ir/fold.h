@@ -18,3 +18,7 @@ static inline void ir_fold_address(IrFunction *function, IrInstr *access) {
 
 // The opposite truth value.
 Value ir_not_truth(IrBuilder *builder, Value truth);
+
+// Whether the terminator tests a constant; if so, gives the successor that it takes. `switches` holds its cases.
+bool ir_constant_successor(const IrFunction *function, const IrInstr *terminator, const IrCaseVec *switches,
+                           uint32_t *successor);

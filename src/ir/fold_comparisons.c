@@ -108,6 +108,27 @@ static Value compare_difference(const Fold *fold) {
     return fold->right.constant == 0 ? compare(fold, fold->left.a, fold->left.b) : NO_VALUE;
 }
 
+// (x > y) - (x < y) < 0 => x < y, and likewise for the other conditions.
+static Value compare_three_way(const Fold *fold) {
+    const IrFunction *function = fold->function;
+    const IrInstr *plus = ir_instr(function, fold->left.a);
+    const IrInstr *minus = ir_instr(function, fold->left.b);
+    if (fold->right.constant != 0 || (fold->condition & IR_UNSIGNED) || plus->op != IR_CMP || minus->op != IR_CMP ||
+        plus->bits.low != minus->bits.low || plus->aux != ir_swap_condition(minus->aux) || (plus->aux & IR_EQ) ||
+        plus->aux == IR_NE)
+        return NO_VALUE;
+    IrCondition condition = plus->aux & IR_GT ? fold->condition : ir_swap_condition(fold->condition);
+    condition |= is_equality(fold) ? 0 : plus->aux & IR_UNSIGNED;
+    return ir_compare(fold->builder, condition, plus->arg[0], plus->arg[1]);
+}
+
+// bswap(x) == bswap(y) => x == y, and likewise with a constant.
+static Value compare_swapped(const Fold *fold) {
+    if (!is_equality(fold))
+        return NO_VALUE;
+    return compare(fold, fold->left.a, ir_unary(fold->builder, IR_BSWAP, fold->right.value));
+}
+
 // x + c == d => x == d - c. Not for d = 0: the addition sets the flags for that, and a counter stays in one register.
 static Value compare_sum(const Fold *fold) {
     if (!is_equality(fold) || fold->right.constant == 0 || ir_op(fold->function, fold->left.a) == IR_PHI)
@@ -207,7 +228,10 @@ const FoldRule fold_cmp[] = {
     {IR_SLOT, IR_CONST, compare_address_with_null},
     {IR_BITCAST, IR_CONST, compare_cast},
     {ANY, IR_CONST, compare_known_bits},
+    {IR_SUB, IR_CONST, compare_three_way},
     {IR_SUB, IR_CONST, compare_difference},
+    {IR_BSWAP, IR_CONST, compare_swapped},
+    {IR_BSWAP, IR_BSWAP, compare_swapped},
     {IR_XOR, IR_CONST, compare_difference},
     {IR_ADD | BY_CONSTANT, IR_CONST, compare_sum},
     {IR_AND | BY_CONSTANT, IR_CONST, compare_single_bit},

@@ -236,6 +236,7 @@ enum {
     // Calls only.
     IR_TAIL = 1 << 11,   // The block returns this call's results next, and the callee needs nothing in the frame.
     IR_CAUGHT = 1 << 12, // See IR_CATCH.
+    IR_RESULT_UNUSED = 1 << 15,      // Found by dead-code. Whoever gives the call a user clears it.
     IR_FORWARDS_VARIADICS = 1 << 13, // Ends in __builtin_va_arg_pack().
 };
 

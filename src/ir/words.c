@@ -20,6 +20,7 @@ const IrWord ir_trait_words[] = {
     FLAG("always_inline", IR_ALWAYS_INLINE),
     FLAG("inline", IR_INLINE_HINT),
     FLAG("standard", IR_STANDARD),
+    FLAG("unused", IR_RESULT_UNUSED),
     FLAG("tail", IR_TAIL),
     FLAG("caught", IR_CAUGHT),
     FLAG("forwards_variadics", IR_FORWARDS_VARIADICS),

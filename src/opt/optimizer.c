@@ -4,6 +4,7 @@
 #include "support/sources.h"
 
 static void forget_analyses(Optimizer *optimizer) {
+    optimizer->order.count = 0;
     optimizer->dominators = NULL;
     optimizer->loops = NULL;
     optimizer->frequencies = NULL;
@@ -19,14 +20,21 @@ void opt_drop_analyses(Optimizer *optimizer, bool even_if_fresh) {
     if (even_if_fresh)
         forget_analyses(optimizer);
     forget_if_stale(optimizer);
-    if (!optimizer->dominators)
+    if (!optimizer->order.count)
         arena_release_all(&optimizer->analyses);
 }
 
-const IrDominators *opt_dominators(Optimizer *optimizer) {
+IrOrder opt_order(Optimizer *optimizer) {
     forget_if_stale(optimizer);
+    if (!optimizer->order.count)
+        optimizer->order = ir_order(optimizer->function, &optimizer->analyses);
+    return optimizer->order;
+}
+
+const IrDominators *opt_dominators(Optimizer *optimizer) {
+    IrOrder order = opt_order(optimizer);
     if (!optimizer->dominators) {
-        IrDominators tree = ir_dominators(optimizer->function, &optimizer->analyses);
+        IrDominators tree = ir_dominators_in_order(optimizer->function, order, &optimizer->analyses);
         optimizer->dominators = arena_copy(&optimizer->analyses, &tree, sizeof tree);
     }
     return optimizer->dominators;

@@ -11,15 +11,14 @@
 
 // What is known of a symbol across the unit.
 typedef struct {
-    uint32_t references; // From code and data that may be emitted.
-    uint32_t size;       // Of a function's body: see function_cost.
+    int32_t references; // From live code and data: an estimate, good for heuristics only.
+    uint32_t size;      // Of a function's body: the sum of its instr_costs.
     uint64_t frame_size;
     uint64_t deciding_params;    // A bit for each parameter that a branch, a divisor or a callee depends on directly.
     const char *inline_obstacle; // Null if there is none.
     uint8_t library_function;    // One more than its row in library_calls.c, once looked up.
     bool is_summarized;          // Its body is simplified, and the fields above describe it.
     bool is_reducible;
-    bool is_leaf;
 } SymbolFacts;
 
 typedef struct Optimizer {
@@ -28,18 +27,21 @@ typedef struct Optimizer {
     IrFunction *function;
     Arena *scratch; // Released when the pass ends.
     VEC(SymbolFacts) facts;
-    uint32_t transformations; // For -fopt-bisect.
-    bool is_final;            // The function will not be inlined any more, so what is unknown now stays so.
+    uint32_t transformations;   // For -fopt-bisect.
+    bool is_final;              // The function will not be inlined any more, so what is unknown now stays so.
+    bool has_mandatory_inlines; // The module defines an always_inline function.
 
     // Analyses of the graph, kept while it does not change.
     Arena analyses;
     uint32_t analysed_version;
+    IrOrder order; // Empty until it is asked for.
     const IrDominators *dominators;
     const IrLoops *loops;
     const float *frequencies;
 } Optimizer;
 
 // For the graph as it is now. The results stay readable until the pass ends, even if it changes the graph.
+IrOrder opt_order(Optimizer *optimizer);
 const IrDominators *opt_dominators(Optimizer *optimizer);
 const IrLoops *opt_loops(Optimizer *optimizer);
 // By block. Also sets the edges' probabilities.

@@ -1,0 +1,13 @@
+// Reads constant objects at compile time.
+#pragma once
+
+#include "ir/function.h"
+
+// What a load from `address` + `offset` gives, if the address is an IR_GLOBAL in a constant; else NO_VALUE.
+Value read_constant(IrFunction *function, Value address, int64_t offset, IrType type);
+
+// Likewise copies `size` bytes, and fails if one of them is part of an address.
+bool read_constant_bytes(const IrFunction *function, Value address, uint64_t size, uint8_t *bytes);
+
+// The string at the address, if it is a constant one; else null.
+const char *read_constant_string(const IrFunction *function, Value address);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "opt/optimizer.h"
+
+// Compacts a function whose body is ready to be copied, and records in its SymbolFacts what inlining it would cost.
+void summarize_for_inlining(Optimizer *optimizer, IrFunction *function);
+// Whether the call passes what the function takes, and expects what it gives.
+bool call_fits_callee(const IrFunction *function, const IrInstr *call, const IrFunction *callee);

@@ -1,0 +1,260 @@
+// The optimizer's schedule. Each function goes through three stages:
+//
+//   early     Into SSA form and simplified by itself, so that its size and its references are the real ones.
+//   middle    After its callees, which it may inline. What results is what its own callers inline.
+//   late      Only if it is still needed: the work that helps no caller, and the lowering for the back end.
+#include "opt/pipeline.h"
+
+#include "ir/text.h"
+#include "ir/verify.h"
+#include "opt/inline.h"
+#include "opt/passes.h"
+#include "opt/references.h"
+#include "support/names.h"
+#include "support/timing.h"
+
+typedef enum {
+#define X(function, name, level) PASS_##function,
+    PASSES(X)
+#undef X
+        PASS_COUNT,
+} PassId;
+
+typedef struct {
+    const char *name;
+    bool (*run)(Optimizer *optimizer);
+    uint8_t level;
+} Pass;
+
+static const Pass passes[PASS_COUNT] = {
+#define X(function, name, level) {name, function, level},
+    PASSES(X)
+#undef X
+};
+
+// A pass, and what to do if it changes the function.
+typedef enum { GO_ON, CLEAN_UP, PROMOTE_AND_CLEAN_UP } Sequel;
+
+typedef struct {
+    uint8_t pass;   // PassId
+    uint8_t sequel; // Sequel
+} Step;
+
+static const Step early_steps[] = {
+    {PASS_promote_slots, GO_ON}, {PASS_simplify, GO_ON},         {PASS_remove_dead_code, GO_ON},
+    {PASS_merge_blocks, GO_ON},  {PASS_promote_slots, CLEAN_UP},
+};
+
+static const Step middle_steps[] = {
+    {PASS_inline_calls, PROMOTE_AND_CLEAN_UP},
+};
+
+static const Step late_steps[] = {
+    {PASS_inline_mandatory_calls, PROMOTE_AND_CLEAN_UP},
+    {PASS_answer_questions, PROMOTE_AND_CLEAN_UP},
+    {PASS_lower_switches, GO_ON},
+    {PASS_expand_divisions, GO_ON},
+    {PASS_simplify, GO_ON},
+    {PASS_remove_dead_code, GO_ON},
+    {PASS_merge_blocks, GO_ON},
+};
+
+// A function is rebuilt when this share of its instructions are deleted ones.
+enum { COMPACTION_DIVISOR = 2, LEAST_COMPACTED = 64 };
+
+typedef struct {
+    Optimizer optimizer; // First, so that a visitor can get from it to the rest.
+    bool is_disabled[PASS_COUNT];
+    bool is_dumped[PASS_COUNT];
+    // A pass is skipped if nothing has changed since it last ran.
+    uint32_t changes, changes_seen[PASS_COUNT];
+} Pipeline;
+
+const char *pass_name(unsigned index) {
+    return index < PASS_COUNT ? passes[index].name : NULL;
+}
+
+static bool level_has_pass(const CodeOptions *code, PassId id) {
+    return passes[id].level <= code->level;
+}
+
+static bool is_disabled(const Options *options, PassId id) {
+    return passes[id].level > 0 && strings_contain(&options->disabled_passes, passes[id].name);
+}
+
+bool pass_is_enabled(const Options *options, unsigned index) {
+    return level_has_pass(&options->code, index) && !is_disabled(options, index);
+}
+
+static void dump(Optimizer *optimizer, OutputKind kind, const char *after) {
+    Buffer text = {.heap = &optimizer->context->heap};
+    buffer_format(&text, "; after %s\n", after);
+    ir_print_function(&text, optimizer->function);
+    context_write(optimizer->context, kind, text.bytes, text.size);
+    buffer_free(&text);
+}
+
+// Restores what every pass may assume.
+static void tidy(Optimizer *optimizer, bool graph_changed) {
+    IrFunction *function = optimizer->function;
+    if (graph_changed) {
+        IrOrder order = opt_order(optimizer);
+        bool is_fresh = optimizer->analysed_version == function->graph_version;
+        // The edges that go lead from no reachable block, so the analyses stay true.
+        if (ir_remove_blocks_outside(function, &order) && is_fresh)
+            optimizer->analysed_version = function->graph_version;
+    }
+    ir_apply_forwards(function);
+    opt_drop_analyses(optimizer, false);
+}
+
+static bool run_pass(Pipeline *pipeline, PassId id) {
+    Optimizer *optimizer = &pipeline->optimizer;
+    Context *context = optimizer->context;
+    uint32_t version = optimizer->function->graph_version;
+    ArenaMark mark = arena_mark(optimizer->scratch);
+    phase_enter(context, passes[id].name);
+    bool changed = passes[id].run(optimizer);
+    arena_release(optimizer->scratch, mark);
+    tidy(optimizer, version != optimizer->function->graph_version);
+    if (pipeline->is_dumped[id])
+        dump(optimizer, OUTPUT_IR_DUMP, passes[id].name);
+    if (context->options.verify)
+        ir_verify(optimizer->function, passes[id].name);
+    return changed;
+}
+
+static bool run_if_useful(Pipeline *pipeline, PassId id) {
+    Optimizer *optimizer = &pipeline->optimizer;
+    if (!level_has_pass(&optimizer->function->options, id) || pipeline->is_disabled[id] ||
+        pipeline->changes_seen[id] == pipeline->changes || (passes[id].level > 0 && !opt_may_transform(optimizer)))
+        return false;
+    bool changed = run_pass(pipeline, id);
+    pipeline->changes += changed;
+    pipeline->changes_seen[id] = pipeline->changes;
+    return changed;
+}
+
+static void clean_up(Pipeline *pipeline) {
+    IrFunction *function = pipeline->optimizer.function;
+    run_if_useful(pipeline, PASS_simplify);
+    run_if_useful(pipeline, PASS_remove_dead_code);
+    run_if_useful(pipeline, PASS_merge_blocks);
+    if (function->deleted_count > MAX(function->instr_count / COMPACTION_DIVISOR, LEAST_COMPACTED))
+        ir_compact(function);
+}
+
+static void run_steps(Pipeline *pipeline, const Step *steps, size_t count) {
+    // A promoted slot may have held the address of another.
+    enum { MOST_PROMOTIONS = 3 };
+    for (const Step *step = steps; step < steps + count; step++) {
+        if (!run_if_useful(pipeline, step->pass) || step->sequel == GO_ON)
+            continue;
+        if (step->sequel == PROMOTE_AND_CLEAN_UP)
+            run_if_useful(pipeline, PASS_promote_slots);
+        clean_up(pipeline);
+        for (unsigned i = 1; i < MOST_PROMOTIONS && step->sequel == PROMOTE_AND_CLEAN_UP; i++)
+            if (run_if_useful(pipeline, PASS_promote_slots))
+                clean_up(pipeline);
+    }
+}
+
+// The first time, this also makes what lowering left fit for the passes.
+static Pipeline *take_up(Optimizer *optimizer, IrFunction *function) {
+    Pipeline *pipeline = (Pipeline *)optimizer;
+    optimizer->function = function;
+    optimizer->context->function_name = function->symbol->name->text;
+    pipeline->changes++;
+    opt_drop_analyses(optimizer, true);
+    if (function->is_growing) {
+        phase_enter(optimizer->context, "optimize");
+        function->is_growing = false;
+        tidy(optimizer, true);
+        if (strings_contain(&optimizer->context->options.dump_ir_after, "all"))
+            dump(optimizer, OUTPUT_IR_DUMP, "lower");
+        if (optimizer->context->options.verify)
+            ir_verify(function, "lower");
+    }
+    return pipeline;
+}
+
+static void run_early_stage(Optimizer *optimizer, IrFunction *function) {
+    run_steps(take_up(optimizer, function), early_steps, COUNT_OF(early_steps));
+}
+
+static void run_middle_stage(Optimizer *optimizer, IrFunction *function) {
+    run_steps(take_up(optimizer, function), middle_steps, COUNT_OF(middle_steps));
+    phase_enter(optimizer->context, "summarize");
+    summarize_for_inlining(optimizer, function);
+}
+
+// Others may yet inline an always_inline function, and must then summarize it anew.
+static void run_late_stage(Optimizer *optimizer, IrFunction *function) {
+    run_steps(take_up(optimizer, function), late_steps, COUNT_OF(late_steps));
+    opt_facts(optimizer, function->symbol)->is_summarized = false;
+    if (optimizer->context->options.dump_cfg)
+        dump(optimizer, OUTPUT_CFG_DUMP, "optimization");
+    phase_enter(optimizer->context, "optimize");
+}
+
+static void run_listed_passes(Optimizer *optimizer, IrFunction *function) {
+    function->options.level = MAX(function->options.level, 2);
+    Pipeline *pipeline = take_up(optimizer, function);
+    VEC_EACH (const char *const, name, optimizer->context->options.passes)
+        for (PassId id = 0; id < PASS_COUNT; id++)
+            if (strcmp(passes[id].name, *name) == 0)
+                run_pass(pipeline, id);
+    summarize_for_inlining(optimizer, function);
+}
+
+static void optimize_across_functions(Optimizer *optimizer) {
+    mark_live_symbols(optimizer, run_early_stage);
+    VEC_EACH (IrSymbol *const, each, optimizer->module->definitions)
+        if ((*each)->is_live)
+            count_references(optimizer, *each, 1);
+    visit_bottom_up(optimizer, run_middle_stage);
+}
+
+// What is not emitted is freed. A body that served only for inlining leaves a plain reference behind.
+static void drop_unused_bodies(IrModule *module) {
+    uint32_t kept = 0;
+    VEC_EACH (IrSymbol *const, each, module->definitions) {
+        IrSymbol *symbol = *each;
+        if (body_of(symbol) && (!symbol->is_live || symbol->linkage == IR_INLINE_ONLY))
+            ir_function_free(symbol->function);
+        if (symbol->linkage == IR_INLINE_ONLY) {
+            symbol->linkage = IR_EXTERNAL;
+            symbol->is_defined = false;
+        } else {
+            module->definitions.items[kept++] = symbol;
+        }
+    }
+    module->definitions.count = kept;
+}
+
+void optimize_module(IrModule *module) {
+    Context *context = module->context;
+    const Options *options = &context->options;
+    Pipeline pipeline = {.optimizer = {context, module, .scratch = &context->scratch, .analyses.heap = &context->heap}};
+    Optimizer *optimizer = &pipeline.optimizer;
+    for (PassId id = 0; id < PASS_COUNT; id++) {
+        pipeline.is_disabled[id] = is_disabled(options, id);
+        pipeline.is_dumped[id] = strings_contain(&options->dump_ir_after, passes[id].name) ||
+                                 strings_contain(&options->dump_ir_after, "all");
+    }
+    VEC_EACH (IrSymbol *const, each, module->definitions) {
+        optimizer->has_mandatory_inlines |= ((*each)->traits & IR_ALWAYS_INLINE) != 0;
+        (*each)->is_live = true;
+    }
+    if (options->has_pass_list) {
+        visit_bottom_up(optimizer, run_listed_passes);
+    } else {
+        if (options->code.level > 0)
+            optimize_across_functions(optimizer);
+        optimizer->is_final = true;
+        mark_live_symbols(optimizer, run_late_stage);
+        drop_unused_bodies(module);
+    }
+    context->function_name = NULL;
+    arena_free(&optimizer->analyses);
+}

@@ -1,0 +1,200 @@
+// Promotion: turns stack slots whose address never escapes into SSA values. A struct or array becomes one variable for
+// each of its parts (scalar replacement of aggregates).
+//
+//     store $0, x;  y = load $0    =>    y is x
+//
+// Accesses that overlap form one part. Where they differ in shape, as in a union, the part is an integer, and the
+// narrower ones shift and mask.
+#include <stdlib.h>
+
+#include "ir/ssa.h"
+#include "opt/passes.h"
+#include "opt/slot_uses.h"
+
+// A slot with more parts gets no undefined value at the start of its lifetime, which only spares some phis.
+enum { MOST_PARTS_RESET = 32 };
+
+typedef struct {
+    int64_t offset;
+    uint32_t size;
+    IrType type;
+    IndexVec accesses; // In order; and the IR_SLOT_BEGINs among them.
+} Part;
+
+typedef struct {
+    Optimizer *optimizer;
+    IrFunction *function;
+    Ssa ssa;
+    VEC(Part) parts;
+    IndexVec deferred_loads;
+} Promoter;
+
+static IrType accessed_type(const IrFunction *function, const IrInstr *access) {
+    return access->op == IR_LOAD ? access->type : ir_type_of(function, access->arg[1]);
+}
+
+static int compare_parts(const void *left, const void *right) {
+    const Part *a = left;
+    const Part *b = right;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset) : a->type - b->type;
+}
+
+// Widens `part` to hold `next` too. Fails if no integer can.
+static bool join_parts(const IrFunction *function, Part *part, const Part *next) {
+    uint32_t size = MAX(part->size, (uint32_t)(next->offset - part->offset) + next->size);
+    bool same_bytes = next->offset == part->offset && next->size == part->size;
+    if (same_bytes && (part->type == next->type || ir_is_vector(part->type)))
+        return true;
+    if (same_bytes && (ir_is_pointer(next->type) || ir_is_vector(next->type)))
+        part->type = next->type;
+    else if (size > ir_type_size(function->module->size_type) && !(size == 8 || (same_bytes && is_power_of_two(size))))
+        return false;
+    else if (!same_bytes || !ir_is_pointer(part->type))
+        part->type = ir_integer_type(2u << floor_log2(2 * size - 1) >> 1);
+    part->size = size;
+    return true;
+}
+
+static bool find_parts(Promoter *promoter, const SlotUse *uses, uint32_t count) {
+    const IrFunction *function = promoter->function;
+    promoter->parts.count = 0;
+    for (const SlotUse *use = uses; use < uses + count; use++) {
+        const IrInstr *instr = ir_instr(function, use->instr);
+        if (instr->op == IR_COPY || instr->op == IR_FILL)
+            return false;
+        Part part = {
+            use->offset, use->size, instr->op == IR_SLOT_BEGIN ? IR_VOID : accessed_type(function, instr), {0}};
+        if (part.type && (!promoter->parts.count || compare_parts(&VEC_LAST(promoter->parts), &part) != 0))
+            VEC_PUSH(promoter->optimizer->scratch, promoter->parts, part);
+    }
+    if (promoter->parts.count <= 1)
+        return true;
+    Part *parts = promoter->parts.items;
+    qsort(parts, promoter->parts.count, sizeof *parts, compare_parts);
+    Part *last = parts;
+    for (const Part *next = parts + 1; next < parts + promoter->parts.count; next++) {
+        if (next->offset >= last->offset + last->size)
+            *++last = *next;
+        else if (!join_parts(function, last, next))
+            return false;
+    }
+    promoter->parts.count = (uint32_t)(last - parts) + 1;
+    return true;
+}
+
+static Part *part_at(const Promoter *promoter, int64_t offset) {
+    Part *first = promoter->parts.items;
+    for (uint32_t count = promoter->parts.count; count > 1;) {
+        uint32_t half = count / 2;
+        first += first[half].offset <= offset ? half : 0;
+        count -= half;
+    }
+    return first;
+}
+
+static Value insert_access(IrBuilder *builder, IrInstr access) {
+    return ir_insert(builder->function, &access, builder->block, builder->before, builder->location);
+}
+
+// Rewrites an access to some of a part's bytes, or of another type, as accesses to the whole part.
+static void add_reshaped_access(Promoter *promoter, Part *part, const SlotUse *use) {
+    IrFunction *function = promoter->function;
+    IrInstr access = *ir_instr(function, use->instr);
+    IrBuilder builder = ir_builder_before(function, use->instr);
+    IrType type = accessed_type(function, &access);
+    bool is_whole = use->size == ir_type_size(part->type);
+    int64_t shift = 8 * (use->offset - part->offset);
+    Value old = NO_VALUE;
+    if (access.op == IR_LOAD || !is_whole) {
+        old = insert_access(&builder, (IrInstr){.op = IR_LOAD, .type = part->type, .arg = {access.arg[0]}});
+        VEC_PUSH(promoter->optimizer->scratch, part->accesses, old);
+    }
+    if (access.op == IR_LOAD) {
+        if (!is_whole)
+            old = ir_convert(&builder, IR_TRUNC, ir_integer_type(use->size),
+                             ir_binary_int(&builder, IR_LSHR, old, shift));
+        ir_replace(function, use->instr, ir_convert(&builder, IR_BITCAST, type, old));
+        return;
+    }
+    Value stored = ir_convert(&builder, IR_BITCAST, is_whole ? part->type : ir_integer_type(use->size), access.arg[1]);
+    if (!is_whole) {
+        Value kept = ir_binary_int(&builder, IR_AND, old, (int64_t) ~(low_mask(8 * use->size) << shift));
+        Value placed = ir_binary_int(&builder, IR_SHL, ir_convert(&builder, IR_ZEXT, part->type, stored), shift);
+        stored = ir_binary(&builder, IR_OR, kept, placed);
+    }
+    ir_instr(function, use->instr)->arg[1] = stored;
+    VEC_PUSH(promoter->optimizer->scratch, part->accesses, use->instr);
+}
+
+static void add_access(Promoter *promoter, const SlotUse *use) {
+    Arena *scratch = promoter->optimizer->scratch;
+    const IrInstr *instr = ir_instr(promoter->function, use->instr);
+    if (instr->op == IR_SLOT_BEGIN) {
+        for (uint32_t i = 0; promoter->parts.count <= MOST_PARTS_RESET && i < promoter->parts.count; i++)
+            VEC_PUSH(scratch, promoter->parts.items[i].accesses, use->instr);
+        return;
+    }
+    Part *part = part_at(promoter, use->offset);
+    if (accessed_type(promoter->function, instr) == part->type)
+        VEC_PUSH(scratch, part->accesses, use->instr);
+    else
+        add_reshaped_access(promoter, part, use);
+}
+
+static void promote_part(Promoter *promoter, const Part *part) {
+    IrFunction *function = promoter->function;
+    Block assigning = NO_BLOCK;
+    Value current = NO_VALUE;
+    ssa_begin(&promoter->ssa, part->type);
+    promoter->deferred_loads.count = 0;
+    VEC_EACH (const Value, value, part->accesses) {
+        IrInstr access = *ir_instr(function, *value);
+        if (access.op == IR_LOAD && access.block == assigning) {
+            ir_replace(function, *value, current);
+        } else if (access.op == IR_LOAD) {
+            VEC_PUSH(promoter->optimizer->scratch, promoter->deferred_loads, *value);
+        } else {
+            assigning = access.block;
+            current = access.op == IR_STORE ? access.arg[1] : ir_undef(function, part->type);
+            ssa_assign(&promoter->ssa, assigning, current);
+            if (access.op == IR_STORE)
+                ir_remove(function, *value);
+        }
+    }
+    VEC_EACH (const Value, load, promoter->deferred_loads)
+        ir_replace(function, *load, ssa_value_at_start(&promoter->ssa, ir_instr(function, *load)->block));
+}
+
+static bool has_slots(const IrFunction *function) {
+    VEC_EACH (const IrSlot, slot, function->slots)
+        if (!slot->is_unused)
+            return true;
+    return false;
+}
+
+bool promote_slots(Optimizer *optimizer) {
+    IrFunction *function = optimizer->function;
+    if (function->calls_returns_twice || !has_slots(function))
+        return false;
+    SlotUses slots = find_slot_uses(optimizer);
+    if (slots.has_block_operations) {
+        split_block_operations(optimizer, &slots);
+        slots = find_slot_uses(optimizer);
+    }
+    if (!slots.count)
+        return false;
+    Promoter promoter = {optimizer, function, .ssa = ssa_new(function, opt_dominators(optimizer), optimizer->scratch)};
+    bool changed = false;
+    for (uint32_t slot = 0; slot < function->slots.count; slot++) {
+        const SlotUse *uses = slots.uses + slots.start[slot];
+        uint32_t count = slots.start[slot + 1] - slots.start[slot];
+        if (!count || !find_parts(&promoter, uses, count))
+            continue;
+        for (uint32_t i = 0; i < count; i++)
+            add_access(&promoter, &uses[i]);
+        VEC_EACH (const Part, part, promoter.parts)
+            promote_part(&promoter, part);
+        changed = true;
+    }
+    return changed;
+}

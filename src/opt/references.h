@@ -1,0 +1,24 @@
+// Which symbols a definition mentions, and which can be reached from outside the unit.
+#pragma once
+
+#include "opt/optimizer.h"
+
+// Appends a symbol once for each mention in the definition's code or data.
+void collect_references(const IrSymbol *symbol, Arena *arena, IrSymbolVec *found);
+// Adds `change` to the count of each symbol that the definition mentions.
+void count_references(Optimizer *optimizer, const IrSymbol *symbol, int change);
+
+// Whether code that hone cannot see may use the symbol.
+bool is_exposed(const IrSymbol *symbol);
+
+typedef void VisitFunction(Optimizer *optimizer, IrFunction *function);
+
+// Sets `is_live` on the symbols that the exposed ones lead to, and clears it on the rest. Each live function is visited
+// before its references are followed, so what a visit removes keeps nothing alive.
+void mark_live_symbols(Optimizer *optimizer, VisitFunction *visit);
+// Visits the live functions, each after those that it mentions, unless they are in a cycle.
+void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit);
+
+static inline IrFunction *body_of(const IrSymbol *symbol) {
+    return symbol->kind == IR_FUNCTION ? symbol->function : NULL;
+}
