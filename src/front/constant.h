@@ -23,6 +23,16 @@ bool evaluate_integer(Context *context, const Expr *expr, Wide *result);
 // Whether the scalar compares unequal to zero.
 bool evaluate_truth(Context *context, const Expr *expr, bool *result);
 
+// The part of a string or a constant static object that an lvalue designates.
+typedef struct {
+    const InitItem *items; // Of the whole object, from the first that ends after `offset`.
+    uint32_t count;
+    uint64_t offset;
+    InitItem whole; // Holds a string's only item.
+} ConstantObject;
+
+bool find_constant_object(Context *context, const Expr *lvalue, ConstantObject *object);
+
 // `operation` is one of EXPR_ADD to EXPR_GREATER_EQUAL, and `type` is the left operand's. Fails on a division by zero
 // and on a negative shift count. Sets `*overflowed` if a signed result does not fit, and else leaves it alone.
 bool fold_integers(ExprKind operation, const Type *type, Wide left, Wide right, Wide *result, bool *overflowed);

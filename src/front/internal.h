@@ -106,7 +106,41 @@ typedef struct Binding {
     uint32_t depth;           // Of its scope: 0 for the file.
 } Binding;
 
-typedef struct FunctionState FunctionState;
+// No jump may enter the scope of a variably modified type, or a statement expression. Those around a place form a chain.
+typedef struct JumpBarrier {
+    struct JumpBarrier *outer;
+    uint32_t depth;
+    const Decl *decl; // Null for a statement expression.
+    Location location;
+} JumpBarrier;
+
+typedef struct {
+    const Label *label;
+    const JumpBarrier *barriers;
+    Location location;
+} Jump;
+
+// What a `__label__` declaration hides.
+typedef struct {
+    Name *name;
+    Label *label;
+} HiddenLabel;
+
+// Of the function whose body is being read.
+typedef struct {
+    Function *tree;
+    Map labels; // Name -> Label
+    VEC(Label *) named_labels;
+    VEC(HiddenLabel) hidden_labels;
+    VEC(Jump) jumps;
+    Cleanup *cleanups;
+    JumpBarrier *barriers;
+    struct SwitchState *current_switch;
+    bool has_skipped_code; // After a syntax error. What seems unused or undefined may then not be.
+    uint32_t loop_depth;
+    uint32_t entry_count; // Labels so far, less those of finished switches and statement expressions.
+    StringLiteral *name;  // __func__, once used.
+} FunctionState;
 
 struct Parser {
     Token token;
@@ -115,6 +149,7 @@ struct Parser {
     Location previous; // Of the token before the current one.
     bool has_next;     // Also set while unwinding.
     bool is_unwinding;
+    bool has_recovered; // Some tokens have been skipped.
     bool had_next;              // `has_next` when unwinding began.
     bool last_message_shown;    // Decides about its notes.
     uint32_t unclosed_braces;   // Left open by the productions that have unwound...
@@ -132,6 +167,7 @@ struct Parser {
     Arena passing;       // Released after each external declaration.
     VEC(void *) stack;   // Collects the items of nested lists before their length is known.
     VEC(Member) members; // Likewise.
+    VEC(Token) strings; // Adjacent literals.
     Buffer text;         // For the string literal being read.
 
     Binding *bindings; // The newest in a block or prototype.
@@ -145,11 +181,14 @@ struct Parser {
     uint32_t unevaluated;    // Depth of sizeof and its kin.
     uint32_t unreachable;    // Depth of operands that a constant condition rules out.
     uint32_t extension;      // Depth of __extension__.
-    bool in_static_initializer;
+    Location address_operand; // Of the token after the latest unary `&`.
+    bool in_static_initializer; // Or in any other constant expression.
     bool is_pedantic;
     bool warns_of_style; // Some warning option is given, so it may pay to look for more than errors.
 
-    DeclVec objects, aliases, internal_functions, required;
+    DeclVec early_locals; // The temporaries of parameter lists, which a body may follow.
+    DeclVec objects, aliases, required;
+    DeclVec functions; // Those that are static or inline.
     struct Pragmas *pragmas;
     Map attribute_rows; // Name -> its row in the table of attributes, once looked up.
 };
@@ -159,7 +198,8 @@ struct Parser {
 // Deeper nesting of expressions, statements, declarators or initializers is refused, to protect the stack.
 enum { MAX_NESTING = 20000 };
 
-void define_keywords(Parser *parser);
+// Marks the names of keywords and builtins, unless that has been done.
+void define_reserved_names(Context *context);
 void advance(Parser *parser);
 // The token after the current one.
 const Token *peek(Parser *parser);
@@ -226,6 +266,8 @@ void underline(Parser *parser, const Expr *expr);
 // Under -pedantic: "`feature` is a GNU extension", and "`feature` is a C11 feature" before that standard.
 void note_extension(Parser *parser, Location location, const char *feature);
 void note_feature(Parser *parser, Standard standard, Location location, const char *feature);
+// The end of a message: empty if `suggestion` is null.
+const char *did_you_mean(Parser *parser, const char *suggestion);
 // quote_type for this parser.
 const char *quoted(Parser *parser, const Type *type);
 
@@ -245,6 +287,8 @@ static inline void enter_scope(Parser *parser) {
 
 void leave_scope(Parser *parser);
 void bind(Parser *parser, Name *name, Decl *decl);
+// For a name that has no binding at all.
+void bind_at_file_scope(Parser *parser, Decl *decl);
 void bind_tag(Parser *parser, Name *name, Type *type);
 // The name's meaning if the current scope gives it one.
 Decl *lookup_in_scope(const Parser *parser, const Name *name);
@@ -254,9 +298,21 @@ Decl *lookup_linked(const Parser *parser, const Name *name);
 void remember_linked(Parser *parser, Decl *decl);
 // Locals go in the tree's arena, and others in the context's.
 Decl *new_decl(Parser *parser, DeclKind kind, Name *name, Type *type, Location location);
+// Gives a local its place in the current function.
+void add_local(Parser *parser, Decl *decl);
+// Lists an object with static storage for the client.
+void add_static_object(Parser *parser, Decl *decl);
 // A visible name with a similar spelling, or null.
 const char *suggest_name(Parser *parser, const Name *name, bool wants_type);
 
+static inline Function *current_function(const Parser *parser) {
+    return parser->function ? parser->function->tree : NULL;
+}
+
 static inline Type *basic_type(const Parser *parser, TypeKind kind) {
     return parser->types.basic[kind];
+}
+
+static inline uint64_t largest_object_size(const Parser *parser) {
+    return low_mask(parser->types.ptrdiff->bits - 1);
 }

@@ -29,5 +29,9 @@ void parse_unit(Parser *parser);
 // definition, the definition is handed over before parse_unit returns.
 void require_definition(Parser *parser, Decl *function);
 Types *parser_types(Parser *parser);
+// For the preprocessor's __has_builtin and __has_attribute. They need no parser.
+int has_builtin_query(Context *context, Name *name);
+int has_attribute_query(Context *context, Name *scope, Name *name, bool standard_syntax);
+
 // The name of the symbol for a function or an object with linkage.
 const char *assembler_name(const Decl *decl);

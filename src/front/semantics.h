@@ -25,6 +25,8 @@ Expr *new_size(Parser *parser, uint64_t value, Location location);
 Expr *new_float(Parser *parser, Type *type, Wide bits, Location location);
 // Of an arithmetic value.
 Expr *new_constant(Parser *parser, Type *type, const Constant *value, Location location);
+// `bytes`, which end with the terminator, are copied.
+Expr *new_string_node(Parser *parser, Type *element, const char *bytes, uint64_t size, Location location);
 // `text` is copied. The result is an array of char.
 Expr *new_string(Parser *parser, const char *text, Location location);
 // These two take over the operands' effects and extent.
@@ -33,6 +35,8 @@ Expr *new_binary(Parser *parser, ExprKind kind, Type *type, Expr *left, Expr *ri
 Expr *new_variable(Parser *parser, Decl *decl, Location location);
 // `first`, which may be null, and then `second`.
 Expr *new_sequence(Parser *parser, Expr *first, Expr *second);
+// An assignment of a value that has the right type.
+Expr *new_store(Parser *parser, Expr *target, Expr *value, Location location);
 // A hidden local of the current function.
 Decl *new_temporary(Parser *parser, Type *type, Location location);
 // The size of a complete type, which may be variable.
@@ -45,8 +49,6 @@ Expr *read_lvalue(Parser *parser, Expr *expr);
 // The expression as an operand whose value is used: an array or a function decays. An lvalue stays one, with its
 // qualifiers.
 static inline Expr *value_of(Parser *parser, Expr *expr) {
-    if (expr->kind == EXPR_VARIABLE)
-        expr->decl->is_read = true;
     bool is_simple = is_scalar(expr->type) && expr->type->is_complete && !(expr->type->qualifiers & ~QUALIFIER_CONST);
     return LIKELY(is_simple) ? expr : read_lvalue(parser, expr);
 }
@@ -73,12 +75,20 @@ Expr *discard(Parser *parser, Expr *expr);
 // Reports an expression that is not an integer constant. `what` names its role.
 bool require_integer_constant(Parser *parser, Expr *expr, const char *what, Wide *value);
 
-// ---- operators.c ----
+// For the operators: whether pointers to these types may meet, qualifiers aside.
+bool pointees_agree(const Type *a, const Type *b);
+// Whether a vector operand may stand for one of the other type.
+bool vectors_agree(const Type *a, const Type *b);
+
+// ---- operators.c and assignment.c ----
 
 // `kind` is EXPR_NEGATE, EXPR_COMPLEMENT, EXPR_NOT, or EXPR_ADD for the unary plus.
 Expr *build_unary(Parser *parser, ExprKind kind, Expr *operand, Location location);
 // `kind` is one of EXPR_ADD to EXPR_GREATER_EQUAL, EXPR_LOGICAL_AND or EXPR_LOGICAL_OR.
 Expr *build_binary(Parser *parser, ExprKind kind, Expr *left, Expr *right, Location location);
+// Converts the values `*left` and `*right` for one of EXPR_ADD to EXPR_GREATER_EQUAL, and may exchange them. Returns the
+// type of the result, or null after an error. `*kind` becomes the pointer operation if it is one.
+Type *convert_operands(Parser *parser, ExprKind *kind, Expr **left, Expr **right, Location location);
 // `left` is null for `condition ?: right`.
 Expr *build_conditional(Parser *parser, Expr *condition, Expr *left, Expr *right, Location location);
 Expr *build_comma(Parser *parser, Expr *left, Expr *right, Location location);
@@ -104,9 +114,15 @@ Expr *build_complex_part(Parser *parser, ExprKind kind, Expr *operand, Location 
 // The variable that the lvalue is, or is a part of; or null.
 Decl *enclosing_variable(const Expr *lvalue);
 void mark_address_taken(Parser *parser, const Expr *lvalue, Location location);
+// Reports a name that `record` lacks, unless it is found.
+const Member *require_member(Parser *parser, const Type *record, const Name *name, Location location);
+
+// ---- layout.c ----
+
 // The member that is named so, or the anonymous one that holds it; or null.
-const Member *find_member(Parser *parser, const Type *record, const Name *name);
-void report_missing_member(Parser *parser, const Type *record, const Name *name, Location location);
+const Member *find_member(const Type *record, const Name *name);
+// Places the members and completes the type. `pack` limits their alignment, unless it is 0.
+void lay_out_record(Parser *parser, Type *type, uint32_t pack);
 
 // ---- call.c ----
 
@@ -114,6 +130,40 @@ void report_missing_member(Parser *parser, const Type *record, const Name *name,
 Expr *build_call(Parser *parser, Expr *callee, Expr **arguments, uint32_t count, Location last);
 // Checks the number of a call's arguments and converts them in place, as the callee's type says. False after an error.
 bool convert_arguments(Parser *parser, Expr *call);
+
+// ---- suspicious.c: warnings about valid code ----
+
+// The operands are values, not yet converted.
+void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, Location location);
+// `common` is the type that the integers are about to be converted to.
+void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, const Type *common,
+                   Location location);
+void inspect_condition(Parser *parser, const Expr *condition);
+void inspect_discarded(Parser *parser, const Expr *expr);
+// `is_address` allows the index just past the end.
+void inspect_index(Parser *parser, const Expr *element, bool is_address);
+void inspect_call(Parser *parser, const Expr *call);
+void inspect_returned_pointer(Parser *parser, const Expr *value);
+// `value` is not yet promoted.
+void inspect_switch(Parser *parser, const Expr *value, const SwitchTable *table, Location location);
+// For `deprecated` and `unavailable`.
+void inspect_use(Parser *parser, const Attributes *attributes, const Name *name, Location location);
+
+static inline bool is_deprecated(const Attributes *attributes) {
+    return has_attribute(attributes, ATTRIBUTE_DEPRECATED) || has_attribute(attributes, ATTRIBUTE_UNAVAILABLE);
+}
+
+// Whether the code being read can run, and so deserves warnings about what it would do.
+static inline bool is_live(const Parser *parser) {
+    return !parser->unevaluated && !parser->unreachable;
+}
+
+// ---- format.c and flow.c ----
+
+// The call's arguments are converted.
+void inspect_format(Parser *parser, const Expr *call);
+// The body has no errors.
+void inspect_flow(Parser *parser, const Function *function);
 
 // ---- attributes.c ----
 

@@ -38,7 +38,9 @@ typedef enum {
     ATTRIBUTE_NO_COMMON,
     ATTRIBUTE_NO_INLINE,
     ATTRIBUTE_NO_IPA,
+    ATTRIBUTE_NO_OPTIMIZE, // optimize("O0")
     ATTRIBUTE_NO_PLT,
+    ATTRIBUTE_NO_STRICT_ALIASING, // optimize("no-strict-aliasing")
     ATTRIBUTE_NO_STACK_PROTECTOR,
     ATTRIBUTE_NODISCARD, // Like warn_unused_result, but a cast to void silences it.
     ATTRIBUTE_NORETURN,
@@ -61,6 +63,7 @@ typedef enum {
     ATTRIBUTE_WARNING, // As ATTRIBUTE_ERROR.
     ATTRIBUTE_WEAK,
     ATTRIBUTE_WEAKREF, // A weak reference to `alias`; no symbol of its own.
+    ATTRIBUTE_WRAPV, // optimize("wrapv")
 } AttributeFlag;
 
 typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF, FORMAT_STRFTIME, FORMAT_OTHER } FormatKind;
@@ -116,6 +119,7 @@ struct Decl {
     bool is_tentative : 1; // Defined at file scope with no initializer.
     bool is_thread_local : 1;
     bool is_parameter : 1;
+    bool was_array : 1; // A parameter that is declared as an array.
     bool is_register : 1;
     bool is_constexpr : 1;
     bool is_inline : 1;
@@ -124,13 +128,15 @@ struct Decl {
     // By `&`, by the decay of an array, or by an asm operand in memory; of the whole or of a part. Not by `array[i]`.
     bool is_address_taken : 1;
     bool is_used : 1;                    // Named in an expression.
-    bool is_read : 1;                    // Other than as the target of `=`.
     bool is_assigned : 1;                // A local that is changed other than by its initializer.
     bool is_implicit : 1;                // Declared by a call, or as a builtin, and not yet by the program.
     bool is_required : 1;                // See require_definition.
     bool is_block_scope : 1;             // A local or a static local.
-    bool forces_external_definition : 1; // Some declaration rules out `is_inline_only`.
+    bool forces_external_definition : 1; // Some declaration rules out `is_inline_only` by C99's rules...
+    bool forces_gnu_definition : 1; // ...or by GNU's.
+    bool is_listed : 1; // Among the parser's static and inline functions.
     bool was_prototyped : 1;
+    uint8_t read_count; // Uses other than as the target of `=`. Stops at its maximum.
     uint16_t builtin; // A Builtin of front/builtin.h, or 0.
     Location location;
     uint32_t index; // Of a local: its place in Function.locals. Of others: the client's to use, and 0 until then.
@@ -146,7 +152,7 @@ struct Decl {
 
 // What the object is aligned to.
 static inline uint32_t decl_align(const Decl *decl) {
-    return decl->attributes->align ? decl->attributes->align : decl->type->align;
+    return MAX(decl->attributes->align, decl->type->align);
 }
 
 // ---- Expressions ----
@@ -286,6 +292,10 @@ struct Expr {
         };
     };
 };
+
+static inline bool is_comparison(ExprKind kind) {
+    return kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL;
+}
 
 static inline bool is_lvalue(const Expr *expr) {
     return expr->flags & EXPR_IS_LVALUE;

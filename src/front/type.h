@@ -7,6 +7,7 @@
 #pragma once
 
 #include "support/buffer.h"
+#include "support/map.h"
 #include "support/softfloat.h"
 #include "support/vec.h"
 
@@ -93,10 +94,11 @@ typedef struct Record {
     bool has_const_member;        // At any depth, as is the next.
     bool has_volatile_member;
     bool has_fixed_base; // enum e : T
-    bool is_being_defined;
-    bool is_defined;
+    bool has_errors;     // Members may be missing, so that their uses are not to be reported.
+    bool is_defined; // From its opening brace on.
     VEC(Type *) early_variants; // Made while it was incomplete, so they need completing too.
-    struct Map *member_index;   // Made on demand for a large record.
+    const struct Record *same_as; // An earlier definition that C23 makes this one compatible with, or null.
+    Map *member_index;   // Of a large record: Name -> Member.
 } Record;
 
 typedef struct {
@@ -117,6 +119,7 @@ struct Type {
     bool is_variably_modified : 1;
     bool has_variable_size : 1; // An array of variable length, or of such arrays. Then `size` is zero.
     bool may_alias : 1;
+    bool may_be_unused : 1; // Its typedef has attribute `unused`.
     bool has_explicit_align : 1;
     bool is_bit_field_type : 1; // A TYPE_BIT_INT that stands for a bit-field wider than int.
     uint32_t align;

@@ -39,6 +39,7 @@ typedef enum {
     X(DATE_TIME, "date-time", ON_REQUEST) \
     X(DECLARATION_AFTER_STATEMENT, "declaration-after-statement", ON_REQUEST) \
     X(DEPRECATED_DECLARATIONS, "deprecated-declarations", ON_DEFAULT) \
+    X(DISCARDED_ARRAY_QUALIFIERS, "discarded-array-qualifiers", ON_DEFAULT) \
     X(DISCARDED_QUALIFIERS, "discarded-qualifiers", ON_DEFAULT | REQUIRED) \
     X(DIV_BY_ZERO, "div-by-zero", ON_DEFAULT) \
     X(EMPTY_BODY, "empty-body", ON_EXTRA) \

@@ -1,0 +1,571 @@
+// Attributes, in GNU's syntax and C23's. Each is a row of one table: a flag to set, a function that takes its
+// arguments, or neither for a hint that hone has no use for.
+#include "front/syntax.h"
+
+#include "target/target.h"
+
+static const RareAttributes no_rare_attributes;
+const Attributes no_attributes = {.rare = &no_rare_attributes};
+
+// More than any object format can be trusted to honour.
+enum { LARGEST_ALIGNMENT = 1 << 28 };
+
+typedef struct {
+    Parser *parser;
+    AttributeList *list;
+    const char *name;
+    Location location;
+    Name *word; // The first argument, if it is a bare identifier.
+    Expr **arguments;
+    uint32_t count;
+} AttributeUse;
+
+// ---- Arguments ----
+
+RareAttributes *change_rare_attributes(Parser *parser, Attributes *attributes) {
+    RareAttributes *rare = arena_copy(&parser->context->arena, attributes->rare, sizeof *rare);
+    attributes->rare = rare;
+    return rare;
+}
+
+static RareAttributes *rare_part(const AttributeUse *use) {
+    return change_rare_attributes(use->parser, &use->list->values);
+}
+
+static void reject_arguments(const AttributeUse *use, const char *wanted) {
+    report(use->parser, use->location, "attribute '%s' needs %s", use->name, wanted);
+}
+
+static const char *string_argument(const AttributeUse *use, uint32_t index) {
+    const Expr *argument = index < use->count ? use->arguments[index] : NULL;
+    if (argument && argument->kind == EXPR_STRING && argument->string->element_size == 1)
+        return argument->string->bytes;
+    reject_arguments(use, "a string");
+    return "";
+}
+
+// Zero after an error.
+static uint32_t number_argument(const AttributeUse *use, uint32_t index, uint32_t limit) {
+    Wide value = {0};
+    if (index >= use->count)
+        reject_arguments(use, "more arguments");
+    else if (!require_integer_constant(use->parser, use->arguments[index], "the attribute's argument", &value))
+        return 0;
+    if (!value.high && value.low <= limit)
+        return (uint32_t)value.low;
+    report(use->parser, use->location, "an argument of attribute '%s' is out of range", use->name);
+    return 0;
+}
+
+// `__name__` means the same as `name`.
+static bool is_spelled(const Name *name, const char *word) {
+    size_t length = name->length;
+    bool is_wrapped = length > 4 && !memcmp(name->text, "__", 2) && !memcmp(name->text + length - 2, "__", 2);
+    const char *text = name->text + (is_wrapped ? 2 : 0);
+    length -= is_wrapped ? 4 : 0;
+    return *text == *word && !strncmp(text, word, length) && !word[length];
+}
+
+static int find_word(const char *const *words, unsigned count, const char *word) {
+    for (unsigned i = 0; i < count; i++)
+        if (!strcmp(words[i], word))
+            return (int)i;
+    return -1;
+}
+
+uint32_t check_alignment(Parser *parser, Expr *value) {
+    if (!value->bits.high && value->bits.low <= LARGEST_ALIGNMENT && !(value->bits.low & (value->bits.low - 1)))
+        return (uint32_t)value->bits.low;
+    report(parser, value->location, "an alignment must be a power of two, at most %d", LARGEST_ALIGNMENT);
+    return 0;
+}
+
+// ---- The attributes that have arguments ----
+
+static void take_aligned(const AttributeUse *use) {
+    uint32_t align = use->parser->context->target->layout.biggest_alignment;
+    if (use->count) {
+        Expr *value = fold_integer_constant(use->parser, use->arguments[0], "the alignment");
+        align = value ? check_alignment(use->parser, value) : 0;
+    }
+    use->list->values.align = MAX(use->list->values.align, align);
+}
+
+static void take_nonnull(const AttributeUse *use) {
+    if (!use->count)
+        use->list->values.nonnull = UINT32_MAX;
+    for (uint32_t i = 0; i < use->count; i++) {
+        uint32_t index = number_argument(use, i, UINT32_MAX) - 1;
+        if (index < 32)
+            use->list->values.nonnull |= 1u << index;
+    }
+}
+
+int find_visibility(const char *name) {
+    static const char *const names[] = {"default", "internal", "hidden", "protected"};
+    return find_word(names, COUNT_OF(names), name);
+}
+
+static void take_visibility(const AttributeUse *use) {
+    int visibility = find_visibility(string_argument(use, 0));
+    if (visibility < 0)
+        reject_arguments(use, "\"default\", \"hidden\", \"protected\" or \"internal\"");
+    use->list->values.visibility = (uint8_t)MAX(visibility, 0);
+}
+
+static void take_tls_model(const AttributeUse *use) {
+    static const char *const names[] = {"global-dynamic", "local-dynamic", "initial-exec", "local-exec"};
+    int model = find_word(names, COUNT_OF(names), string_argument(use, 0));
+    if (model < 0)
+        reject_arguments(use, "\"global-dynamic\", \"local-dynamic\", \"initial-exec\" or \"local-exec\"");
+    use->list->values.tls_model = (uint8_t)MAX(model, 0);
+}
+
+static void take_section(const AttributeUse *use) {
+    rare_part(use)->section = string_argument(use, 0);
+}
+
+static void take_alias(const AttributeUse *use) {
+    rare_part(use)->alias = string_argument(use, 0);
+}
+
+static void take_weakref(const AttributeUse *use) {
+    if (use->count)
+        take_alias(use);
+}
+
+static void take_symver(const AttributeUse *use) {
+    rare_part(use)->symbol_version = string_argument(use, 0);
+}
+
+static void take_target(const AttributeUse *use) {
+    rare_part(use)->target = string_argument(use, 0);
+}
+
+static void take_deprecation(const AttributeUse *use) {
+    if (use->count)
+        rare_part(use)->deprecation_message = string_argument(use, 0);
+}
+
+static void take_call_message(const AttributeUse *use) {
+    rare_part(use)->call_message = string_argument(use, 0);
+}
+
+static void take_cleanup(const AttributeUse *use) {
+    Decl *function = use->word ? lookup(use->word) : NULL;
+    if (!function || function->kind != DECL_FUNCTION) {
+        reject_arguments(use, "the name of a function");
+        return;
+    }
+    function->is_used = true;
+    rare_part(use)->cleanup = function;
+}
+
+static uint16_t priority_argument(const AttributeUse *use) {
+    return use->count ? number_argument(use, 0, UINT16_MAX) : DEFAULT_INIT_PRIORITY;
+}
+
+static void take_constructor(const AttributeUse *use) {
+    rare_part(use)->constructor_priority = priority_argument(use);
+}
+
+static void take_destructor(const AttributeUse *use) {
+    rare_part(use)->destructor_priority = priority_argument(use);
+}
+
+static void take_alloc_size(const AttributeUse *use) {
+    RareAttributes *rare = rare_part(use);
+    rare->alloc_size[0] = number_argument(use, 0, UINT8_MAX);
+    rare->alloc_size[1] = use->count > 1 ? number_argument(use, 1, UINT8_MAX) : 0;
+}
+
+static void take_alloc_align(const AttributeUse *use) {
+    rare_part(use)->alloc_align = number_argument(use, 0, UINT8_MAX);
+}
+
+static void take_format(const AttributeUse *use) {
+    static const char *const kinds[] = {"printf", "scanf", "strftime", "gnu_printf", "gnu_scanf", "gnu_strftime"};
+    RareAttributes *rare = rare_part(use);
+    rare->format_kind = FORMAT_OTHER;
+    for (unsigned i = 0; use->word && i < COUNT_OF(kinds); i++)
+        if (is_spelled(use->word, kinds[i]))
+            rare->format_kind = FORMAT_PRINTF + i % (COUNT_OF(kinds) / 2);
+    rare->format_index = number_argument(use, 0, UINT8_MAX);
+    rare->format_first = number_argument(use, 1, UINT8_MAX);
+}
+
+static void take_format_arg(const AttributeUse *use) {
+    rare_part(use)->format_arg = number_argument(use, 0, UINT8_MAX);
+}
+
+static void take_sentinel(const AttributeUse *use) {
+    if (use->count)
+        rare_part(use)->sentinel_position = number_argument(use, 0, UINT8_MAX);
+}
+
+// With a deallocator as its argument, the attribute says nothing about aliasing.
+static void take_malloc(const AttributeUse *use) {
+    if (!use->count)
+        set_attribute(&use->list->values, ATTRIBUTE_MALLOC);
+}
+
+static void take_vector_size(const AttributeUse *use) {
+    use->list->vector_size = number_argument(use, 0, LARGEST_ALIGNMENT);
+}
+
+static void take_mode(const AttributeUse *use) {
+    for (unsigned i = 0; use->word && i < machine_mode_count; i++)
+        if (is_spelled(use->word, machine_modes[i].name))
+            use->list->mode = &machine_modes[i];
+    if (!use->list->mode)
+        reject_arguments(use, "a machine mode that hone supports");
+}
+
+void apply_optimize_option(Attributes *attributes, const char *option) {
+    if (strstr(option, "no-strict-aliasing"))
+        set_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
+    if ((strstr(option, "wrapv") && !strstr(option, "no-wrapv")) || strstr(option, "no-strict-overflow"))
+        set_attribute(attributes, ATTRIBUTE_WRAPV);
+    if (strstr(option, "no-stack-protector"))
+        set_attribute(attributes, ATTRIBUTE_NO_STACK_PROTECTOR);
+    if (strstr(option, "O0") || !strcmp(option, "0"))
+        set_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE);
+}
+
+static void take_optimize(const AttributeUse *use) {
+    for (uint32_t i = 0; i < use->count; i++) {
+        if (use->arguments[i]->kind == EXPR_STRING)
+            apply_optimize_option(&use->list->values, string_argument(use, i));
+        else if (number_argument(use, i, UINT8_MAX) == 0)
+            set_attribute(&use->list->values, ATTRIBUTE_NO_OPTIMIZE);
+    }
+}
+
+// copy(name) takes over all but the attributes that concern the symbol itself.
+static void take_copy(const AttributeUse *use) {
+    const uint64_t copied = 1ull << ATTRIBUTE_COLD | 1ull << ATTRIBUTE_CONST | 1ull << ATTRIBUTE_HOT | 1ull << ATTRIBUTE_LEAF |
+                            1ull << ATTRIBUTE_MALLOC | 1ull << ATTRIBUTE_NORETURN | 1ull << ATTRIBUTE_NOTHROW |
+                            1ull << ATTRIBUTE_PURE | 1ull << ATTRIBUTE_RETURNS_TWICE;
+    if (!use->count || use->arguments[0]->kind != EXPR_VARIABLE)
+        return;
+    const Attributes *source = use->arguments[0]->decl->attributes;
+    use->list->values.flags |= source->flags & copied;
+    use->list->values.align = MAX(use->list->values.align, source->align);
+    if (source->rare->section)
+        rare_part(use)->section = source->rare->section;
+}
+
+// To ignore it would change what the program means, or weaken it.
+static void refuse(const AttributeUse *use) {
+    report(use->parser, use->location, "attribute '%s' is not supported", use->name);
+}
+
+static void take_storage_order(const AttributeUse *use) {
+    if (strcmp(string_argument(use, 0), "little-endian") != 0)
+        refuse(use);
+}
+
+// ---- The table ----
+
+enum { NO_FLAG = UINT8_MAX };
+
+typedef struct {
+    const char *name;
+    uint8_t flag; // AttributeFlag, or NO_FLAG.
+    void (*take)(const AttributeUse *use);
+} AttributeRow;
+
+static const AttributeRow attribute_rows[] = {
+    {"access", NO_FLAG, NULL},
+    {"alias", NO_FLAG, take_alias},
+    {"aligned", NO_FLAG, take_aligned},
+    {"alloc_align", NO_FLAG, take_alloc_align},
+    {"alloc_size", NO_FLAG, take_alloc_size},
+    {"always_inline", ATTRIBUTE_ALWAYS_INLINE, NULL},
+    {"artificial", ATTRIBUTE_ARTIFICIAL, NULL},
+    {"assume_aligned", NO_FLAG, NULL},
+    {"cdecl", NO_FLAG, NULL},
+    {"cf_check", NO_FLAG, NULL},
+    {"cleanup", NO_FLAG, take_cleanup},
+    {"cold", ATTRIBUTE_COLD, NULL},
+    {"common", ATTRIBUTE_COMMON, NULL},
+    {"const", ATTRIBUTE_CONST, NULL},
+    {"constructor", ATTRIBUTE_CONSTRUCTOR, take_constructor},
+    {"copy", NO_FLAG, take_copy},
+    {"deprecated", ATTRIBUTE_DEPRECATED, take_deprecation},
+    {"designated_init", NO_FLAG, NULL},
+    {"destructor", ATTRIBUTE_DESTRUCTOR, take_destructor},
+    {"error", ATTRIBUTE_ERROR, take_call_message},
+    {"externally_visible", NO_FLAG, NULL},
+    {"fallthrough", ATTRIBUTE_FALLTHROUGH, NULL},
+    {"flatten", ATTRIBUTE_FLATTEN, NULL},
+    {"force_align_arg_pointer", NO_FLAG, NULL},
+    {"format", NO_FLAG, take_format},
+    {"format_arg", NO_FLAG, take_format_arg},
+    {"function_return", NO_FLAG, refuse},
+    {"gcc_struct", NO_FLAG, NULL},
+    {"gnu_inline", ATTRIBUTE_GNU_INLINE, NULL},
+    {"hot", ATTRIBUTE_HOT, NULL},
+    {"ifunc", ATTRIBUTE_IFUNC, take_alias},
+    {"indirect_branch", NO_FLAG, refuse},
+    {"indirect_return", NO_FLAG, NULL},
+    {"interrupt", NO_FLAG, refuse},
+    {"leaf", ATTRIBUTE_LEAF, NULL},
+    {"malloc", NO_FLAG, take_malloc},
+    {"may_alias", ATTRIBUTE_MAY_ALIAS, NULL},
+    {"mode", NO_FLAG, take_mode},
+    {"ms_abi", NO_FLAG, refuse},
+    {"ms_struct", NO_FLAG, refuse},
+    {"naked", ATTRIBUTE_NAKED, NULL},
+    {"no_address_safety_analysis", NO_FLAG, NULL},
+    {"no_caller_saved_registers", NO_FLAG, refuse},
+    {"no_icf", NO_FLAG, NULL},
+    {"no_instrument_function", NO_FLAG, NULL},
+    {"no_profile_instrument_function", NO_FLAG, NULL},
+    {"no_reorder", NO_FLAG, NULL},
+    {"no_sanitize", NO_FLAG, NULL},
+    {"no_sanitize_address", NO_FLAG, NULL},
+    {"no_sanitize_coverage", NO_FLAG, NULL},
+    {"no_sanitize_thread", NO_FLAG, NULL},
+    {"no_sanitize_undefined", NO_FLAG, NULL},
+    {"no_split_stack", NO_FLAG, NULL},
+    {"no_stack_limit", NO_FLAG, NULL},
+    {"no_stack_protector", ATTRIBUTE_NO_STACK_PROTECTOR, NULL},
+    {"nocf_check", ATTRIBUTE_NO_CF_CHECK, NULL},
+    {"noclone", NO_FLAG, NULL},
+    {"nocommon", ATTRIBUTE_NO_COMMON, NULL},
+    {"noinline", ATTRIBUTE_NO_INLINE, NULL},
+    {"noipa", ATTRIBUTE_NO_IPA, NULL},
+    {"nonnull", NO_FLAG, take_nonnull},
+    {"nonstring", NO_FLAG, NULL},
+    {"noplt", ATTRIBUTE_NO_PLT, NULL},
+    {"noreturn", ATTRIBUTE_NORETURN, NULL},
+    {"nothrow", ATTRIBUTE_NOTHROW, NULL},
+    {"optimize", NO_FLAG, take_optimize},
+    {"packed", ATTRIBUTE_PACKED, NULL},
+    {"pure", ATTRIBUTE_PURE, NULL},
+    {"regparm", NO_FLAG, NULL},
+    {"retain", ATTRIBUTE_RETAIN, NULL},
+    {"returns_nonnull", ATTRIBUTE_RETURNS_NONNULL, NULL},
+    {"returns_twice", ATTRIBUTE_RETURNS_TWICE, NULL},
+    {"scalar_storage_order", NO_FLAG, take_storage_order},
+    {"section", NO_FLAG, take_section},
+    {"sentinel", ATTRIBUTE_SENTINEL, take_sentinel},
+    {"simd", NO_FLAG, NULL},
+    {"stack_protect", ATTRIBUTE_STACK_PROTECT, NULL},
+    {"symver", NO_FLAG, take_symver},
+    {"sysv_abi", NO_FLAG, NULL},
+    {"target", NO_FLAG, take_target},
+    {"target_clones", NO_FLAG, NULL},
+    {"tls_model", ATTRIBUTE_TLS_MODEL, take_tls_model},
+    {"transparent_union", ATTRIBUTE_TRANSPARENT_UNION, NULL},
+    {"unavailable", ATTRIBUTE_UNAVAILABLE, take_deprecation},
+    {"uninitialized", ATTRIBUTE_UNINITIALIZED, NULL},
+    {"unused", ATTRIBUTE_UNUSED, NULL},
+    {"used", ATTRIBUTE_USED, NULL},
+    {"vector_size", NO_FLAG, take_vector_size},
+    {"visibility", ATTRIBUTE_VISIBILITY, take_visibility},
+    {"warn_if_not_aligned", NO_FLAG, NULL},
+    {"warn_unused_result", ATTRIBUTE_WARN_UNUSED_RESULT, NULL},
+    {"warning", ATTRIBUTE_WARNING, take_call_message},
+    {"weak", ATTRIBUTE_WEAK, NULL},
+    {"weakref", ATTRIBUTE_WEAKREF, take_weakref},
+    {"zero_call_used_regs", NO_FLAG, refuse},
+};
+
+// C23's own, which have no prefix.
+static const AttributeRow standard_rows[] = {
+    {"deprecated", ATTRIBUTE_DEPRECATED, take_deprecation},
+    {"fallthrough", ATTRIBUTE_FALLTHROUGH, NULL},
+    {"maybe_unused", ATTRIBUTE_UNUSED, NULL},
+    {"nodiscard", ATTRIBUTE_NODISCARD, NULL},
+    {"noreturn", ATTRIBUTE_NORETURN, NULL},
+    {"_Noreturn", ATTRIBUTE_NORETURN, NULL},
+    {"reproducible", NO_FLAG, NULL},
+    {"unsequenced", NO_FLAG, NULL},
+};
+
+static const AttributeRow *find_row(const AttributeRow *rows, size_t count, const Name *name) {
+    for (size_t i = 0; i < count; i++)
+        if (is_spelled(name, rows[i].name))
+            return &rows[i];
+    return NULL;
+}
+
+static const AttributeRow *find_gnu_row(const Name *name) {
+    return find_row(attribute_rows, COUNT_OF(attribute_rows), name);
+}
+
+static const AttributeRow *find_scoped_row(const Name *scope, const Name *name) {
+    if (!scope)
+        return find_row(standard_rows, COUNT_OF(standard_rows), name);
+    return is_spelled(scope, "gnu") ? find_gnu_row(name) : NULL;
+}
+
+int has_attribute_query(Context *context, Name *scope, Name *name, bool standard_syntax) {
+    enum { C23_DATE = 202311 };
+    (void)context;
+    const AttributeRow *row = find_scoped_row(scope, name);
+    if (row && !scope)
+        return C23_DATE;
+    if (!scope && !standard_syntax)
+        row = find_gnu_row(name);
+    return row && row->take != refuse;
+}
+
+// ---- Syntax ----
+
+static void skip_arguments(Parser *parser) {
+    for (uint32_t depth = 0; !at(parser, TOKEN_END) && (depth || !at(parser, TOKEN_RIGHT_PAREN)); advance(parser))
+        depth += at(parser, TOKEN_LEFT_PAREN) - at(parser, TOKEN_RIGHT_PAREN);
+}
+
+static void parse_attribute_arguments(AttributeUse *use, const AttributeRow *row) {
+    Parser *parser = use->parser;
+    if (!row || !row->take || row->take == refuse) {
+        skip_arguments(parser);
+        return;
+    }
+    if (is_word(&parser->token) && (row->take == take_format || row->take == take_mode || row->take == take_cleanup)) {
+        use->word = parser->token.name;
+        advance(parser);
+        if (!accept(parser, TOKEN_COMMA))
+            return;
+    }
+    use->arguments = parse_arguments(parser, &use->count);
+}
+
+// The name has been read. `row` is null if it is unknown.
+static void parse_attribute(Parser *parser, AttributeList *list, const AttributeRow *row, const Token *name) {
+    AttributeUse use = {.parser = parser, .list = list, .location = name->location};
+    if (accept(parser, TOKEN_LEFT_PAREN)) {
+        parse_attribute_arguments(&use, row);
+        expect(parser, TOKEN_RIGHT_PAREN);
+    }
+    if (!row) {
+        warn(parser, WARNING_ATTRIBUTES, name->location, "unknown attribute '%s' is ignored", name->name->text);
+        return;
+    }
+    list->location = name->location;
+    use.name = row->name;
+    if (row->flag != NO_FLAG)
+        set_attribute(&list->values, row->flag);
+    if (row->take)
+        row->take(&use);
+}
+
+// name [(arguments)], or nothing.
+static void parse_gnu_attribute(Parser *parser, AttributeList *list) {
+    Token name = parser->token;
+    if (!is_word(&name))
+        return;
+    MapValue *known = map_slot(&parser->context->arena, &parser->attribute_rows, pointer_key(name.name));
+    if (!known->pointer)
+        known->pointer = (void *)find_gnu_row(name.name);
+    const AttributeRow *row = known->pointer;
+    advance(parser);
+    parse_attribute(parser, list, row, &name);
+}
+
+// [scope::] name [(arguments)], or nothing.
+static void parse_standard_attribute(Parser *parser, AttributeList *list) {
+    Token name = parser->token;
+    if (!is_word(&name))
+        return;
+    const Name *scope = NULL;
+    advance(parser);
+    if (accept(parser, TOKEN_COLON_COLON)) {
+        if (!is_word(&parser->token)) {
+            syntax_error(parser, "the name of an attribute");
+            return;
+        }
+        scope = name.name;
+        name = parser->token;
+        advance(parser);
+    }
+    parse_attribute(parser, list, find_scoped_row(scope, name.name), &name);
+}
+
+void parse_attribute_specifier(Parser *parser, AttributeList *list) {
+    bool is_gnu = accept(parser, KEYWORD_ATTRIBUTE);
+    if (!is_gnu)
+        note_feature(parser, STD_C23, parser->token.location, "'[[]]'");
+    TokenKind open = is_gnu ? TOKEN_LEFT_PAREN : TOKEN_LEFT_BRACKET;
+    TokenKind close = is_gnu ? TOKEN_RIGHT_PAREN : TOKEN_RIGHT_BRACKET;
+    expect(parser, open);
+    expect(parser, open);
+    do
+        (is_gnu ? parse_gnu_attribute : parse_standard_attribute)(parser, list);
+    while (accept(parser, TOKEN_COMMA));
+    expect(parser, close);
+    expect(parser, close);
+}
+
+bool parse_attribute_test(Parser *parser, const Attributes *attributes) {
+    AttributeList list = empty_attributes();
+    parse_gnu_attribute(parser, &list);
+    const Attributes *asked = &list.values;
+    if (asked->nonnull)
+        return attributes->nonnull & asked->nonnull;
+    if (asked->align)
+        return attributes->align;
+    if (asked->rare->section)
+        return attributes->rare->section && !strcmp(attributes->rare->section, asked->rare->section);
+    return attributes->flags & asked->flags;
+}
+
+// ---- Keeping and merging ----
+
+static bool are_empty(const Attributes *attributes) {
+    return !attributes->flags && !attributes->nonnull && !attributes->align && attributes->rare == &no_rare_attributes;
+}
+
+Attributes *copy_attributes(Parser *parser, const Attributes *attributes, RareAttributes **rare) {
+    Attributes *copy = arena_copy(&parser->context->arena, attributes, sizeof *attributes);
+    if (rare)
+        *rare = change_rare_attributes(parser, copy);
+    return copy;
+}
+
+const Attributes *keep_attributes(Parser *parser, const AttributeList *list) {
+    return are_empty(&list->values) ? &no_attributes : copy_attributes(parser, &list->values, NULL);
+}
+
+static void merge_rare_attributes(RareAttributes *merged, const RareAttributes *newer) {
+#define TAKE_IF_STATED(field) (merged->field = newer->field ? newer->field : merged->field)
+    TAKE_IF_STATED(asm_name);
+    TAKE_IF_STATED(section);
+    TAKE_IF_STATED(alias);
+    TAKE_IF_STATED(symbol_version);
+    TAKE_IF_STATED(target);
+    TAKE_IF_STATED(deprecation_message);
+    TAKE_IF_STATED(call_message);
+    TAKE_IF_STATED(cleanup);
+    TAKE_IF_STATED(constructor_priority);
+    TAKE_IF_STATED(destructor_priority);
+    TAKE_IF_STATED(alloc_size[0]);
+    TAKE_IF_STATED(alloc_size[1]);
+    TAKE_IF_STATED(alloc_align);
+    TAKE_IF_STATED(format_kind);
+    TAKE_IF_STATED(format_index);
+    TAKE_IF_STATED(format_first);
+    TAKE_IF_STATED(format_arg);
+    TAKE_IF_STATED(sentinel_position);
+#undef TAKE_IF_STATED
+}
+
+const Attributes *merge_attributes(Parser *parser, const Attributes *older, const Attributes *newer) {
+    if (are_empty(older) || are_empty(newer))
+        return are_empty(older) ? newer : older;
+    Attributes *merged = copy_attributes(parser, older, NULL);
+    merged->flags |= newer->flags;
+    merged->nonnull |= newer->nonnull;
+    merged->align = MAX(older->align, newer->align);
+    if (has_attribute(newer, ATTRIBUTE_VISIBILITY))
+        merged->visibility = newer->visibility;
+    if (has_attribute(newer, ATTRIBUTE_TLS_MODEL))
+        merged->tls_model = newer->tls_model;
+    if (newer->rare != &no_rare_attributes)
+        merge_rare_attributes(change_rare_attributes(parser, merged), newer->rare);
+    return merged;
+}

@@ -1,0 +1,284 @@
+// Warnings about expressions and switches that are valid but probably not meant. Each keeps to cases in which gcc warns
+// too, so that code which builds under its -Werror builds under hone's.
+#include "front/semantics.h"
+
+#include <stdlib.h>
+
+#include "support/sources.h"
+
+static const Expr *as_written(const Expr *expr) {
+    while (expr->kind == EXPR_CONVERT && (expr->flags & EXPR_IS_IMPLICIT))
+        expr = expr->left;
+    return expr;
+}
+
+// The operator at the top of an operand that has no parentheses, or EXPR_ERROR.
+static ExprKind bare_operator(const Expr *operand) {
+    if (operand->flags & EXPR_IS_PARENTHESIZED)
+        return EXPR_ERROR;
+    return operand->flags & EXPR_IS_FOLDED ? operand->operation : operand->kind;
+}
+
+static bool is_truth_value(const Expr *expr) {
+    ExprKind kind = expr->flags & EXPR_IS_FOLDED ? expr->operation : expr->kind;
+    return is_boolean(expr->type) || (kind >= EXPR_EQUAL && kind <= EXPR_LOGICAL_OR);
+}
+
+// ---- Operators ----
+
+// Whether `inner` binds tighter than `outer` in a way that surprises people.
+static bool needs_parentheses(ExprKind outer, ExprKind inner) {
+    bool is_sum = inner == EXPR_ADD || inner == EXPR_SUBTRACT;
+    switch (outer) {
+    case EXPR_SHIFT_LEFT:
+    case EXPR_SHIFT_RIGHT:
+        return is_sum;
+    case EXPR_LOGICAL_OR:
+        return inner == EXPR_LOGICAL_AND;
+    case EXPR_AND:
+    case EXPR_OR:
+    case EXPR_XOR:
+        return is_sum || is_comparison(inner) || (inner != outer && (inner == EXPR_AND || inner == EXPR_XOR));
+    default:
+        return is_comparison(outer) && is_comparison(inner);
+    }
+}
+
+static void inspect_precedence(Parser *parser, ExprKind outer, const Expr *operand) {
+    ExprKind inner = bare_operator(operand);
+    if (!needs_parentheses(outer, inner))
+        return;
+    underline(parser, operand);
+    warn(parser, WARNING_PARENTHESES, operand->location, "suggest parentheses around '%s' within '%s'",
+         operator_spelling(inner), operator_spelling(outer));
+}
+
+// The name of the function or object whose address this is, if that cannot be null.
+static const char *never_null_name(const Expr *expr) {
+    if (expr->kind != EXPR_ADDRESS || expr->left->kind != EXPR_VARIABLE || location_is_from_macro(expr->location) ||
+        location_is_from_macro(expr->first))
+        return NULL;
+    const Decl *decl = expr->left->decl;
+    bool is_weak = has_attribute(decl->attributes, ATTRIBUTE_WEAK) || has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
+    return is_weak ? NULL : decl->name->text;
+}
+
+static bool is_string(const Expr *expr) {
+    return expr->kind == EXPR_ADDRESS && expr->left->kind == EXPR_STRING;
+}
+
+static void inspect_address_comparison(Parser *parser, const Expr *operand, const Expr *other, Location location) {
+    bool other_is_null = other->kind == EXPR_INTEGER && wide_is_zero(other->bits);
+    if (location_is_from_macro(location))
+        return;
+    if (is_string(operand) && !other_is_null)
+        warn(parser, WARNING_ADDRESS, location, "comparison with a string literal compares addresses; use strcmp");
+    else if (other_is_null && never_null_name(operand))
+        warn(parser, WARNING_ADDRESS, location, "the address of '%s' is never null", never_null_name(operand));
+}
+
+void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, Location location) {
+    inspect_precedence(parser, kind, left);
+    inspect_precedence(parser, kind, right);
+    if (!is_comparison(kind) || !is_live(parser))
+        return;
+    if (bare_operator(left) == EXPR_NOT && left->kind == EXPR_NOT && left->left->kind != EXPR_NOT &&
+        !is_truth_value(left->left) && !is_truth_value(right) && !(right->kind == EXPR_INTEGER && wide_is_zero(right->bits)))
+        warn(parser, WARNING_LOGICAL_NOT_PARENTHESES, location, "'!' applies only to the left side of the comparison");
+    if (left->type->kind == TYPE_ENUM && right->type->kind == TYPE_ENUM && left->type->plain != right->type->plain)
+        warn(parser, WARNING_ENUM_COMPARE, location, "comparison between %s and %s", quoted(parser, left->type),
+             quoted(parser, right->type));
+    if (kind <= EXPR_NOT_EQUAL) {
+        inspect_address_comparison(parser, left, right, location);
+        inspect_address_comparison(parser, right, left, location);
+    }
+}
+
+// Whether a value is evidently not negative. As in gcc, sums and products of such values count. The search gives up
+// below a depth, and then says yes.
+static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth) {
+    enum { DEEPEST_SEARCH = 8 };
+    Wide value;
+    if (expr->type->is_unsigned || is_truth_value(expr) || depth++ == DEEPEST_SEARCH)
+        return true;
+    if (evaluate_integer(parser->context, expr, &value))
+        return !wide_is_negative(value);
+    switch (expr->kind) {
+    case EXPR_CONVERT:
+        return is_integer(expr->left->type) && expr->left->type->bits <= expr->type->bits - expr->left->type->is_unsigned &&
+               is_never_negative(parser, expr->left, depth);
+    case EXPR_AND:
+        return is_never_negative(parser, expr->left, depth) || is_never_negative(parser, expr->right, depth);
+    case EXPR_REMAINDER:
+    case EXPR_SHIFT_LEFT:
+    case EXPR_SHIFT_RIGHT:
+        return is_never_negative(parser, expr->left, depth) && (expr->kind != EXPR_SHIFT_LEFT || expr->left->kind != EXPR_INTEGER);
+    case EXPR_CONDITIONAL:
+    case EXPR_ADD:
+    case EXPR_MULTIPLY:
+    case EXPR_DIVIDE:
+    case EXPR_OR:
+    case EXPR_XOR:
+        return (!expr->left || is_never_negative(parser, expr->left, depth)) && is_never_negative(parser, expr->right, depth);
+    case EXPR_COMMA:
+    case EXPR_ASSIGN:
+        return is_never_negative(parser, expr->right, depth);
+    default:
+        return expr->kind == EXPR_BUILTIN || expr->kind == EXPR_STATEMENT;
+    }
+}
+
+// Whether an unsigned value is evidently below the sign bit of `common`.
+static bool fits_as_signed(Parser *parser, const Expr *expr, const Type *common) {
+    Wide value;
+    if (evaluate_integer(parser->context, expr, &value))
+        return wide_fits(value, common->bits - 1, false);
+    if (expr->kind == EXPR_AND)
+        return expr->left->kind == EXPR_INTEGER || expr->right->kind == EXPR_INTEGER;
+    while (expr->kind == EXPR_CONVERT && is_integer(expr->left->type) && expr->left->type->is_unsigned)
+        expr = expr->left;
+    return expr->type->bits < common->bits || is_bit_field(expr);
+}
+
+void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, const Type *common, Location location) {
+    if (!common->is_unsigned || !is_live(parser) || left->type->is_unsigned == right->type->is_unsigned ||
+        !warning_enabled(parser->context, WARNING_SIGN_COMPARE, location))
+        return;
+    const Expr *with_sign = left->type->is_unsigned ? right : left, *without = with_sign == left ? right : left;
+    if (is_never_negative(parser, with_sign, 0) || (kind <= EXPR_NOT_EQUAL && fits_as_signed(parser, without, common)))
+        return;
+    underline(parser, left);
+    underline(parser, right);
+    warn(parser, WARNING_SIGN_COMPARE, location, "%s integers of different signedness: %s and %s",
+         kind == EXPR_CONDITIONAL ? "'?:' chooses between" : "comparison of", quoted(parser, left->type), quoted(parser, right->type));
+}
+
+void inspect_condition(Parser *parser, const Expr *condition) {
+    if (bare_operator(condition) == EXPR_ASSIGN && !is_boolean(condition->type)) {
+        underline(parser, condition);
+        warn(parser, WARNING_PARENTHESES, condition->location,
+             "an assignment is used as a condition; write '==', or add parentheses");
+    } else if (never_null_name(condition) && is_live(parser)) {
+        warn(parser, WARNING_ADDRESS, condition->location, "the address of '%s' is always true", never_null_name(condition));
+    }
+}
+
+// ---- Values that are dropped ----
+
+static const Attributes *callee_attributes(const Expr *call) {
+    const Decl *function = called_function(call);
+    const Attributes *of_type = call->callee->type->base->attributes;
+    return function ? function->attributes : of_type ? of_type : &no_attributes;
+}
+
+// As in gcc, a cast to void does not excuse warn_unused_result.
+static void inspect_unused_result(Parser *parser, const Expr *call, bool is_cast) {
+    const Attributes *attributes = callee_attributes(call);
+    bool is_nodiscard = has_attribute(attributes, ATTRIBUTE_NODISCARD) ||
+                        (is_record(call->type) && has_attribute(call->type->record->attributes, ATTRIBUTE_NODISCARD));
+    if (!(has_attribute(attributes, ATTRIBUTE_WARN_UNUSED_RESULT) || (is_nodiscard && !is_cast)) || is_void(call->type) ||
+        !is_live(parser))
+        return;
+    underline(parser, call);
+    warn(parser, WARNING_UNUSED_RESULT, call->location, "the result of '%s' should not be ignored",
+         called_function(call) ? called_function(call)->name->text : "this call");
+}
+
+// Whether the operator at the top computes something and does nothing else.
+static bool only_computes(const Expr *expr) {
+    if (expr->kind == EXPR_COMMA)
+        return false;
+    if (expr->kind == EXPR_LOGICAL_AND || expr->kind == EXPR_LOGICAL_OR)
+        return only_computes(expr->right);
+    if (!has_effects(expr))
+        return expr->kind < EXPR_CALL;
+    return expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_NOT;
+}
+
+void inspect_discarded(Parser *parser, const Expr *expr) {
+    while (expr->kind == EXPR_COMMA)
+        expr = expr->right;
+    bool is_cast = expr->kind == EXPR_CONVERT && is_void(expr->type);
+    const Expr *inner = is_cast ? expr->left : expr;
+    Decl *target = expr->kind == EXPR_ASSIGN ? enclosing_variable(expr->left) : NULL;
+    if (inner->kind == EXPR_CALL) {
+        inspect_unused_result(parser, inner, is_cast);
+    } else if (target) {
+        target->read_count -= target->read_count && target->read_count < UINT8_MAX;
+    } else if (!is_void(expr->type) && !is_error(expr) && is_live(parser) && only_computes(expr) &&
+               !location_is_from_macro(expr->location) && !location_is_from_macro(expr->first)) {
+        underline(parser, expr);
+        warn(parser, WARNING_UNUSED_VALUE, expr->location, "the value of this expression is not used");
+    }
+}
+
+// ---- Memory and calls ----
+
+void inspect_index(Parser *parser, const Expr *element, bool is_address) {
+    const Expr *array = element->left, *index = element->right;
+    const Type *type = array->type;
+    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size || !is_live(parser) ||
+        location_is_from_macro(element->location) || !enclosing_variable(array))
+        return;
+    // An array of one element or none often stands for a flexible member.
+    if ((array->kind == EXPR_MEMBER && type->length <= 1) || (!index->bits.high && index->bits.low < type->length + is_address))
+        return;
+    char text[WIDE_TEXT_SIZE];
+    underline(parser, element);
+    warn(parser, WARNING_ARRAY_BOUNDS, element->location, "index %s is outside the bounds of %s",
+         wide_to_text(index->bits, true, text), quoted(parser, type));
+}
+
+void inspect_call(Parser *parser, const Expr *call) {
+    uint32_t nonnull = callee_attributes(call)->nonnull;
+    uint32_t typed = call->callee->type->base->signature.parameter_count;
+    for (uint32_t i = 0; nonnull && i < MIN(MIN(call->argument_count, typed), 32) && is_live(parser); i++) {
+        const Expr *argument = call->arguments[i];
+        if ((nonnull >> i & 1) && is_pointer(argument->type) && argument->kind == EXPR_INTEGER && wide_is_zero(argument->bits))
+            warn(parser, WARNING_NONNULL, call->location, "argument %u is null, but the function requires that it is not", i + 1);
+    }
+}
+
+void inspect_returned_pointer(Parser *parser, const Expr *value) {
+    value = as_written(value);
+    const Decl *variable = value->kind == EXPR_ADDRESS ? enclosing_variable(value->left) : NULL;
+    if (variable && variable->kind == DECL_LOCAL && variable->name && is_live(parser))
+        warn(parser, WARNING_RETURN_LOCAL_ADDR, value->first, "the function returns the address of its local '%s'",
+             variable->name->text);
+}
+
+void inspect_use(Parser *parser, const Attributes *attributes, const Name *name, Location location) {
+    const char *message = attributes->rare->deprecation_message, *separator = message ? ": " : "";
+    if (has_attribute(attributes, ATTRIBUTE_UNAVAILABLE))
+        report(parser, location, "'%s' is unavailable%s%s", name->text, separator, message ? message : "");
+    else if (!parser->function || !is_deprecated(current_function(parser)->decl->attributes))
+        warn(parser, WARNING_DEPRECATED_DECLARATIONS, location, "'%s' is deprecated%s%s", name->text, separator,
+             message ? message : "");
+}
+
+// ---- Switches ----
+
+static int locate_case(const void *key, const void *element) {
+    const Expr *value = key;
+    const SwitchCase *entry = element;
+    bool is_signed = !value->type->is_unsigned;
+    return wide_less(entry->high, value->bits, is_signed) - wide_less(value->bits, entry->low, is_signed);
+}
+
+void inspect_switch(Parser *parser, const Expr *value, const SwitchTable *table, Location location) {
+    if (!table->default_label)
+        warn(parser, WARNING_SWITCH_DEFAULT, location, "the switch has no 'default' case");
+    bool is_plain = !table->default_label && warning_enabled(parser->context, WARNING_SWITCH, location);
+    Warning warning = is_plain ? WARNING_SWITCH : WARNING_SWITCH_ENUM;
+    if (value->type->kind != TYPE_ENUM || value->kind == EXPR_INTEGER || !warning_enabled(parser->context, warning, location))
+        return;
+    const Record *record = value->type->record;
+    Type *type = promoted_type_of(parser, value);
+    for (uint32_t i = 0; i < record->enumerator_count; i++) {
+        const Decl *enumerator = record->enumerators[i];
+        const Expr *key = convert(parser, enumerator->value, type);
+        bool is_handled = table->count && bsearch(key, table->cases, table->count, sizeof(SwitchCase), locate_case);
+        if (!is_handled && !has_attribute(enumerator->attributes, ATTRIBUTE_UNUSED))
+            warn(parser, warning, location, "the switch does not handle the enumerator '%s'", enumerator->name->text);
+    }
+}
