@@ -38,7 +38,8 @@ static bool obey(Context *context, const Process *process) {
     if (error_count(context))
         return false;
     command.options.color = wants_color(command.color);
-    context->options.color = command.options.color;
+    context->options = command.options;
+    diagnostics_init(context); // Again, now that the options are known.
     Toolchain toolchain = find_toolchain(&command);
 
     Buffer text = {.heap = &context->heap};

@@ -43,7 +43,6 @@ static void write_optimizers(const Options *options, Buffer *out) {
 }
 
 static void write_warnings(Context *context, Buffer *out) {
-    diagnostics_init(context);
     buffer_add_string(out, "The following options control warnings:\n");
     for (Warning warning = 0; warning < WARNING_COUNT; warning++)
         if (warning_name(warning)[0])
