@@ -117,12 +117,15 @@ static Expr *check_argument(Check *check, const char **signature, Expr *written)
         return check_atomic_buffer(check, value);
     case 'D':
         return check->destination = check_atomic_buffer(check, value);
+    case 'T':
+        // An atomic pointer is moved by a count of bytes, and gcc lets the two kinds mix elsewhere too.
+        if ((is_integer(type) && is_pointer(check->family_type)) ||
+            (is_pointer(type) && is_integer(check->family_type)))
+            return convert(parser, value, check->family_type);
+        return convert_for(parser, FOR_ARGUMENT, value, check->family_type);
     default:
         --*signature;
-        if (letter == 'T' && is_pointer(type) != is_pointer(check->family_type) &&
-            (is_integer(type) || is_pointer(type)))
-            return convert(parser, value, check->family_type);
-        return convert_for(parser, FOR_ARGUMENT, value, read_builtin_type(parser, signature, check->family_type));
+        return convert_for(parser, FOR_ARGUMENT, value, read_builtin_type(parser, signature, NULL));
     }
 }
 
