@@ -80,13 +80,6 @@ Expr *build_identifier(Parser *parser, Name *name, Location location, bool is_ca
 
 // ---- Addresses ----
 
-Decl *enclosing_variable(const Expr *lvalue) {
-    while (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_REAL || lvalue->kind == EXPR_IMAGINARY ||
-           (lvalue->kind == EXPR_INDEX && !is_pointer(lvalue->left->type)))
-        lvalue = lvalue->left;
-    return lvalue->kind == EXPR_VARIABLE || lvalue->kind == EXPR_COMPOUND_LITERAL ? lvalue->decl : NULL;
-}
-
 void mark_address_taken(Parser *parser, const Expr *lvalue, Location location) {
     Decl *variable = enclosing_variable(lvalue);
     if (!variable)
@@ -124,7 +117,8 @@ Expr *build_dereference(Parser *parser, Expr *operand, Location location) {
     if (!is_pointer(pointer->type)) {
         if (!is_error(pointer)) {
             underline(parser, pointer);
-            report(parser, location, "the operand of unary '*' must be a pointer, not %s", quoted(parser, pointer->type));
+            report(parser, location, "the operand of unary '*' must be a pointer, not %s",
+                   quoted(parser, pointer->type));
         }
         return new_error(parser, location);
     }
@@ -161,8 +155,10 @@ Expr *build_index(Parser *parser, Expr *left, Expr *right, Location location) {
         return new_error(parser, location);
     if (right->type->kind == TYPE_CHAR && right->kind != EXPR_INTEGER)
         warn(parser, WARNING_CHAR_SUBSCRIPTS, location, "array subscript has type 'char'");
-    Type *element = qualified_type(&parser->types, left->type->base, is_vector(left->type) ? left->type->qualifiers : 0);
-    Expr *result = new_binary(parser, EXPR_INDEX, element, left, convert(parser, right, parser->types.ptrdiff), location);
+    Type *element =
+        qualified_type(&parser->types, left->type->base, is_vector(left->type) ? left->type->qualifiers : 0);
+    Expr *result =
+        new_binary(parser, EXPR_INDEX, element, left, convert(parser, right, parser->types.ptrdiff), location);
     result->flags |= is_pointer(left->type) ? EXPR_IS_LVALUE : left->flags & EXPR_IS_LVALUE;
     result->first = first;
     return result;
@@ -240,7 +236,8 @@ Expr *build_complex_part(Parser *parser, ExprKind kind, Expr *operand, Location 
             report(parser, location, "%s has no real or imaginary part", quoted(parser, type));
         return new_error(parser, location);
     }
-    Expr *result = new_unary(parser, kind, qualified_type(&parser->types, type->base, type->qualifiers), operand, location);
+    Expr *result =
+        new_unary(parser, kind, qualified_type(&parser->types, type->base, type->qualifiers), operand, location);
     result->flags |= operand->flags & EXPR_IS_LVALUE;
     result->first = location;
     return result;

@@ -18,9 +18,12 @@ static bool set_truth(Constant *result, bool truth) {
 
 static bool order_satisfies(ExprKind comparison, FloatOrder order) {
     static const uint8_t accepted[] = {
-        [EXPR_EQUAL] = 1 << FLOAT_EQUAL,     [EXPR_NOT_EQUAL] = 1 << FLOAT_LESS | 1 << FLOAT_GREATER | 1 << FLOAT_UNORDERED,
-        [EXPR_LESS] = 1 << FLOAT_LESS,       [EXPR_LESS_EQUAL] = 1 << FLOAT_LESS | 1 << FLOAT_EQUAL,
-        [EXPR_GREATER] = 1 << FLOAT_GREATER, [EXPR_GREATER_EQUAL] = 1 << FLOAT_GREATER | 1 << FLOAT_EQUAL,
+        [EXPR_EQUAL] = 1 << FLOAT_EQUAL,
+        [EXPR_NOT_EQUAL] = 1 << FLOAT_LESS | 1 << FLOAT_GREATER | 1 << FLOAT_UNORDERED,
+        [EXPR_LESS] = 1 << FLOAT_LESS,
+        [EXPR_LESS_EQUAL] = 1 << FLOAT_LESS | 1 << FLOAT_EQUAL,
+        [EXPR_GREATER] = 1 << FLOAT_GREATER,
+        [EXPR_GREATER_EQUAL] = 1 << FLOAT_GREATER | 1 << FLOAT_EQUAL,
     };
     return accepted[comparison] >> order & 1;
 }
@@ -157,7 +160,8 @@ bool convert_constant(Constant *value, const Type *from, const Type *to) {
         return constant_truth(value, from, &truth) && set_truth(value, truth);
     if (value->kind == CONSTANT_ADDRESS)
         return (is_integer(to) || is_pointer(to)) && (to->size == from->size || value->address.minus_label);
-    Wide imaginary = is_complex(from) && is_complex(to) ? convert_real(value->imaginary, from->base, to->base) : (Wide){0};
+    Wide imaginary =
+        is_complex(from) && is_complex(to) ? convert_real(value->imaginary, from->base, to->base) : (Wide){0};
     value->bits = convert_real(value->bits, part_type(from), part_type(to));
     value->imaginary = imaginary;
     value->kind = is_complex(to) ? CONSTANT_COMPLEX : is_floating(to) ? CONSTANT_FLOAT : CONSTANT_INTEGER;
@@ -198,7 +202,8 @@ static bool multiply_or_divide_complex(ExprKind operation, const Type *part, Con
     Wide imaginary = combine_products(EXPR_ADD, type, a, d, b, c);
     if (operation == EXPR_DIVIDE) {
         Wide norm = combine_products(EXPR_ADD, type, c, c, d, d);
-        if (!fold_reals(operation, type, real, norm, &real) || !fold_reals(operation, type, imaginary, norm, &imaginary))
+        if (!fold_reals(operation, type, real, norm, &real) ||
+            !fold_reals(operation, type, imaginary, norm, &imaginary))
             return false;
     }
     left->bits = convert_real(real, type, part);
@@ -374,7 +379,7 @@ bool find_constant_object(Context *context, const Expr *lvalue, ConstantObject *
         object->count = 1;
     } else {
         const Decl *decl = place.address.decl;
-        bool is_literal = !decl->name && lvalue->kind == EXPR_COMPOUND_LITERAL;
+        bool is_literal = !decl->name && enclosing_variable(lvalue) == decl;
         if (decl->kind != DECL_STATIC || !decl->is_defined || decl->is_tentative || may_be_null(&place.address) ||
             !(is_literal || (decl->type->qualifiers & QUALIFIER_CONST)))
             return false;
@@ -416,8 +421,12 @@ static bool evaluate_read(Context *context, const Expr *expr, Constant *result) 
     if (object.count && item->kind == INIT_ADDRESS && item->offset == object.offset && item->size == type->size)
         return (is_pointer(type) || is_integer(type)) && set_address(result, *item->address);
     unsigned skip = is_bit_field(expr) ? expr->member->bit_offset : 0;
-    unsigned count = is_bit_field(expr) ? expr->member->bit_width : is_floating(part) ? float_bits(part->format) : part->bits;
-    *result = (Constant){.kind = is_complex(type) ? CONSTANT_COMPLEX : is_floating(type) ? CONSTANT_FLOAT : CONSTANT_INTEGER};
+    unsigned count = is_bit_field(expr)  ? expr->member->bit_width
+                     : is_floating(part) ? float_bits(part->format)
+                                         : part->bits;
+    *result = (Constant){.kind = is_complex(type)    ? CONSTANT_COMPLEX
+                                 : is_floating(type) ? CONSTANT_FLOAT
+                                                     : CONSTANT_INTEGER};
     if (!read_bits(&object, object.offset, skip, count, &result->bits) ||
         (is_complex(type) && !read_bits(&object, object.offset + part->size, 0, count, &result->imaginary)))
         return false;

@@ -157,8 +157,9 @@ static Type *parse_measured_operand(Parser *parser, Expr **operand, Expr **sizes
 
 static Expr *measure_size(Parser *parser, Type *type, Expr *operand, Expr *sizes, Location location) {
     if (operand && operand->kind == EXPR_VARIABLE && operand->decl->was_array)
-        warn(parser, WARNING_SIZEOF_ARRAY_ARGUMENT, location, "'sizeof' of the array parameter '%s' gives the size of %s",
-             operand->decl->name->text, quoted(parser, type));
+        warn(parser, WARNING_SIZEOF_ARRAY_ARGUMENT, location,
+             "'sizeof' of the array parameter '%s' gives the size of %s", operand->decl->name->text,
+             quoted(parser, type));
     Expr *size = size_of_type(parser, type, location);
     if (!type->has_variable_size)
         return size;
@@ -177,7 +178,8 @@ static Expr *parse_size_or_alignment(Parser *parser) {
         report(parser, keyword.location, "'%s' of a bit-field", keyword.name->text);
         return new_error(parser, keyword.location);
     }
-    if (!(is_alignment && operand && is_array(type)) && !check_measurable(parser, type, keyword.name->text, keyword.location))
+    if (!(is_alignment && operand && is_array(type)) &&
+        !check_measurable(parser, type, keyword.name->text, keyword.location))
         return new_error(parser, keyword.location);
     Expr *result = is_alignment ? new_size(parser, operand ? alignment_of(operand) : type->align, keyword.location)
                                 : measure_size(parser, type, operand, sizes, keyword.location);
@@ -199,13 +201,15 @@ static Expr *parse_label_address(Parser *parser, Location location) {
         return new_error(parser, location);
     Expr *expr = new_expr(parser, EXPR_LABEL_ADDRESS, parser->types.void_pointer, location);
     expr->label = label;
+    expr->last = parser->previous;
     return expr;
 }
 
 // The opening parenthesis has been read.
 static Expr *parse_cast_or_literal(Parser *parser, Location location) {
     unsigned storage = parser->token.kind;
-    bool has_storage = accept(parser, KEYWORD_STATIC) || accept(parser, KEYWORD_CONSTEXPR) || accept(parser, KEYWORD_REGISTER);
+    bool has_storage =
+        accept(parser, KEYWORD_STATIC) || accept(parser, KEYWORD_CONSTEXPR) || accept(parser, KEYWORD_REGISTER);
     Expr *sizes = NULL;
     Type *type = parse_type_name(parser, &sizes);
     expect(parser, TOKEN_RIGHT_PAREN);
@@ -213,7 +217,8 @@ static Expr *parse_cast_or_literal(Parser *parser, Location location) {
         return new_sequence(parser, sizes, build_cast(parser, type, parse_cast(parser), location));
     Expr *literal = parse_compound_literal(parser, type, has_storage ? storage : 0, location);
     if (sizes && !is_error(literal))
-        literal = build_dereference(parser, new_sequence(parser, sizes, build_address(parser, literal, location)), location);
+        literal =
+            build_dereference(parser, new_sequence(parser, sizes, build_address(parser, literal, location)), location);
     return parse_postfix(parser, literal);
 }
 
@@ -259,9 +264,9 @@ static Expr *parse_prefixed(Parser *parser, unsigned kind, Location location) {
 // cast: (type) cast | operator cast | sizeof ... | postfix
 static Expr *parse_cast(Parser *parser) {
     static const bool is_prefix[KEYWORD_END] = {
-        [TOKEN_LEFT_PAREN] = true, [TOKEN_AMPERSAND] = true,   [TOKEN_STAR] = true,      [TOKEN_PLUS] = true,
-        [TOKEN_MINUS] = true,      [TOKEN_TILDE] = true,       [TOKEN_BANG] = true,      [TOKEN_PLUS_PLUS] = true,
-        [TOKEN_AND_AND] = true,    [TOKEN_MINUS_MINUS] = true, [KEYWORD_REAL] = true,    [KEYWORD_IMAG] = true,
+        [TOKEN_LEFT_PAREN] = true, [TOKEN_AMPERSAND] = true,   [TOKEN_STAR] = true,        [TOKEN_PLUS] = true,
+        [TOKEN_MINUS] = true,      [TOKEN_TILDE] = true,       [TOKEN_BANG] = true,        [TOKEN_PLUS_PLUS] = true,
+        [TOKEN_AND_AND] = true,    [TOKEN_MINUS_MINUS] = true, [KEYWORD_REAL] = true,      [KEYWORD_IMAG] = true,
         [KEYWORD_SIZEOF] = true,   [KEYWORD_ALIGNOF] = true,   [KEYWORD_EXTENSION] = true,
     };
     unsigned kind = parser->token.kind;

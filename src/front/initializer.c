@@ -24,6 +24,8 @@ typedef struct {
     VEC(Level) levels;
     Map union_members;    // A union, by offset and depth -> one more than the index of the member last initialized.
     uint64_t open_length; // Of the array of unknown length: the whole object, or its flexible member.
+    const Type *flexible_element; // Of the flexible member that is being initialized, if any.
+    uint64_t flexible_offset;     // Its elements add to this size.
 } Cursor;
 
 static void parse_braces(Cursor *cursor, Subobject object);
@@ -80,12 +82,18 @@ static void select_union_member(Cursor *cursor, const Level *level) {
     cursor->image.has_gaps = true;
 }
 
-static void check_flexible_member(Cursor *cursor) {
+static void check_flexible_member(Cursor *cursor, const Member *member) {
     Parser *parser = cursor->parser;
+    bool is_in_array = false;
+    VEC_EACH (Level, level, cursor->levels)
+        is_in_array |= is_array(level->type);
+    cursor->flexible_element = member->type->base;
+    cursor->flexible_offset =
+        top(cursor)->offset + (cursor->levels.count > 1 ? member->offset : top(cursor)->type->size);
     if (!cursor->image.is_static)
         report(parser, parser->token.location, "only a static object may initialize a flexible array member");
-    else if (cursor->levels.count > 1)
-        report(parser, parser->token.location, "a nested flexible array member cannot be initialized");
+    else if (is_in_array)
+        report(parser, parser->token.location, "a flexible array member within an array cannot be initialized");
     else
         note_extension(parser, parser->token.location, "initializing a flexible array member");
 }
@@ -104,8 +112,9 @@ static Subobject current(Cursor *cursor) {
     const Member *member = &type->record->members[level->index];
     if (type->kind == TYPE_UNION)
         select_union_member(cursor, level);
-    if (!member->type->is_complete && !(at(cursor->parser, TOKEN_LEFT_BRACE) && peek(cursor->parser)->kind == TOKEN_RIGHT_BRACE))
-        check_flexible_member(cursor);
+    if (!member->type->is_complete &&
+        !(at(cursor->parser, TOKEN_LEFT_BRACE) && peek(cursor->parser)->kind == TOKEN_RIGHT_BRACE))
+        check_flexible_member(cursor, member);
     if (member->is_bit_field)
         return (Subobject){member->type, level->offset, member};
     return (Subobject){member->type, level->offset + member->offset, NULL};
@@ -146,8 +155,10 @@ static bool parse_element_index(Cursor *cursor, uint64_t *index) {
         return false;
     *index = value->bits.low;
     if (!has_elements(type))
-        report(parser, value->location, "an index designates a part of %s, which is not an array", quoted(parser, type));
-    else if (value->bits.high || *index >= MIN(part_count(type), largest_object_size(parser) / MAX(type->base->size, 1)))
+        report(parser, value->location, "an index designates a part of %s, which is not an array",
+               quoted(parser, type));
+    else if (value->bits.high ||
+             *index >= MIN(part_count(type), largest_object_size(parser) / MAX(type->base->size, 1)))
         report(parser, value->location, "the index in a designator is outside the array");
     else
         return true;
@@ -227,8 +238,8 @@ static void add_string(Cursor *cursor, Subobject array, const Expr *expr) {
     const Type *element = array.type->base, *given = expr->type->base;
     uint64_t length = expr->type->length, room = array.type->is_complete ? array.type->length : length;
     if (given->size == 1 ? !is_character(element) : !unqualified_types_compatible(element, given)) {
-        report(parser, expr->location, "cannot initialize %s from a string literal of type %s", quoted(parser, array.type),
-               quoted(parser, expr->type));
+        report(parser, expr->location, "cannot initialize %s from a string literal of type %s",
+               quoted(parser, array.type), quoted(parser, expr->type));
         room = 0;
     } else if (length - 1 > room) {
         warn(parser, WARNING_CONSTRAINT, expr->location, "the string is too long for %s", quoted(parser, array.type));
@@ -255,8 +266,10 @@ static void add_whole(Cursor *cursor, Subobject object, Expr *expr) {
     if (is_string_for(expr, object.type)) {
         add_string(cursor, object, expr);
     } else if (!is_array(object.type)) {
-        image_add_value(&cursor->image, object.offset, object.bit_field, convert_for(parser, FOR_INITIALIZATION, expr, object.type));
-    } else if (expr->kind == EXPR_COMPOUND_LITERAL && cursor->image.is_static && unqualified_types_compatible(expr->type, object.type)) {
+        image_add_value(&cursor->image, object.offset, object.bit_field,
+                        convert_for(parser, FOR_INITIALIZATION, expr, object.type));
+    } else if (expr->kind == EXPR_COMPOUND_LITERAL && cursor->image.is_static &&
+               unqualified_types_compatible(expr->type, object.type)) {
         cursor->open_length = expr->type->length;
         image_add_value(&cursor->image, object.offset, NULL, expr);
     } else if (!is_error(expr)) {
@@ -267,7 +280,8 @@ static void add_whole(Cursor *cursor, Subobject object, Expr *expr) {
 static void warn_of_excess(Cursor *cursor, Location location) {
     const Type *type = top(cursor)->type;
     if (!is_error_type(type))
-        warn(cursor->parser, WARNING_CONSTRAINT, location, "excess elements in the initializer of %s", quoted(cursor->parser, type));
+        warn(cursor->parser, WARNING_CONSTRAINT, location, "excess elements in the initializer of %s",
+             quoted(cursor->parser, type));
 }
 
 // Gives the expression to the current subobject or, eliding braces, to the first one within it that it suits.
@@ -286,10 +300,11 @@ static void add_expression(Cursor *cursor, Expr *expr) {
 }
 
 // The tree of a static object's element is garbage once it is evaluated. Inside a function, where an expression may
-// declare things, only that of a lone token is sure to be.
+// declare things, only that of a lone literal is sure to be.
 static void parse_element_expression(Cursor *cursor, uint32_t base, bool is_designated) {
     Parser *parser = cursor->parser;
     ArenaMark mark = arena_mark(&parser->passing);
+    bool starts_with_literal = at(parser, TOKEN_NUMBER) || at(parser, TOKEN_CHARACTER);
     Expr *expr = parse_assignment(parser);
     Level *level = top(cursor);
     if (cursor->levels.count == base + 1 && level->index == 0 && !is_designated && is_string_for(expr, level->type)) {
@@ -298,7 +313,7 @@ static void parse_element_expression(Cursor *cursor, uint32_t base, bool is_desi
     } else {
         add_expression(cursor, expr);
     }
-    if (cursor->image.is_static && (!parser->function || expr->first == expr->last))
+    if (cursor->image.is_static && (!parser->function || (starts_with_literal && expr->first == expr->last)))
         arena_release(&parser->passing, mark);
 }
 
@@ -349,7 +364,8 @@ static void parse_braced_scalar(Cursor *cursor, Subobject object) {
     enter(cursor, object);
     if (at(parser, TOKEN_RIGHT_BRACE))
         add_whole(cursor, object, new_int(parser, 0, parser->previous));
-    for (bool is_first = true; (is_first || accept(parser, TOKEN_COMMA)) && !at(parser, TOKEN_RIGHT_BRACE); is_first = false) {
+    for (bool is_first = true; (is_first || accept(parser, TOKEN_COMMA)) && !at(parser, TOKEN_RIGHT_BRACE);
+         is_first = false) {
         bool is_designated = at_designator(parser);
         if (is_designated)
             parse_designation(cursor);
@@ -379,9 +395,11 @@ static void parse_braces(Cursor *cursor, Subobject object) {
     } else {
         image_clear(&cursor->image, object.offset, object.type->size);
         enter(cursor, object);
-        for (bool more = !at(parser, TOKEN_RIGHT_BRACE); more; more = accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_RIGHT_BRACE))
+        for (bool more = !at(parser, TOKEN_RIGHT_BRACE); more;
+             more = accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_RIGHT_BRACE))
             parse_element(cursor, base);
-        cursor->image.has_gaps |= find_next_subobject(cursor, base) && (object.type->is_complete || cursor->levels.count > base + 1);
+        cursor->image.has_gaps |=
+            find_next_subobject(cursor, base) && (object.type->is_complete || cursor->levels.count > base + 1);
         cursor->levels.count = base;
     }
     expect(parser, TOKEN_RIGHT_BRACE);
@@ -395,15 +413,16 @@ static uint64_t settle_size(Cursor *cursor, Decl *object) {
     Type *type = object->type;
     if (is_array(type) && !type->is_complete)
         object->type = array_of(&cursor->parser->types, type->base, cursor->open_length);
-    if (!is_record(type) || !type->record->has_flexible_array || !cursor->open_length)
+    if (!cursor->flexible_element)
         return object->type->size;
     cursor->image.extends_type = true;
-    return type->size + cursor->open_length * type->record->members[type->record->member_count - 1].type->base->size;
+    return MAX(type->size, cursor->flexible_offset + cursor->open_length * cursor->flexible_element->size);
 }
 
 static Initializer *single_value(Parser *parser, const Member *bit_field, Expr *value, const Type *type) {
     Initializer *initializer = NEW(parser->tree, Initializer);
-    *initializer = (Initializer){NEW(parser->tree, InitItem), 1, value->type->size == type->size && !bit_field, type->size};
+    *initializer =
+        (Initializer){NEW(parser->tree, InitItem), 1, value->type->size == type->size && !bit_field, type->size};
     *initializer->items = (InitItem){INIT_VALUE, 0, value->type->size, {.value = value}, bit_field};
     return initializer;
 }
@@ -416,7 +435,8 @@ static void remember_constant_value(Parser *parser, Decl *object, const Initiali
     Constant constant;
     if (value->kind == EXPR_INTEGER || value->kind == EXPR_FLOAT)
         object->value = value;
-    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant) && constant.kind != CONSTANT_ADDRESS)
+    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant) &&
+             constant.kind != CONSTANT_ADDRESS)
         object->value = new_constant(parser, value->type, &constant, value->location);
     else if (object->is_constexpr && !is_error(value))
         report(parser, value->first, "the initializer of a 'constexpr' object is not a constant");

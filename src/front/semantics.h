@@ -86,8 +86,8 @@ bool vectors_agree(const Type *a, const Type *b);
 Expr *build_unary(Parser *parser, ExprKind kind, Expr *operand, Location location);
 // `kind` is one of EXPR_ADD to EXPR_GREATER_EQUAL, EXPR_LOGICAL_AND or EXPR_LOGICAL_OR.
 Expr *build_binary(Parser *parser, ExprKind kind, Expr *left, Expr *right, Location location);
-// Converts the values `*left` and `*right` for one of EXPR_ADD to EXPR_GREATER_EQUAL, and may exchange them. Returns the
-// type of the result, or null after an error. `*kind` becomes the pointer operation if it is one.
+// Converts the values `*left` and `*right` for one of EXPR_ADD to EXPR_GREATER_EQUAL, and may exchange them. Returns
+// the type of the result, or null after an error. `*kind` becomes the pointer operation if it is one.
 Type *convert_operands(Parser *parser, ExprKind *kind, Expr **left, Expr **right, Location location);
 // `left` is null for `condition ?: right`.
 Expr *build_conditional(Parser *parser, Expr *condition, Expr *left, Expr *right, Location location);
@@ -111,8 +111,7 @@ Expr *build_index(Parser *parser, Expr *left, Expr *right, Location location);
 Expr *build_member(Parser *parser, Expr *left, Name *name, bool is_arrow, Location location);
 // `kind` is EXPR_REAL or EXPR_IMAGINARY.
 Expr *build_complex_part(Parser *parser, ExprKind kind, Expr *operand, Location location);
-// The variable that the lvalue is, or is a part of; or null.
-Decl *enclosing_variable(const Expr *lvalue);
+
 void mark_address_taken(Parser *parser, const Expr *lvalue, Location location);
 // Reports a name that `record` lacks, unless it is found.
 const Member *require_member(Parser *parser, const Type *record, const Name *name, Location location);

@@ -63,7 +63,7 @@ typedef enum {
     ATTRIBUTE_WARNING, // As ATTRIBUTE_ERROR.
     ATTRIBUTE_WEAK,
     ATTRIBUTE_WEAKREF, // A weak reference to `alias`; no symbol of its own.
-    ATTRIBUTE_WRAPV, // optimize("wrapv")
+    ATTRIBUTE_WRAPV,   // optimize("wrapv")
 } AttributeFlag;
 
 typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF, FORMAT_STRFTIME, FORMAT_OTHER } FormatKind;
@@ -133,11 +133,11 @@ struct Decl {
     bool is_required : 1;                // See require_definition.
     bool is_block_scope : 1;             // A local or a static local.
     bool forces_external_definition : 1; // Some declaration rules out `is_inline_only` by C99's rules...
-    bool forces_gnu_definition : 1; // ...or by GNU's.
-    bool is_listed : 1; // Among the parser's static and inline functions.
+    bool forces_gnu_definition : 1;      // ...or by GNU's.
+    bool is_listed : 1;                  // Among the parser's static and inline functions.
     bool was_prototyped : 1;
     uint8_t read_count; // Uses other than as the target of `=`. Stops at its maximum.
-    uint16_t builtin; // A Builtin of front/builtin.h, or 0.
+    uint16_t builtin;   // A Builtin of front/builtin.h, or 0.
     Location location;
     uint32_t index; // Of a local: its place in Function.locals. Of others: the client's to use, and 0 until then.
     Name *name;     // Null for a compound literal or a temporary.
@@ -307,6 +307,14 @@ static inline bool has_effects(const Expr *expr) {
 
 static inline bool is_bit_field(const Expr *expr) {
     return expr->kind == EXPR_MEMBER && expr->member->is_bit_field;
+}
+
+// The variable that the lvalue is, or is a part of; or null.
+static inline Decl *enclosing_variable(const Expr *lvalue) {
+    while (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_REAL || lvalue->kind == EXPR_IMAGINARY ||
+           (lvalue->kind == EXPR_INDEX && !is_pointer(lvalue->left->type)))
+        lvalue = lvalue->left;
+    return lvalue->kind == EXPR_VARIABLE || lvalue->kind == EXPR_COMPOUND_LITERAL ? lvalue->decl : NULL;
 }
 
 // The function that a call names, or null if it goes through a pointer.
