@@ -198,7 +198,19 @@ static Value lower_arm(Lowering *lowering, const Expr *arm) {
                                   : ir_undef(lowering->builder.function, value_type(lowering, arm->type));
 }
 
+// Whether the condition takes no branch of its own, and both arms are integer constants.
+static bool is_choice_of_constants(const Expr *expr) {
+    ExprKind test = skip_conversions(expr->condition)->kind;
+    return expr->left && expr->left->kind == EXPR_INTEGER && expr->right->kind == EXPR_INTEGER &&
+           test != EXPR_LOGICAL_AND && test != EXPR_LOGICAL_OR && test != EXPR_BUILTIN;
+}
+
 Value lower_conditional(Lowering *lowering, const Expr *expr) {
+    if (is_choice_of_constants(expr)) {
+        Value truth = lower_truth(lowering, expr->condition);
+        return ir_select(&lowering->builder, truth, lower_value(lowering, expr->left),
+                         lower_value(lowering, expr->right));
+    }
     Block if_false = NO_BLOCK;
     Join join = {0};
     Value value = begin_conditional(lowering, expr, &if_false);

@@ -63,6 +63,12 @@ static void lower_free_standing_if(Lowering *lowering, const Stmt *statement) {
     enter_block(lowering, done);
 }
 
+static bool ends_in_if(const Stmt *statement) {
+    while (statement && (statement->next || statement->kind == STMT_BLOCK))
+        statement = statement->next ? statement->next : statement->body;
+    return statement && statement->kind == STMT_IF;
+}
+
 // Lowers a body in which `break` leads to `done`, up to where `continue` leads.
 static void lower_loop_body(Lowering *lowering, const Stmt *body, Exit *done) {
     Exit *outer_break = lowering->body.break_exit;
@@ -70,7 +76,10 @@ static void lower_loop_body(Lowering *lowering, const Stmt *body, Exit *done) {
     Exit next = {NO_BLOCK, done->scope};
     lowering->body.break_exit = done;
     lowering->body.continue_exit = &next;
-    lower_statement(lowering, body);
+    if (ends_in_if(body))
+        lower_statement_to(lowering, body, &next.block);
+    else
+        lower_statement(lowering, body);
     lowering->body.break_exit = outer_break;
     lowering->body.continue_exit = outer_continue;
     enter_block(lowering, next.block);
