@@ -80,7 +80,8 @@ static void generate_well(MirFunction *function) {
     find_slot_lifetimes(function);
 
     phase_enter(function->context, "regalloc");
-    allocate_locally(function);
+    if (!allocate_globally(function, &loops))
+        allocate_locally(function);
     dump_after(function, "regalloc");
 
     phase_enter(function->context, "layout");

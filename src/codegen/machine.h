@@ -15,12 +15,10 @@ typedef struct MachineTarget {
     const RegisterClass *classes;
     const char *const *register_names;
     const uint8_t *allocation_order; // Every register of any class, those that are cheapest to encode first.
-    uint8_t register_count;          // In that list.
+    uint8_t class_count;
     RegSet callee_saved;
     uint8_t loop_alignment_log2;
 
-    // Rewrites the IR until `select` has instructions for all of it. Only here can control flow be added.
-    void (*legalize)(IrFunction *function);
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);
     // Makes the instruction use `size` bytes of memory in place of a register operand, or says that it cannot and

@@ -11,6 +11,7 @@
 typedef struct {
     Reg value;
     Place place;
+    uint8_t size; // How many bytes of it matter.
 } Obligation;
 
 typedef VEC(Obligation) ObligationVec;
@@ -49,7 +50,8 @@ static void require(Checker *checker, Reg value, Place place) {
     VEC_EACH (Obligation, other, checker->open)
         if (other->value == value && other->place == place)
             return;
-    VEC_PUSH(checker->arena, checker->open, (Obligation){value, place});
+    VEC_PUSH(checker->arena, checker->open,
+             (Obligation){value, place, value < FIRST_VIRTUAL ? 0 : class_of(checker->function, value)->size});
 }
 
 // Something writes `value` to the place.
@@ -68,7 +70,7 @@ static void cross_move(Checker *checker, Place to, Place from, unsigned size) {
     VEC_EACH (Obligation, obligation, checker->open) {
         if (obligation->place != to)
             continue;
-        if (obligation->value >= FIRST_VIRTUAL && size < class_of(checker->function, obligation->value)->size)
+        if (size < obligation->size)
             fail(checker, "is moved only in part", *obligation);
         obligation->place = from;
     }
@@ -84,9 +86,9 @@ static bool is_wanted_as_itself(const Checker *checker, Reg reg) {
 
 static void check_constraints(const Checker *checker, const MirInstr *instr) {
     MIR_EACH_OPERAND (operand, checker->function, instr) {
-        Obligation subject = {operand->reg, operand->reg};
+        Obligation subject = {operand->reg, operand->reg, 0};
         if (mir_is_virtual(*operand))
-            fail(checker, "has no register", (Obligation){operand->reg, 0});
+            fail(checker, "has no register", (Obligation){operand->reg, 0, 0});
         if (operand->role == MIR_TIED_DEF && operand->reg != operand[1].reg)
             fail(checker, "is not tied", subject);
         if (operand->role != MIR_EARLY_DEF)
@@ -102,7 +104,7 @@ static void cross_instruction(Checker *checker, const MirInstr *instr, bool is_f
     Reg reg = instr->operands[0].reg;
     Place slot = FIRST_SLOT_PLACE + instr->address.anchor;
     if (instr->op == MIR_CLAIM_USE || instr->op == MIR_CLAIM_DEF) {
-        Obligation claim = {canonical(function, (Reg)instr->immediate), instr->address.anchor};
+        Obligation claim = {canonical(function, (Reg)instr->immediate), instr->address.anchor, 0};
         if (instr->op == MIR_CLAIM_DEF)
             define(checker, claim.value, claim.place);
         else if (is_first_visit)
@@ -141,7 +143,8 @@ static void pass_to_predecessors(Checker *checker, const MirBlock *block, Obliga
         Reg value = arguments ? canonical(checker->function, arguments[i]) : obligation.value;
         if (map_slot(checker->arena, &state->seen, pair_key(value, obligation.place))->number++)
             continue;
-        VEC_PUSH(checker->arena, state->pending, (Obligation){value, obligation.place});
+        uint8_t size = MIN(obligation.size, class_of(checker->function, value)->size);
+        VEC_PUSH(checker->arena, state->pending, (Obligation){value, obligation.place, size});
         if (!state->is_queued)
             VEC_PUSH(checker->arena, checker->queue, predecessor);
         state->is_queued = true;

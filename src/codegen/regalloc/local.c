@@ -7,7 +7,6 @@
 #include "codegen/regalloc/place.h"
 #include "codegen/regalloc/regalloc.h"
 #include "support/context.h"
-#include "support/diagnostics.h"
 
 typedef struct {
     Place slot; // 0 until it has one.
@@ -87,8 +86,7 @@ static void displace(Sweep *sweep, Reg reg, RegSet avoid) {
 
 static Reg make_room(Sweep *sweep, const MirInstr *instr, RegSet allowed) {
     if (!allowed)
-        fatal_error(sweep->function->context, ir_source_location(sweep->function->ir->module, instr->location),
-                    "'asm' needs more registers than there are");
+        report_too_few_registers(sweep->function, instr);
     RegSet cheap = allowed & sweep->cheap;
     if (!cheap && allowed & ~sweep->occupied)
         return first_reg(allowed & ~sweep->occupied);

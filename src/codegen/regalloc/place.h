@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/machine.h"
+#include "support/diagnostics.h"
 
 // A physical register, or FIRST_SLOT_PLACE plus the index of a slot.
 typedef uint32_t Place;
@@ -53,6 +54,12 @@ static inline void absorb_constant(const MirFunction *function, MirInstr *copy) 
     IrLocation location = copy->location;
     *copy = constant_instr(function, copy->operands[0].reg, copy->operands[1].reg);
     copy->location = location;
+}
+
+// Only inline assembly can ask for that many at once.
+static inline _Noreturn void report_too_few_registers(const MirFunction *function, const MirInstr *instr) {
+    fatal_error(function->context, ir_source_location(function->ir->module, instr->location),
+                "'asm' needs more registers than there are");
 }
 
 // For -fverify: says that `place` holds the register `value` here (MIR_CLAIM_USE), or does from here on

@@ -1,0 +1,43 @@
+// Minimum cuts. Several of the allocator's choices have one shape: put each node on the inside or the outside, where
+// nodes have a cost for being on one side, and edges a cost for leading from the inside out. That is solved exactly.
+#pragma once
+
+#include "support/vec.h"
+
+typedef int64_t CutCost;
+#define CUT_FORBIDDEN ((CutCost)1 << 60)
+
+typedef struct {
+    CutCost excess; // Its cost on the outside, less that on the inside.
+    uint32_t first_arc;
+    uint32_t arc_taken; // By which the latest search reached it.
+    uint32_t search;
+    bool is_inside;
+} CutNode;
+
+// Arcs come in pairs: arc ^ 1 is the reverse. The first pair is unused.
+typedef struct {
+    CutCost room;
+    uint32_t to, next;
+} CutArc;
+
+typedef struct {
+    Arena *arena;
+    CutNode *nodes;
+    uint32_t node_count;
+    VEC(CutArc) arcs;
+    CutCost cost; // After `cut_solve`, that of the cut.
+} CutGraph;
+
+static inline CutCost cut_cost(float weight) {
+    enum { SCALE = 1 << 12 };
+    return (CutCost)(MIN(weight, 1e8F) * SCALE) + 1;
+}
+
+CutGraph cut_graph(Arena *arena, uint32_t node_count);
+void cut_charge_inside(CutGraph *graph, uint32_t node, CutCost cost);
+void cut_charge_outside(CutGraph *graph, uint32_t node, CutCost cost);
+// `forward` is paid if only `from` is inside, `backward` if only `to` is.
+void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, CutCost backward);
+// Sets `is_inside` for as few nodes as a cheapest cut allows. Gives up if it uses up the budget of steps.
+bool cut_solve(CutGraph *graph, int64_t *budget);

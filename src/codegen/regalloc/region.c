@@ -1,0 +1,201 @@
+// Finds where a range should be in a register that it cannot have throughout.
+//
+// The range is drawn as a graph of points: its uses, and the starts and ends of the blocks that it crosses. A point is
+// inside the region or outside. A use outside costs a reload or a store; so does each step from one side to the other;
+// and where the register is taken, the range must be outside. A minimum cut gives the cheapest region, so moves end up
+// on cold edges, around calls and before loops without any rule that says so.
+#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/min_cut.h"
+#include "support/context.h"
+
+// For how many registers the cut is solved. The rest are judged by how often they are taken.
+enum { MOST_CANDIDATES = 3 };
+// A region that leaves no more than this share of the cost is not worth trying to beat.
+static const float GOOD_ENOUGH = 0.05F;
+
+typedef struct {
+    Segment span;
+    RegSet taken;        // Within the span.
+    RegSet taken_before; // Between the previous point and this one.
+    float cost;          // Of its use.
+    float weight;
+    bool follows; // The range is live all the way from the previous point, in the same block.
+} Point;
+
+typedef struct {
+    uint32_t from, to;
+    float weight;
+} Link;
+
+typedef struct {
+    Allocator *allocator;
+    Arena *arena;
+    const Range *range;
+    VEC(Point) points;
+    VEC(Link) links;  // Along edges between blocks.
+    IndexVec entries; // The points at the starts of blocks.
+    float writes;     // Their summed weight, which is all that keeping the slot up to date can cost.
+} Chart;
+
+static void add_point(Chart *chart, Segment span, float cost, bool follows) {
+    const Allocator *allocator = chart->allocator;
+    Point point = {span, occupancy_within(&allocator->busy, span.from, span.to), 0, cost, 0, follows};
+    point.weight = allocator->block_weights[rank_at(allocator, span.from)];
+    if (follows && VEC_LAST(chart->points).span.to < span.from)
+        point.taken_before = occupancy_within(&allocator->busy, VEC_LAST(chart->points).span.to, span.from);
+    VEC_PUSH(chart->arena, chart->points, point);
+}
+
+// Adds the points of a part of the range that lies in one block. Returns the first use after it.
+static const Use *add_part(Chart *chart, Segment part, uint32_t rank, const Use *use) {
+    Allocator *allocator = chart->allocator;
+    const Use *end = chart->range->uses + chart->range->use_count;
+    uint32_t first = chart->points.count;
+    bool is_entry = part.from == allocator->block_starts[rank];
+    bool is_exit = part.to == allocator->block_starts[rank + 1];
+    if (is_entry)
+        VEC_PUSH(chart->arena, chart->entries, first);
+    if (is_entry && (use == end || use->at != part.from))
+        add_point(chart, (Segment){part.from, MIN(part.from + 2, part.to)}, 0, false);
+    for (; use < end && use->at < part.to; use++) {
+        Segment span = {MAX(use->at, part.from), MIN(use->at + 2, part.to)};
+        add_point(chart, span, use->cost, chart->points.count > first);
+        chart->writes += use->flags & USE_WRITES ? use->cost : 0;
+    }
+    if (is_exit && (chart->points.count == first || VEC_LAST(chart->points).span.to < part.to))
+        add_point(chart, (Segment){MAX(part.to - 2, part.from), part.to}, 0, chart->points.count > first);
+    if (is_exit)
+        allocator->by_rank[rank] = chart->points.count;
+    return use;
+}
+
+static void link_blocks(Chart *chart) {
+    Allocator *allocator = chart->allocator;
+    VEC_EACH (uint32_t, entry, chart->entries) {
+        const MirBlock *block = block_of_rank(allocator, rank_at(allocator, chart->points.items[*entry].span.from));
+        VEC_EACH (IrEdge, edge, block->predecessors) {
+            uint32_t exit = allocator->by_rank[rank_of(allocator, edge->block)];
+            if (exit)
+                VEC_PUSH(chart->arena, chart->links, (Link){exit - 1, *entry, edge_weight(allocator, block, *edge)});
+        }
+    }
+    VEC_EACH (Point, point, chart->points)
+        allocator->by_rank[rank_at(allocator, point->span.from)] = 0;
+}
+
+static void draw_range(Chart *chart) {
+    const Allocator *allocator = chart->allocator;
+    const Range *range = chart->range;
+    const Use *use = range->uses;
+    for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++) {
+        Position from = segment->from;
+        for (uint32_t rank = rank_at(allocator, from); from < segment->to; rank++) {
+            Position to = MIN(segment->to, allocator->block_starts[rank + 1]);
+            use = add_part(chart, (Segment){from, to}, rank, use);
+            from = to;
+        }
+    }
+    link_blocks(chart);
+    // The writes of other pieces count too.
+    if (range != &range->bundle->whole && !range->bundle->constant)
+        chart->writes = MAX(chart->writes, 1);
+}
+
+// Leaving the register needs a store only if none since the last write has brought the slot up to date.
+static CutCost store_cost(const Chart *chart, float weight) {
+    return cut_cost(MIN(weight, chart->writes) / 2);
+}
+
+static CutGraph make_graph(const Chart *chart, Reg reg) {
+    CutGraph graph = cut_graph(chart->arena, chart->points.count);
+    for (uint32_t i = 0; i < chart->points.count; i++) {
+        const Point *point = &chart->points.items[i];
+        if (point->cost > 0)
+            cut_charge_outside(&graph, i, cut_cost(point->cost));
+        if (point->taken & reg_bit(reg))
+            cut_charge_inside(&graph, i, CUT_FORBIDDEN);
+        if (point->taken_before & reg_bit(reg)) {
+            cut_charge_inside(&graph, i - 1, store_cost(chart, point->weight));
+            cut_charge_inside(&graph, i, cut_cost(point->weight));
+        } else if (point->follows) {
+            cut_connect(&graph, i - 1, i, store_cost(chart, point->weight), cut_cost(point->weight));
+        }
+    }
+    VEC_EACH (Link, link, chart->links)
+        cut_connect(&graph, link->from, link->to, store_cost(chart, link->weight), cut_cost(link->weight));
+    return graph;
+}
+
+static void read_region(const Chart *chart, const CutGraph *graph, Region *region) {
+    SegmentVec *segments = &region->segments;
+    segments->count = 0;
+    for (uint32_t i = 0; i < chart->points.count; i++) {
+        const Point *point = &chart->points.items[i];
+        if (!graph->nodes[i].is_inside)
+            continue;
+        bool continues =
+            point->follows && graph->nodes[i - 1].is_inside && !(point->taken_before & reg_bit(region->reg));
+        if (continues || (segments->count && VEC_LAST(*segments).to == point->span.from))
+            VEC_LAST(*segments).to = point->span.to;
+        else
+            VEC_PUSH(chart->allocator->arena, *segments, point->span);
+    }
+}
+
+// Sums for each register the weight of the places where it is taken.
+static void weigh_obstacles(const Chart *chart, RegSet choices, float *obstacles) {
+    const Allocator *allocator = chart->allocator;
+    REG_EACH (reg, choices)
+        obstacles[reg] = allocator->unsaved & reg_bit((Reg)reg) ? allocator->save_cost : 0;
+    RegSet previous = 0;
+    VEC_EACH (Point, point, chart->points) {
+        // Within a block, a run of obstacles is passed with one move out and one back.
+        RegSet met = (point->taken | point->taken_before) & ~(point->follows ? previous : 0);
+        REG_EACH (reg, met & choices)
+            obstacles[reg] += point->weight;
+        if (point->cost > 0)
+            REG_EACH (reg, point->taken & choices)
+                obstacles[reg] += point->cost;
+        previous = point->taken;
+    }
+}
+
+// Takes the most promising register out of `choices`, and with it those that look no different.
+static Reg next_candidate(const Chart *chart, RegSet *choices, const float *obstacles) {
+    RegSet least = 0;
+    REG_EACH (reg, *choices) {
+        if (least && obstacles[reg] < obstacles[first_reg(least)])
+            least = 0;
+        if (!least || obstacles[reg] == obstacles[first_reg(least)])
+            least |= reg_bit((Reg)reg);
+    }
+    *choices &= ~least;
+    return best_register(chart->allocator, chart->range, least);
+}
+
+Region find_best_region(Allocator *allocator, const Range *range) {
+    Arena *scratch = &allocator->function->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Chart chart = {.allocator = allocator, .arena = scratch, .range = range};
+    draw_range(&chart);
+    RegSet choices = range->bundle->members;
+    float obstacles[FIRST_VIRTUAL];
+    weigh_obstacles(&chart, choices, obstacles);
+
+    Region best = {.cost = range->cost};
+    for (unsigned tried = 0; choices && tried < MOST_CANDIDATES && best.cost > GOOD_ENOUGH * range->cost; tried++) {
+        Reg reg = next_candidate(&chart, &choices, obstacles);
+        CutGraph graph = make_graph(&chart, reg);
+        if (!cut_solve(&graph, &allocator->budget))
+            break;
+        float cost = (float)graph.cost / (float)cut_cost(1);
+        cost += allocator->unsaved & reg_bit(reg) ? allocator->save_cost : 0;
+        if (cost < best.cost) {
+            best.cost = cost;
+            best.reg = reg;
+            read_region(&chart, &graph, &best);
+        }
+    }
+    arena_release(scratch, mark);
+    return best;
+}
