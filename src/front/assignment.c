@@ -41,7 +41,10 @@ bool check_modifiable(Parser *parser, Expr *target, Location location) {
 Expr *build_assignment(Parser *parser, Expr *left, Expr *right, Location location) {
     if (!check_modifiable(parser, left, location))
         return new_error(parser, location);
-    return new_store(parser, left, convert_for(parser, FOR_ASSIGNMENT, right, left->type), location);
+    Expr *value = convert_for(parser, FOR_ASSIGNMENT, right, left->type);
+if (is_bit_field(left))
+check_constant_fits(parser, value, left->type, left->member->bit_width);
+return new_store(parser, left, value, location);
 }
 
 Expr *build_compound_assignment(Parser *parser, ExprKind operation, Expr *left, Expr *right, Location location) {

@@ -206,21 +206,17 @@ static void check_pointer_assignment(const Assignment *assignment) {
         complain(assignment, WARNING_PEDANTIC, "converts between a function pointer and 'void *'");
 }
 
-// A constant that fits neither the type nor its counterpart of the other sign.
-static void check_constant_fits(const Assignment *assignment, const Expr *converted) {
-    const Expr *value = assignment->value;
-    Parser *parser = assignment->parser;
-    unsigned bits = assignment->type->bits;
-    if (!is_integer(assignment->type) || is_boolean(assignment->type) || (value->flags & EXPR_HAS_OVERFLOWED) ||
+void check_constant_fits(Parser *parser, const Expr *value, const Type *type, unsigned bits) {
+    if (value->kind != EXPR_INTEGER || !is_integer(type) || is_boolean(type) || (value->flags & EXPR_HAS_OVERFLOWED) ||
         !is_live(parser) || bits >= value->type->bits || wide_fits(value->bits, bits, false) ||
         wide_fits(wide_extend(value->bits, value->type->bits, true), bits, true))
         return;
     char before[WIDE_TEXT_SIZE], after[WIDE_TEXT_SIZE];
     underline(parser, value);
-    warn(parser, WARNING_OVERFLOW, value->location, "conversion from %s to %s changes the value from %s to %s",
-         quoted(parser, value->type), quoted(parser, assignment->type),
+    warn(parser, WARNING_OVERFLOW, value->location, "conversion to %s%s changes the value from %s to %s",
+         bits < type->bits ? "a bit-field of " : "", quoted(parser, type->unqualified),
          wide_to_text(value->bits, !value->type->is_unsigned, before),
-         wide_to_text(converted->bits, !converted->type->is_unsigned, after));
+         wide_to_text(wide_extend(value->bits, bits, !type->is_unsigned), !type->is_unsigned, after));
 }
 
 // Checks a conversion that involves a pointer, and says whether it can be done at all.
@@ -255,10 +251,8 @@ Expr *convert_for(Parser *parser, Purpose purpose, Expr *expr, Type *type) {
         return new_error(parser, value->location);
     Assignment assignment = {parser, purpose, value, type->unqualified};
     if (is_arithmetic(from) && is_arithmetic(type)) {
-        Expr *converted = convert(parser, value, type);
-        if (value->kind == EXPR_INTEGER)
-            check_constant_fits(&assignment, converted);
-        return converted;
+        check_constant_fits(parser, value, type, type->bits);
+return convert(parser, value, type);
     }
     if (is_scalar(from) && is_scalar(type) && check_scalar_assignment(&assignment))
         return convert(parser, value, type);

@@ -65,19 +65,19 @@ static bool is_main(const Decl *decl) {
 // `previous` is the function as it was declared before, or null.
 static void inspect_definition(Parser *parser, const Decl *decl, const Decl *previous, const Declarator *declarator) {
     const char *name = decl->name->text;
+    Location location = decl->location;
     bool was_declared = previous && !previous->is_implicit, was_prototyped = was_declared && previous->was_prototyped;
-    if (declarator->parameters->is_identifier_list) {
-        if (!was_prototyped)
-            warn(parser, WARNING_STRICT_PROTOTYPES, decl->location, "function declaration is not a prototype");
-        warn(parser, WARNING_OLD_STYLE_DEFINITION, decl->location, "old-style function definition");
-    }
-    if (is_main(decl)) {
-        if (parser->options->hosted && decl->type->base->kind != TYPE_INT)
-            warn(parser, WARNING_MAIN, decl->location, "the return type of 'main' is not 'int'");
-    } else if (decl->linkage == DECL_EXTERNAL && !decl->is_inline && !was_prototyped) {
-        if (!warn(parser, WARNING_MISSING_PROTOTYPES, decl->location, "no previous prototype for '%s'", name) && !was_declared)
-            warn(parser, WARNING_MISSING_DECLARATIONS, decl->location, "no previous declaration of '%s'", name);
-    }
+    bool is_old_style = declarator->parameters->is_identifier_list;
+    if (is_old_style)
+        warn(parser, WARNING_OLD_STYLE_DEFINITION, location, "old-style function definition");
+    if (is_main(decl) && parser->options->hosted && decl->type->base->kind != TYPE_INT)
+        warn(parser, WARNING_MAIN, location, "the return type of 'main' is not 'int'");
+    if (was_prototyped ||
+        (is_old_style && warn(parser, WARNING_STRICT_PROTOTYPES, location, "function declaration is not a prototype")))
+        return;
+    if (decl->linkage == DECL_EXTERNAL && !decl->is_inline && !is_main(decl) &&
+        !warn(parser, WARNING_MISSING_PROTOTYPES, location, "no previous prototype for '%s'", name) && !was_declared)
+        warn(parser, WARNING_MISSING_DECLARATIONS, location, "no previous declaration of '%s'", name);
 }
 
 static void check_signature(Parser *parser, const Specifiers *specifiers, const Declarator *declarator) {

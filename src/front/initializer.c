@@ -266,8 +266,10 @@ static void add_whole(Cursor *cursor, Subobject object, Expr *expr) {
     if (is_string_for(expr, object.type)) {
         add_string(cursor, object, expr);
     } else if (!is_array(object.type)) {
-        image_add_value(&cursor->image, object.offset, object.bit_field,
-                        convert_for(parser, FOR_INITIALIZATION, expr, object.type));
+        Expr *value = convert_for(parser, FOR_INITIALIZATION, expr, object.type);
+if (object.bit_field)
+check_constant_fits(parser, value, object.type, object.bit_field->bit_width);
+image_add_value(&cursor->image, object.offset, object.bit_field, value);
     } else if (expr->kind == EXPR_COMPOUND_LITERAL && cursor->image.is_static &&
                unqualified_types_compatible(expr->type, object.type)) {
         cursor->open_length = expr->type->length;

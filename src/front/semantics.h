@@ -67,6 +67,8 @@ bool is_null_pointer_constant(const Expr *value);
 typedef enum { FOR_ASSIGNMENT, FOR_INITIALIZATION, FOR_ARGUMENT, FOR_RETURN } Purpose;
 
 Expr *convert_for(Parser *parser, Purpose purpose, Expr *expr, Type *type);
+// Warns of a constant that `bits` bits of the type cannot hold, whether taken as signed or as unsigned.
+void check_constant_fits(Parser *parser, const Expr *value, const Type *type, unsigned bits);
 Expr *build_cast(Parser *parser, Type *type, Expr *operand, Location location);
 // A scalar that is to be compared with zero.
 Expr *build_condition(Parser *parser, Expr *expr);

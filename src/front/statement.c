@@ -373,13 +373,19 @@ static Stmt *parse_break_or_continue(Parser *parser) {
     return stmt;
 }
 
+// Since C99 it is on unless turned off by name.
+static Warning return_mismatch_warning(Parser *parser, Location location) {
+    bool is_by_default = parser->options->standard >= STD_C99 && !is_mentioned(parser, WARNING_RETURN_TYPE);
+    return is_by_default && !warning_enabled(parser->context, WARNING_RETURN_TYPE, location) ? WARNING_CONSTRAINT : WARNING_RETURN_TYPE;
+}
+
 static Expr *convert_result(Parser *parser, Expr *value, Location location) {
     const Function *function = current_function(parser);
     Type *type = function->type->base;
     const char *name = function->decl->name->text;
     if (!value) {
         if (!is_void(type) && !is_error_type(type))
-            warn(parser, parser->options->standard >= STD_C99 ? WARNING_CONSTRAINT : WARNING_RETURN_TYPE, location,
+            warn(parser, return_mismatch_warning(parser, location), location,
                  "the non-void function '%s' should return a value", name);
         return NULL;
     }
@@ -393,7 +399,7 @@ static Expr *convert_result(Parser *parser, Expr *value, Location location) {
     if (is_void(value->type))
         note_extension(parser, location, "returning a void expression");
     else if (!is_error(value))
-        warn(parser, WARNING_CONSTRAINT, location, "the void function '%s' should not return a value", name);
+        warn(parser, return_mismatch_warning(parser, location), location, "the void function '%s' should not return a value", name);
     return convert(parser, value, type);
 }
 

@@ -114,12 +114,16 @@ static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth) 
     case EXPR_SHIFT_RIGHT:
         return is_never_negative(parser, expr->left, depth) && (expr->kind != EXPR_SHIFT_LEFT || expr->left->kind != EXPR_INTEGER);
     case EXPR_CONDITIONAL:
-    case EXPR_ADD:
+ // An absolute value, most likely.
+ if (expr->right->kind == EXPR_NEGATE || (expr->left && expr->left->kind == EXPR_NEGATE))
+ return true;
+ return is_never_negative(parser, expr->left ? expr->left : expr->condition, depth) && is_never_negative(parser, expr->right, depth);
+ case EXPR_ADD:
     case EXPR_MULTIPLY:
     case EXPR_DIVIDE:
     case EXPR_OR:
     case EXPR_XOR:
-        return (!expr->left || is_never_negative(parser, expr->left, depth)) && is_never_negative(parser, expr->right, depth);
+        return is_never_negative(parser, expr->left, depth) && is_never_negative(parser, expr->right, depth);
     case EXPR_COMMA:
     case EXPR_ASSIGN:
         return is_never_negative(parser, expr->right, depth);
@@ -192,7 +196,9 @@ static bool only_computes(const Expr *expr) {
         return only_computes(expr->right);
     if (!has_effects(expr))
         return expr->kind < EXPR_CALL;
-    return expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_NOT;
+    if (expr->kind == EXPR_DEREFERENCE)
+ return !(expr->type->qualifiers & QUALIFIER_VOLATILE);
+ return expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_NOT;
 }
 
 void inspect_discarded(Parser *parser, const Expr *expr) {
@@ -221,7 +227,7 @@ void inspect_index(Parser *parser, const Expr *element, bool is_address) {
         location_is_from_macro(element->location) || !enclosing_variable(array))
         return;
     // An array of one element or none often stands for a flexible member.
-    if ((array->kind == EXPR_MEMBER && type->length <= 1) || (!index->bits.high && index->bits.low < type->length + is_address))
+    if (type->length <= (array->kind == EXPR_MEMBER) || (!index->bits.high && index->bits.low < type->length + is_address))
         return;
     char text[WIDE_TEXT_SIZE];
     underline(parser, element);

@@ -1,0 +1,11 @@
+int a = 09;       // error: invalid digit '9' in an octal constant
+int b = 12abc;    // error: invalid suffix 'abc' on an integer constant
+int c = 1lL;      // error: invalid suffix
+double d = 1e+;   // error: malformed floating constant
+double e = 1.0ff; // error: invalid suffix 'ff'
+float f = 1e99f;  // warning: too large for 'float'
+int g = '';       // error: empty character constant
+int h = 'ab';     // warning: multi-character
+char *i = "\q";   // warning: unknown escape sequence '\q'
+char *j = "\x123"; // warning: out of range
+void *k = L"a" u"b"; // error: different prefixes

@@ -1,0 +1,55 @@
+// Sizes, alignments and offsets that the System V ABI and gcc's extensions to it fix.
+#include <assert.h>
+#include <stddef.h>
+#include <string.h>
+
+#define HAS_LAYOUT(type, size, align) _Static_assert(sizeof(type) == (size) && _Alignof(type) == (align), #type)
+
+HAS_LAYOUT(struct { char a; int b : 4; }, 4, 4);
+HAS_LAYOUT(struct { char a; int : 4; }, 2, 1);
+HAS_LAYOUT(struct { char a; int : 0; char b; }, 5, 1);
+HAS_LAYOUT(struct { char a : 7; short b : 10; }, 4, 2);
+HAS_LAYOUT(struct __attribute__((packed)) { char a : 7; int b : 31; }, 5, 1);
+HAS_LAYOUT(struct { char a; int b __attribute__((packed, aligned(2))); }, 6, 2);
+HAS_LAYOUT(struct { char a; _Alignas(16) char b; }, 32, 16);
+HAS_LAYOUT(union { char a[5]; int b : 3; }, 8, 4);
+HAS_LAYOUT(struct {}, 0, 1);
+HAS_LAYOUT(struct { char a; double rest[]; }, 8, 8);
+HAS_LAYOUT(_Atomic struct { char a[4]; }, 4, 4);
+HAS_LAYOUT(enum __attribute__((packed)) { SMALL = 200 }, 1, 1);
+HAS_LAYOUT(enum { HUGE = 1LL << 40 }, 8, 8);
+HAS_LAYOUT(int __attribute__((mode(HI))), 2, 2);
+
+#pragma pack(push, outer, 2)
+HAS_LAYOUT(struct { char a; long long b; }, 10, 2);
+#pragma pack(push, 1)
+HAS_LAYOUT(struct { char a : 7; int b : 31; }, 5, 1);
+#pragma pack(pop, outer)
+HAS_LAYOUT(struct { char a; int b; }, 8, 4);
+
+typedef int Loose __attribute__((aligned(1)));
+HAS_LAYOUT(struct { char a; Loose b; }, 5, 1);
+
+// A typedef made before the structure is complete follows it.
+typedef const struct Late Late;
+struct Late {
+    int a;
+    struct {
+        short b, c[3];
+    };
+};
+_Static_assert(sizeof(Late) == 12 && offsetof(Late, c[2]) == 10, "");
+
+int main(void) {
+    static const struct __attribute__((packed)) {
+        unsigned a : 3, b : 30, c : 7;
+    } bits = {5, 1 << 29 | 1, 0x41};
+    assert(!memcmp(&bits, "\x0d\0\0\0\x83", 5));
+
+    // A bit-field wider than int is computed in its own width.
+    struct {
+        unsigned long long wide : 40;
+        unsigned narrow : 31;
+    } value = {1ull << 39, 0};
+    assert(value.wide << 1 == 0 && value.narrow - 1 < 0);
+}
