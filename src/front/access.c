@@ -16,8 +16,6 @@ static void report_implicit_function(Parser *parser, const Name *name, Location 
     Warning warning = WARNING_IMPLICIT_FUNCTION_DECLARATION;
     if (is_reserved_for_builtins(name))
         report(parser, location, "hone has no builtin function '%s'", name->text);
-    else if (parser->options->standard < STD_C99 && !is_mentioned(parser, warning))
-        return;
     else if (warning_enabled(parser->context, warning, location))
         warn(parser, warning, location, "implicit declaration of function '%s'%s", name->text,
              name->builtin ? "" : did_you_mean(parser, suggest_name(parser, name, false)));

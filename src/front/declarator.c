@@ -28,7 +28,7 @@ static Derivation *new_derivation(Parser *parser, TypeKind kind, Derivation *nex
 // ---- Parameters ----
 
 void check_implicit_int(Parser *parser, const Specifiers *specifiers, const Declarator *declarator) {
-    if (UNLIKELY(specifiers->has_implicit_int) && (parser->options->standard >= STD_C99 || is_mentioned(parser, WARNING_IMPLICIT_INT)))
+    if (UNLIKELY(specifiers->has_implicit_int) )
         warn(parser, WARNING_IMPLICIT_INT, declarator->location, "the type of '%s' defaults to 'int'",
              declarator->name ? declarator->name->text : "<unnamed>");
 }

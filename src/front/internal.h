@@ -263,8 +263,6 @@ bool warn(Parser *parser, Warning warning, Location location, const char *format
 void add_note(Parser *parser, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 // Underlines the expression in the next message.
 void underline(Parser *parser, const Expr *expr);
-// Whether an option names the warning or one of its groups, to turn it on or off.
-bool is_mentioned(const Parser *parser, Warning warning);
 // Under -pedantic: "`feature` is a GNU extension", and "`feature` is a C11 feature" before that standard.
 void note_extension(Parser *parser, Location location, const char *feature);
 void note_feature(Parser *parser, Standard standard, Location location, const char *feature);

@@ -47,15 +47,6 @@ void add_note(Parser *parser, Location location, const char *format, ...) {
     note_at(parser->context, location, "%s", text);
 }
 
-bool is_mentioned(const Parser *parser, Warning warning) {
-    VEC_EACH (const char *, option, parser->options->warning_options) {
-        const char *name = *option + (strncmp(*option, "no-", 3) ? 0 : 3);
-        if (warning_is_named_by(warning, name + (strncmp(name, "error=", 6) ? 0 : 6)))
-            return true;
-    }
-    return false;
-}
-
 void note_extension(Parser *parser, Location location, const char *feature) {
     if (parser->is_pedantic)
         warn(parser, WARNING_PEDANTIC, location, "%s is a GNU extension", feature);

@@ -31,7 +31,7 @@ Parser *parser_new(Context *context, Preprocessor *preprocessor, const ParserCli
     parser->client = client;
     parser->passing.heap = parser->text.heap = &context->heap;
     parser->tree = &parser->passing;
-    parser->is_pedantic = options->pedantic_errors || strings_contain(&options->warning_options, "pedantic");
+    parser->is_pedantic = options->pedantic_errors || warning_enabled(context, WARNING_PEDANTIC, NO_LOCATION);
     parser->warns_of_style = !options->no_warnings && options->warning_options.count;
     types_init(&parser->types, context);
     define_reserved_names(context);

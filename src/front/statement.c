@@ -375,7 +375,7 @@ static Stmt *parse_break_or_continue(Parser *parser) {
 
 // Since C99 it is on unless turned off by name.
 static Warning return_mismatch_warning(Parser *parser, Location location) {
-    bool is_by_default = parser->options->standard >= STD_C99 && !is_mentioned(parser, WARNING_RETURN_TYPE);
+    bool is_by_default = parser->options->standard >= STD_C99 && !warning_options(parser->context)->enabled[WARNING_RETURN_TYPE];
     return is_by_default && !warning_enabled(parser->context, WARNING_RETURN_TYPE, location) ? WARNING_CONSTRAINT : WARNING_RETURN_TYPE;
 }
 

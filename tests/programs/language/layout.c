@@ -16,8 +16,10 @@ HAS_LAYOUT(union { char a[5]; int b : 3; }, 8, 4);
 HAS_LAYOUT(struct {}, 0, 1);
 HAS_LAYOUT(struct { char a; double rest[]; }, 8, 8);
 HAS_LAYOUT(_Atomic struct { char a[4]; }, 4, 4);
-HAS_LAYOUT(enum __attribute__((packed)) { SMALL = 200 }, 1, 1);
-HAS_LAYOUT(enum { HUGE = 1LL << 40 }, 8, 8);
+enum __attribute__((packed)) Packed { SMALL = 200 };
+enum Wide { HUGE = 1LL << 40 };
+HAS_LAYOUT(enum Packed, 1, 1);
+HAS_LAYOUT(enum Wide, 8, 8);
 HAS_LAYOUT(int __attribute__((mode(HI))), 2, 2);
 
 #pragma pack(push, outer, 2)
