@@ -6,6 +6,7 @@
 #include "codegen/layout.h"
 #include "codegen/legalize.h"
 #include "codegen/regalloc/regalloc.h"
+#include "codegen/shrink_wrap.h"
 #include "ir/frequency.h"
 #include "object/writer.h"
 #include "support/diagnostics.h"
@@ -80,12 +81,15 @@ static void generate_well(MirFunction *function) {
     find_slot_lifetimes(function);
 
     phase_enter(function->context, "regalloc");
-    if (!allocate_globally(function, &loops))
+    float frame_frequency = plan_shrink_wrapping(function, &dominators, &loops);
+    if (!allocate_globally(function, &loops, frame_frequency))
         allocate_locally(function);
     dump_after(function, "regalloc");
 
     phase_enter(function->context, "layout");
     bypass_empty_blocks(function);
+    place_prologues(function);
+    duplicate_tails(function);
     order_blocks(function);
     lay_out_frame(function);
 }

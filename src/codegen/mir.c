@@ -127,6 +127,7 @@ Block mir_split_edge(MirFunction *function, Block from, uint32_t successor) {
     MirBlock *block = mir_block(function, middle);
     IrEdge *edge = &mir_block(function, from)->successors.items[successor];
     block->frequency = mir_block(function, from)->frequency * edge->probability;
+    block->has_frame = mir_block(function, from)->has_frame || mir_block(function, edge->block)->has_frame;
     block->predecessors = single_edge(function->arena, (IrEdge){from, successor, 0});
     block->successors = single_edge(function->arena, (IrEdge){edge->block, edge->index, 1});
     mir_block(function, edge->block)->predecessors.items[edge->index] = (IrEdge){middle, 0, 0};

@@ -248,19 +248,11 @@ static void place_bundles(Allocator *allocator) {
     }
 }
 
-static float frame_frequency(const Allocator *allocator) {
-    float frequency = 0;
-    MIR_EACH_BLOCK (block, allocator->function)
-        if (block->opens_frame)
-            frequency += block->frequency;
-    return MIN(frequency, 1);
-}
-
 void assign_registers(Allocator *allocator) {
     const MirFunction *function = allocator->function;
     allocator->busy = occupancy_copy(allocator->arena, &allocator->fixed);
     allocator->unsaved = function->target->callee_saved & ~function->frame.written;
-    allocator->save_cost = SAVE_COST * weight_of_frequency(allocator, frame_frequency(allocator));
+
     allocator->budget = (int64_t)SEARCH_STEPS_PER_POSITION * allocator->busy.size;
     VEC_RESERVE(allocator->arena, allocator->tenancies, 2 * allocator->bundle_count);
     place_bundles(allocator);
@@ -278,7 +270,7 @@ void assign_registers(Allocator *allocator) {
     }
 }
 
-bool allocate_globally(MirFunction *function, const IrLoops *loops) {
+bool allocate_globally(MirFunction *function, const IrLoops *loops, float frame_frequency) {
     Allocator allocator = {
         .function = function,
         .loops = loops,
@@ -286,6 +278,7 @@ bool allocate_globally(MirFunction *function, const IrLoops *loops) {
         .makes_claims = function->context->options.verify,
         .by_rank = NEW_ARRAY(function->arena, uint32_t, function->order.count),
     };
+    allocator.save_cost = SAVE_COST * weight_of_frequency(&allocator, frame_frequency);
     prepare_registers(&allocator);
     if (!find_liveness(&allocator))
         return false;

@@ -1,0 +1,55 @@
+// Tail duplication: a jump to a short block gives way to a copy of the block.
+//
+// For a computed goto this is what makes an interpreter threaded: the optimizer and the allocator saw one dispatch, and
+// now each handler gets its own, which the branch predictor can tell from the others.
+#include "codegen/layout.h"
+#include "codegen/machine.h"
+
+// In instructions, the terminator and any epilogue included.
+enum { LONGEST_DISPATCH = 24, LONGEST_HOT_RETURN = 10, LONGEST_RETURN = 2 };
+// A return is hot if it ends this share of the calls.
+static const float HOT_RETURN = 0.15F;
+// Each copy of a dispatch has all of its edges, which later passes walk.
+enum { MOST_COPIED_EDGES = 1 << 20 };
+
+static uint32_t epilogue_length(const MirFunction *function) {
+    const MirFrame *frame = &function->frame;
+    return (uint32_t)__builtin_popcountll(frame->written & function->target->callee_saved) + frame->has_calls;
+}
+
+static bool is_worth_copying(const MirFunction *function, const MirBlock *from, const MirBlock *tail) {
+    if (tail == from || tail->opens_frame || tail->is_pinned)
+        return false;
+    MirOp op = mir_terminator(tail)->op;
+    if (op == MIR_INDIRECT_JUMP)
+        return tail->count <= LONGEST_DISPATCH && function->ir->options.goal == GOAL_SPEED;
+    if (op != MIR_RETURN)
+        return false;
+    uint32_t length = tail->count + (tail->has_frame ? epilogue_length(function) : 0);
+    if (function->ir->options.goal != GOAL_SPEED)
+        return length == 1;
+    return length <= (from->frequency >= HOT_RETURN ? LONGEST_HOT_RETURN : LONGEST_RETURN);
+}
+
+void duplicate_tails(MirFunction *function) {
+    uint64_t copied_edges = 0;
+    bool has_copied = false;
+    // Backward, so that a block that has just gained a tail can be copied in turn.
+    for (uint32_t i = function->order.count; i-- > 0 && copied_edges < MOST_COPIED_EDGES;) {
+        MirBlock *block = mir_block(function, function->order.items[i]);
+        if (mir_terminator(block)->op != MIR_JUMP || block->successors.count != 1)
+            continue;
+        MirBlock *tail = mir_block(function, mir_successor(block, 0));
+        if (tail->handler || !is_worth_copying(function, block, tail))
+            continue;
+        mir_emit_all(function, block->instrs, block->count - 1);
+        mir_emit_all(function, tail->instrs, tail->count);
+        mir_close_block(function, block);
+        block->successors = tail->successors;
+        tail->frequency = MAX(tail->frequency - block->frequency, 0);
+        copied_edges += tail->successors.count;
+        has_copied = true;
+    }
+    if (has_copied)
+        bypass_empty_blocks(function);
+}
