@@ -221,6 +221,8 @@ void legalize_function(IrFunction *function) {
         split_wide_integers(function);
     if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))
         demote_x87_phis(function);
+    if (ir_may_contain(function, IR_ASM_GOTO))
+        expand_asm_goto_outputs(function);
     if (function->options.stack_protector)
         protect_stack(function);
     arena_release(scratch, mark);

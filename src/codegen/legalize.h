@@ -10,6 +10,8 @@ void legalize_function(IrFunction *function);
 
 // Adds the stack protector's guard and its checks, if the options ask for them in this function.
 void protect_stack(IrFunction *function);
+// Lets the outputs of an `asm goto` reach its labels.
+void expand_asm_goto_outputs(IrFunction *function);
 // Builds what computes an arithmetic instruction or a conversion by way of libgcc.
 Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr);
 // Turns each integer of twice a pointer's width into a pair of values.

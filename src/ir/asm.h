@@ -25,4 +25,5 @@ typedef struct {
     bool is_basic;      // Has no colons, so `%` means nothing.
     bool is_volatile;
     bool clobbers_memory;
+    bool reports_label; // Set by legalization: it never jumps, and a last result says to which successor it would.
 } IrAsm;

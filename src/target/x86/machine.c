@@ -1,0 +1,87 @@
+// x86-64 as the register allocator sees it.
+#include "target/x86/machine.h"
+
+#include "codegen/machine.h"
+#include "target/x86/target.h"
+#include "target/x86/write.h"
+
+#define ALLOCATABLE (X86_GENERAL_REGISTERS & ~(RegSet)(1 << X86_RSP))
+
+static const RegisterClass classes[X86_CLASS_COUNT] = {
+    [X86_INT32] = {ALLOCATABLE, 4},       [X86_INT64] = {ALLOCATABLE, 8},         [X86_SSE32] = {X86_SSE_REGISTERS, 4},
+    [X86_SSE64] = {X86_SSE_REGISTERS, 8}, [X86_SSE128] = {X86_SSE_REGISTERS, 16},
+};
+
+// clang-format off
+static const char *const register_names[X86_REGISTER_COUNT] = {
+    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
+    "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+};
+
+// As the base of an address, rbp and r13 take a byte more if there is no offset, and r12 always.
+static const uint8_t allocation_order[] = {
+    X86_RAX, X86_RDX, X86_RCX, X86_RSI, X86_RDI, X86_R8, X86_R9, X86_R10, X86_R11,
+    X86_RBX, X86_RBP, X86_R14, X86_R15, X86_R13, X86_R12,
+    X86_XMM0, X86_XMM0 + 1, X86_XMM0 + 2, X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5, X86_XMM0 + 6, X86_XMM0 + 7,
+    X86_XMM0 + 8, X86_XMM0 + 9, X86_XMM0 + 10, X86_XMM0 + 11, X86_XMM0 + 12, X86_XMM0 + 13, X86_XMM0 + 14, X86_XMM0 + 15,
+};
+// clang-format on
+
+// A result must fill its slot: a 32-bit operation clears the upper half of a register, but not of memory.
+static bool fold_destination(MirInstr *instr, unsigned size) {
+    bool is_tied = instr->operands[0].role == MIR_TIED_DEF;
+    if (instr->size != size || !(instr->op == X86_MOV || (is_tied && x86_accepts_memory(instr->op, 0))))
+        return false;
+    instr->operands[1] = x86_source(instr);
+    instr->operands[0] = instr->operands[2] = (MirOperand){0};
+    return true;
+}
+
+static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
+    const X86InstructionInfo *info = &x86_instructions[instr->op];
+    if ((info->memory_size ? info->memory_size : instr->size) > size || instr->op == X86_MOVD)
+        return false;
+    bool is_tied_use = operand == 1 && instr->operands[0].role == MIR_TIED_DEF;
+    bool swaps = is_tied_use || (operand == 1 && instr->op == X86_TEST);
+    if (is_tied_use && !(instr->flags & MIR_COMMUTES))
+        return false;
+    if (instr->op != X86_TEST && !x86_accepts_memory(instr->op, operand != 0))
+        return false;
+    if (swaps) {
+        unsigned other = is_tied_use ? 2 : 0;
+        instr->operands[operand] = instr->operands[other];
+        operand = other;
+    }
+    instr->operands[operand] = (MirOperand){0};
+    return true;
+}
+
+static bool fold_memory(MirInstr *instr, unsigned operand, MirAddress address, unsigned size) {
+    bool is_destination = mir_is_def(instr->operands[operand]);
+    if (!(is_destination ? fold_destination(instr, size) : fold_source(instr, operand, size)))
+        return false;
+    instr->flags &= ~MIR_COMMUTES;
+    instr->address = address;
+    return true;
+}
+
+static const char *op_name(unsigned op) {
+    return x86_instructions[op].mnemonic;
+}
+
+const MachineTarget x86_64_machine = {
+    .classes = classes,
+    .register_names = register_names,
+    .allocation_order = allocation_order,
+    .register_count = COUNT_OF(allocation_order),
+    .callee_saved = X86_CALLEE_SAVED,
+    .loop_alignment_log2 = 4,
+    .select = x86_select,
+    .fold_memory = fold_memory,
+    .finish = x86_finish,
+    .write_function = x86_write_function,
+    .can_assemble = x86_can_assemble,
+    .object_format = &x86_64_object_format,
+    .op_name = op_name,
+};

@@ -1,0 +1,251 @@
+// Selection of calls, parameters and returns. sysv.c has cut C's values into pieces; here each piece finds its register
+// or its place on the stack. A frame has room at its bottom for the stack arguments of all its calls.
+#include "target/x86/select.h"
+
+static const uint8_t integer_arguments[SYSV_INTEGER_ARGUMENTS] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9};
+
+// Survives the epilogue, and carries no argument.
+enum { TAIL_CALLEE = X86_R11 };
+
+ArgumentLayout x86_lay_out_arguments(Selector *selector, const IrSignature *signature) {
+    ArgumentLayout layout = {.places = NEW_UNSET_ARRAY(selector->mir->arena, Place, signature->param_count)};
+    uint64_t stack_size = 0;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const IrParam *param = &signature->params[i];
+        bool takes_register = !(param->flags & (IR_BY_MEMORY | IR_ON_STACK)) && param->type != IR_F80;
+        if (takes_register && ir_is_word(param->type) && layout.integers < SYSV_INTEGER_ARGUMENTS) {
+            layout.places[i] = (Place){.reg = integer_arguments[layout.integers++]};
+        } else if (takes_register && !ir_is_word(param->type) && layout.vectors < SYSV_VECTOR_ARGUMENTS) {
+            layout.places[i] = (Place){.reg = X86_XMM0 + layout.vectors++};
+        } else {
+            uint64_t size = param->flags & IR_BY_MEMORY ? param->size : ir_type_size(param->type);
+            uint32_t alignment = MAX(1u << param->alignment_log2, ir_type_size(param->type) > 8 ? 16 : 8);
+            stack_size = align_up(stack_size, alignment);
+            layout.places[i] = (Place){.is_on_stack = true, .offset = (uint32_t)stack_size};
+            layout.stack_alignment = MAX(layout.stack_alignment, alignment);
+            stack_size += align_up(size, 8);
+        }
+    }
+    if (stack_size > INT32_MAX / 2)
+        fatal_error(selector->mir->context, selector->function->symbol->location,
+                    "arguments take too much of the stack");
+    layout.stack_size = (uint32_t)stack_size;
+    return layout;
+}
+
+void x86_reserve_arguments(Selector *selector, const ArgumentLayout *layout) {
+    selector->mir->frame.outgoing_size = MAX(selector->mir->frame.outgoing_size, layout->stack_size);
+    selector->frame->stack_alignment = MAX(selector->frame->stack_alignment, layout->stack_alignment);
+}
+
+static Place result_place(const IrSignature *signature, uint32_t index) {
+    IrType type = signature->results[index].type;
+    bool is_second = index == 1 && ir_is_word(signature->results[0].type) == ir_is_word(type);
+    if (ir_is_word(type))
+        return (Place){.reg = is_second ? X86_RDX : X86_RAX};
+    return (Place){.is_on_stack = type == IR_F80, .reg = X86_XMM0 + is_second};
+}
+
+static void emit_save(Selector *selector, Reg reg, int32_t offset) {
+    MirInstr *store = emit(selector, x86_is_sse(reg) ? make(X86_MOVUPS, 16) : make(X86_MOV, 8));
+    store->operands[1] = mir_use(reg);
+    store->address = slot_address(selector->save_area, offset);
+}
+
+// The vector registers are saved whatever al says: eight stores cost no more than the branch around them.
+static void save_variadic_registers(Selector *selector) {
+    for (unsigned i = selector->parameters.integers; i < SYSV_INTEGER_ARGUMENTS; i++)
+        emit_save(selector, integer_arguments[i], 8 * (int32_t)i);
+    if (selector->function->options.general_regs_only)
+        return;
+    for (unsigned i = selector->parameters.vectors; i < SYSV_VECTOR_ARGUMENTS; i++)
+        emit_save(selector, X86_XMM0 + i, SYSV_SAVED_INTEGERS_END + 16 * (int32_t)i);
+}
+
+void x86_select_entry(Selector *selector) {
+    if (ir_may_contain(selector->function, IR_VA_START))
+        save_variadic_registers(selector);
+    if (selector->result_address)
+        emit_copy(selector, selector->result_address, integer_arguments[0]);
+    for (Value value = selector->root; op_of(selector, value) == IR_PARAM; value = instr_of(selector, value)->next) {
+        Place place = selector->parameters.places[instr_of(selector, value)->aux];
+        if (!place.is_on_stack && selector->values[value].reg)
+            emit_copy(selector, selector->values[value].reg, place.reg);
+    }
+}
+
+static void set_list_member(Selector *selector, Value list, int32_t offset, MirInstr store) {
+    x86_set_address(selector, &store, list, offset);
+    emit(selector, store);
+}
+
+static MirInstr store_of_address(Selector *selector, MirAddress address) {
+    Reg pointer = new_reg(selector, X86_INT64);
+    emit(selector, make_def(X86_LEA, 8, pointer))->address = address;
+    return (MirInstr){.op = X86_MOV, .size = 8, .operands[1] = mir_use(pointer)};
+}
+
+void x86_select_va_start(Selector *selector, const IrInstr *instr) {
+    const ArgumentLayout *named = &selector->parameters;
+    Value list = instr->arg[0];
+    MirInstr store = make(X86_MOV, 4);
+    store.immediate = 8 * named->integers;
+    set_list_member(selector, list, SYSV_GP_OFFSET, store);
+    store.immediate = SYSV_SAVED_INTEGERS_END + 16 * named->vectors;
+    set_list_member(selector, list, SYSV_FP_OFFSET, store);
+    MirAddress unnamed = {.offset = (int32_t)named->stack_size, .kind = MIR_AT_INCOMING};
+    set_list_member(selector, list, SYSV_OVERFLOW_AREA, store_of_address(selector, unnamed));
+    set_list_member(selector, list, SYSV_SAVE_AREA, store_of_address(selector, slot_address(selector->save_area, 0)));
+}
+
+static bool needs_extension(const IrParam *param) {
+    return param->flags & (IR_SIGN_EXTEND | IR_ZERO_EXTEND);
+}
+
+static Reg argument_register(Selector *selector, const IrParam *param, Value value) {
+    return needs_extension(param) ? x86_extended(selector, value, param->flags & IR_SIGN_EXTEND, 4)
+                                  : reg_of(selector, value);
+}
+
+static void store_argument(Selector *selector, const IrParam *param, Value value, uint32_t offset) {
+    MirInstr place = make(X86_MOV, 4);
+    x86_set_base(&place, X86_RSP, (int32_t)offset);
+    if (param->flags & IR_BY_MEMORY) {
+        x86_emit_copy(selector, place, value, param->size);
+    } else if (needs_extension(param)) {
+        place.operands[1] = mir_use(argument_register(selector, param, value));
+        emit(selector, place);
+    } else {
+        x86_emit_store(selector, place, value);
+    }
+}
+
+// Puts the arguments in place, and returns the registers that hold them. These are set last, with nothing between them
+// and the call.
+static RegSet pass_arguments(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
+    const IrSignature *signature = ir_signature(selector->function, call->aux);
+    struct {
+        Reg to, from;
+    } copies[SYSV_INTEGER_ARGUMENTS + SYSV_VECTOR_ARGUMENTS + 1];
+    unsigned count = 0;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        if (layout->places[i].is_on_stack) {
+            store_argument(selector, &signature->params[i], call->list[1 + i], layout->places[i].offset);
+        } else {
+            copies[count].to = layout->places[i].reg;
+            copies[count++].from = argument_register(selector, &signature->params[i], call->list[1 + i]);
+        }
+    }
+    if (signature->is_variadic) {
+        copies[count].to = X86_RAX;
+        copies[count++].from = x86_integer_constant(selector, layout->vectors, 4);
+    }
+    RegSet used = 0;
+    for (unsigned i = 0; i < count; i++) {
+        emit_copy(selector, copies[i].to, copies[i].from);
+        used |= reg_bit(copies[i].to);
+    }
+    return used;
+}
+
+static bool set_direct_callee(const Selector *selector, MirInstr *call, Value callee) {
+    const IrInstr *instr = instr_of(selector, callee);
+    if (instr->op != IR_GLOBAL || instr->address.offset != 0)
+        return false;
+    const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
+    bool skips_plt = !selector->options->plt && !ir_binds_locally(selector->function->module, symbol);
+    call->address = symbol_address(symbol, 0, skips_plt ? X86_GOT : X86_PLT);
+    return true;
+}
+
+Value x86_result_of_root(const Selector *selector, uint32_t index) {
+    const IrInstr *root = instr_of(selector, selector->root);
+    if (root->type != IR_TUPLE)
+        return selector->root;
+    for (Value value = root->next; op_of(selector, value) == IR_RESULT; value = instr_of(selector, value)->next)
+        if (instr_of(selector, value)->aux == index)
+            return value;
+    return NO_VALUE;
+}
+
+void x86_select_call(Selector *selector, const IrInstr *instr) {
+    const IrSignature *signature = ir_signature(selector->function, instr->aux);
+    ArgumentLayout layout = x86_lay_out_arguments(selector, signature);
+    x86_reserve_arguments(selector, &layout);
+    MirInstr call = make(X86_CALL, 8);
+    call.flags = MIR_CALLS | (instr->flags & IR_CAUGHT ? MIR_CAUGHT : 0);
+    if (selector->function->calls_returns_twice && ir_call_traits(selector->function, instr) & IR_RETURNS_TWICE)
+        call.flags |= X86_RETURNS_TWICE;
+    if (!set_direct_callee(selector, &call, instr->list[0]))
+        x86_set_source(selector, &call, 0, instr->list[0], ALLOW_MEMORY);
+    call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), X86_CALLER_SAVED);
+    emit(selector, call);
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        Value result = x86_result_of_root(selector, i);
+        Place place = result_place(signature, i);
+        if (place.is_on_stack)
+            x86_x87_pop(selector, result);
+        else if (result && selector->values[result].reg)
+            emit_copy(selector, selector->values[result].reg, place.reg);
+    }
+}
+
+// Whether the function leaves its results where the callee does.
+static bool returns_as_callee(const Selector *selector, const IrInstr *call, const IrInstr *exit) {
+    const IrSignature *own = ir_signature(selector->function, selector->function->signature);
+    const IrSignature *callee = ir_signature(selector->function, call->aux);
+    if (selector->result_address) {
+        const IrInstr *address = callee->param_count ? instr_of(selector, call->list[1]) : call;
+        return address->op == IR_PARAM && address->aux == 0 && callee->params[0].flags & IR_RESULT_ADDRESS;
+    }
+    if (exit->count == 0)
+        return callee->result_count == 0 || callee->results[0].type != IR_F80;
+    return own->result_count == callee->result_count;
+}
+
+static bool select_tail_call(Selector *selector, const IrInstr *exit) {
+    Value value = exit->previous;
+    while (op_of(selector, value) == IR_RESULT)
+        value = instr_of(selector, value)->previous;
+    const IrInstr *call = instr_of(selector, value);
+    if (call->op != IR_CALL || !(call->flags & IR_TAIL) || !returns_as_callee(selector, call, exit))
+        return false;
+    ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, call->aux));
+    if (layout.stack_size)
+        return false;
+    selector->values[value].is_done = true;
+    selector->root = value;
+    selector->location = selector->function->locations[value];
+    MirInstr jump = make(MIR_TAIL_CALL, 8);
+    Reg callee = set_direct_callee(selector, &jump, call->list[0]) ? 0 : reg_of(selector, call->list[0]);
+    jump.effects = mir_effects(selector->mir, pass_arguments(selector, call, &layout), 0);
+    if (callee) {
+        emit_copy(selector, TAIL_CALLEE, callee);
+        jump.operands[0] = mir_use(TAIL_CALLEE);
+    }
+    emit(selector, jump);
+    return true;
+}
+
+// No compiler for this ABI relies on a narrow result being extended.
+void x86_select_return(Selector *selector, const IrInstr *instr) {
+    if (select_tail_call(selector, instr))
+        return;
+    const IrSignature *signature = ir_signature(selector->function, selector->function->signature);
+    RegSet used = 0;
+    if (selector->result_address) {
+        emit_copy(selector, X86_RAX, selector->result_address);
+        used = reg_bit(X86_RAX);
+    }
+    for (uint32_t i = instr->count; i-- > 0;) {
+        Place place = result_place(signature, i);
+        if (place.is_on_stack) {
+            x86_x87_push(selector, instr->list[i]);
+        } else if (op_of(selector, instr->list[i]) != IR_UNDEF) {
+            emit_copy(selector, place.reg, reg_of(selector, instr->list[i]));
+            used |= reg_bit(place.reg);
+        }
+    }
+    uint16_t effects = mir_effects(selector->mir, used, 0);
+    emit(selector, make(MIR_RETURN, 8))->effects = effects;
+}

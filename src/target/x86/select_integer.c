@@ -1,0 +1,384 @@
+// Selection of integer arithmetic and conversions.
+#include "target/x86/select.h"
+
+X86Opcode x86_update_opcode(IrOp op) {
+    static const uint16_t opcodes[IR_OP_COUNT] = {
+        [IR_ADD] = X86_ADD,  [IR_PTRADD] = X86_ADD, [IR_SUB] = X86_SUB,  [IR_AND] = X86_AND,  [IR_OR] = X86_OR,
+        [IR_XOR] = X86_XOR,  [IR_SHL] = X86_SHL,    [IR_LSHR] = X86_SHR, [IR_ASHR] = X86_SAR, [IR_ROTL] = X86_ROL,
+        [IR_ROTR] = X86_ROR, [IR_NEG] = X86_NEG,    [IR_NOT] = X86_NOT,
+    };
+    return opcodes[op];
+}
+
+// Every instruction that writes 32 bits of a register clears the rest, and narrow loads extend.
+bool x86_is_zero_extended(const Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    if (instr->op == IR_LOAD)
+        return true;
+    if (instr->type != IR_I32)
+        return false;
+    return (instr->op >= IR_ADD && instr->op <= IR_SELECT) || instr->op == IR_ZEXT || instr->op == IR_SEXT;
+}
+
+static void emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size) {
+    static const uint16_t opcodes[2][3] = {{X86_MOVZB, X86_MOVZW, X86_MOV}, {X86_MOVSB, X86_MOVSW, X86_MOVSL}};
+    MirInstr instr = make_def(opcodes[is_signed][type_of(selector, value) - IR_I8], is_signed ? size : 4, result);
+    x86_set_source(selector, &instr, 1, value, ALLOW_MEMORY);
+    emit(selector, instr);
+}
+
+Reg x86_extended(Selector *selector, Value value, bool is_signed, unsigned size) {
+    unsigned from = size_of(selector, value);
+    int64_t number;
+    if (from >= size)
+        return reg_of(selector, value);
+    if (ir_get_int(selector->function, value, &number))
+        return x86_integer_constant(selector, is_signed ? number : number & (int64_t)low_mask(8 * from), size);
+    if (!is_signed && x86_is_zero_extended(selector, value)) {
+        Reg reg = reg_of(selector, value);
+        if (size == 8) // The zeros are now part of what a spill must keep.
+            selector->mir->virtuals.items[reg].class = X86_INT64;
+        return reg;
+    }
+    Reg result = new_reg(selector, integer_class(size));
+    emit_extension(selector, result, value, is_signed, size);
+    return result;
+}
+
+// The truth value that `value` is an extension of, if a carry can stand for it; or NO_VALUE.
+static Value carry_in(const Selector *selector, Value value) {
+    if (covers(selector, value, IR_ZEXT))
+        value = instr_of(selector, value)->arg[0];
+    return x86_is_carry(selector, value) ? value : NO_VALUE;
+}
+
+// a + b + carry is `adc`. With the opposite condition, a + !carry = a - -1 - carry.
+static bool select_with_carry(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    bool adds = instr->op != IR_SUB;
+    Value other = instr->arg[0];
+    Value carry = carry_in(selector, instr->arg[1]);
+    if (!carry && adds) {
+        other = instr->arg[1];
+        carry = carry_in(selector, instr->arg[0]);
+    }
+    if (!carry)
+        return false;
+    const IrInstr *inner = instr_of(selector, other);
+    if (x86_emit_carry(selector, carry) == X86_AE)
+        emit_with_immediate(selector, adds ? X86_SBB : X86_ADC, size, result, reg_of(selector, other), -1);
+    else if (covers(selector, other, instr->op))
+        x86_emit_binary(selector, adds ? X86_ADC : X86_SBB, size, result, inner->arg[0], inner->arg[1]);
+    else
+        emit_with_immediate(selector, adds ? X86_ADC : X86_SBB, size, result, reg_of(selector, other), 0);
+    return true;
+}
+
+static void select_sum(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    if (selector->optimizes && select_with_carry(selector, instr, result, size))
+        return;
+    if (instr->op == IR_SUB || !x86_select_lea(selector, result, size))
+        x86_emit_binary(selector, x86_update_opcode(instr->op), size, result, instr->arg[0], instr->arg[1]);
+}
+
+static void select_negation(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    Value carry = instr->op == IR_NEG ? carry_in(selector, instr->arg[0]) : NO_VALUE;
+    if (!carry) {
+        emit(selector, make_tied(x86_update_opcode(instr->op), size, result, reg_of(selector, instr->arg[0])));
+    } else if (x86_emit_carry(selector, carry) == X86_B) {
+        emit(selector, make_def(X86_CARRY_MASK, size, result));
+    } else {
+        emit_with_immediate(selector, X86_ADC, size, result, x86_integer_constant(selector, -1, size), 0);
+    }
+}
+
+Value x86_unmasked_count(const Selector *selector, Value count, unsigned size) {
+    int64_t needed = size == 8 ? 63 : 31;
+    for (;;) {
+        const IrInstr *instr = instr_of(selector, count);
+        int64_t mask;
+        bool keeps_bits = instr->op == IR_TRUNC || instr->op == IR_ZEXT || instr->op == IR_SEXT ||
+                          (instr->op == IR_AND && get_immediate(selector, instr->arg[1], &mask) && !(needed & ~mask));
+        if (!keeps_bits || !is_near(selector, count))
+            return count;
+        count = instr->arg[0];
+    }
+}
+
+// The count n of a value that is 1 << n, for a bit instruction; or NO_VALUE.
+static Value single_bit(const Selector *selector, Value value, unsigned size) {
+    const IrInstr *instr = instr_of(selector, value);
+    if (!covers(selector, value, IR_SHL) || !is_int(selector, instr->arg[0], 1))
+        return NO_VALUE;
+    return x86_unmasked_count(selector, instr->arg[1], size);
+}
+
+static bool select_bit_change(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    X86Opcode op = instr->op == IR_OR ? X86_BTS : instr->op == IR_XOR ? X86_BTC : X86_BTR;
+    int64_t number;
+    if (ir_get_int(selector->function, instr->arg[1], &number)) {
+        uint64_t bit = op == X86_BTR ? ~(uint64_t)number : (uint64_t)number;
+        if (fits_signed(number, 32) || !is_power_of_two(bit))
+            return false;
+        emit_with_immediate(selector, op, size, result, reg_of(selector, instr->arg[0]), floor_log2(bit));
+        return true;
+    }
+    for (unsigned side = 0; side < 2; side++) {
+        Value mask = instr->arg[side];
+        if (op == X86_BTR)
+            mask = covers(selector, mask, IR_NOT) ? instr_of(selector, mask)->arg[0] : NO_VALUE;
+        Value count = single_bit(selector, mask, size);
+        if (count) {
+            Reg word = reg_of(selector, instr->arg[!side]);
+            emit_with_register(selector, op, size, result, word, reg_of(selector, count));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void select_bitwise(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    int64_t mask;
+    if (instr->op == IR_AND && ir_get_int(selector->function, instr->arg[1], &mask) && (uint64_t)mask <= UINT32_MAX) {
+        if (mask == UINT8_MAX || mask == UINT16_MAX || mask == UINT32_MAX) {
+            MirInstr move = make_def(mask == UINT8_MAX    ? X86_MOVZB
+                                     : mask == UINT16_MAX ? X86_MOVZW
+                                                          : X86_MOV,
+                                     4, result);
+            x86_set_source(selector, &move, 1, instr->arg[0], ALLOW_MEMORY);
+            emit(selector, move);
+        } else {
+            emit_with_immediate(selector, X86_AND, 4, result, reg_of(selector, instr->arg[0]), sign_extend(mask, 32));
+        }
+    } else if (!select_bit_change(selector, instr, result, size)) {
+        x86_emit_binary(selector, x86_update_opcode(instr->op), size, result, instr->arg[0], instr->arg[1]);
+    }
+}
+
+static void select_shift(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    X86Opcode op = x86_update_opcode(instr->op);
+    int64_t count;
+    bool is_constant = get_immediate(selector, instr->arg[1], &count);
+    if (is_constant && op == X86_SHL && count <= 3 && x86_select_lea(selector, result, size))
+        return;
+    if (op == X86_ROL || op == X86_ROR)
+        size = ir_type_size(instr->type);
+    Reg source = op == X86_SHR || op == X86_SAR ? x86_extended(selector, instr->arg[0], op == X86_SAR, size)
+                                                : reg_of(selector, instr->arg[0]);
+    if (is_constant) {
+        emit_with_immediate(selector, op, size, result, source, count & (8 * size - 1));
+        return;
+    }
+    emit(selector,
+         make_unary(MIR_COPY, 4, X86_RCX, reg_of(selector, x86_unmasked_count(selector, instr->arg[1], size))));
+    emit_with_register(selector, op, size, result, source, X86_RCX);
+}
+
+// result = base + index * scale
+static Reg emit_lea(Selector *selector, unsigned size, Reg result, Reg base, Reg index, uint64_t scale) {
+    MirInstr *lea = emit(selector, make_def(X86_LEA, size, result));
+    x86_set_base(lea, base, 0);
+    lea->operands[MIR_INDEX] = mir_use(index);
+    lea->scale = (uint8_t)scale;
+    return result;
+}
+
+static bool is_scale(uint64_t number) {
+    return number == 2 || number == 4 || number == 8;
+}
+
+// Two simple instructions are quicker than one `imul`; three are not.
+static bool select_cheap_product(Selector *selector, Value value, uint64_t factor, Reg result, unsigned size) {
+    if (is_scale(factor - 1)) {
+        Reg x = reg_of(selector, value);
+        return emit_lea(selector, size, result, x, x, factor - 1);
+    }
+    if (selector->wants_small || factor < 3 || factor > INT32_MAX)
+        return false;
+    for (uint64_t first = 3; first <= 9; first = 2 * first - 1) {
+        uint64_t rest = factor % first == 0 ? factor / first : 0;
+        uint64_t outer = (factor - 1) % first == 0 ? (factor - 1) / first : 0;
+        if (!is_power_of_two(rest) && !is_scale(rest - 1) && !is_scale(outer))
+            continue;
+        Reg x = reg_of(selector, value);
+        Reg part = emit_lea(selector, size, new_reg(selector, integer_class(size)), x, x, first - 1);
+        if (is_power_of_two(rest))
+            return emit_with_immediate(selector, X86_SHL, size, result, part, floor_log2(rest));
+        if (is_scale(rest - 1))
+            return emit_lea(selector, size, result, part, part, rest - 1);
+        return emit_lea(selector, size, result, x, part, outer);
+    }
+    bool adds = is_power_of_two(factor - 1);
+    if (!adds && !is_power_of_two(factor + 1))
+        return false;
+    Reg x = reg_of(selector, value);
+    Reg shifted = new_reg(selector, integer_class(size));
+    emit_with_immediate(selector, X86_SHL, size, shifted, x, floor_log2(factor + 1));
+    return emit_with_register(selector, adds ? X86_ADD : X86_SUB, size, result, shifted, x);
+}
+
+// Whether the root is left to an earlier instruction that computes it too. Both are then emitted there.
+static bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op) {
+    if (selector->values[selector->root].twin || !ir_may_contain(selector->function, twin_op))
+        return false;
+    Value earlier = x86_find_earlier(selector, twin_op, instr->arg[0], instr->arg[1]);
+    if (!earlier)
+        return false;
+    reg_of(selector, earlier);
+    selector->values[earlier].twin = selector->root;
+    return true;
+}
+
+// Emits an instruction on rdx:rax, and copies out the root's half and its twin's.
+static void emit_double_width(Selector *selector, MirInstr instr, RegSet reads, Reg result, Reg from) {
+    instr.effects = mir_effects(selector->mir, reads, reg_bit(X86_RAX) | reg_bit(X86_RDX));
+    emit(selector, instr);
+    emit_copy(selector, result, from);
+    Value twin = selector->values[selector->root].twin;
+    if (twin)
+        emit_copy(selector, reg_of(selector, twin), from == X86_RAX ? X86_RDX : X86_RAX);
+}
+
+static void select_wide_product(Selector *selector, const IrInstr *instr, Reg result, bool is_signed) {
+    bool swaps = op_of(selector, instr->arg[1]) == IR_CONST || covers_load(selector, instr->arg[0]);
+    MirInstr multiply = make(is_signed ? X86_IMUL_WIDE : X86_MUL_WIDE, 8);
+    x86_set_source(selector, &multiply, 0, instr->arg[!swaps], ALLOW_MEMORY);
+    emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[swaps]));
+    emit_double_width(selector, multiply, reg_bit(X86_RAX), result, instr->op == IR_MUL ? X86_RAX : X86_RDX);
+}
+
+static void select_product(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    Value twin = selector->values[selector->root].twin;
+    if (twin) {
+        select_wide_product(selector, instr, result, op_of(selector, twin) == IR_SMULH);
+        return;
+    }
+    if (size == 8 && (leave_to_twin(selector, instr, IR_UMULH) || leave_to_twin(selector, instr, IR_SMULH)))
+        return;
+    int64_t factor;
+    if (!get_immediate(selector, instr->arg[1], &factor)) {
+        x86_emit_binary(selector, X86_IMUL, size, result, instr->arg[0], instr->arg[1]);
+    } else if (!select_cheap_product(selector, instr->arg[0], (uint64_t)factor, result, size)) {
+        MirInstr multiply = make_def(X86_IMUL_IMMEDIATE, size, result);
+        x86_set_source(selector, &multiply, 1, instr->arg[0], ALLOW_MEMORY);
+        multiply.immediate = factor;
+        emit(selector, multiply);
+    }
+}
+
+static void select_high_product(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    bool is_signed = instr->op == IR_SMULH;
+    if (size == 8) {
+        if (!leave_to_twin(selector, instr, IR_MUL))
+            select_wide_product(selector, instr, result, is_signed);
+        return;
+    }
+    Reg a = x86_extended(selector, instr->arg[0], is_signed, 8);
+    Reg product = new_reg(selector, X86_INT64);
+    int64_t factor;
+    if (get_immediate(selector, instr->arg[1], &factor) && (is_signed || factor >= 0))
+        emit(selector, make_unary(X86_IMUL_IMMEDIATE, 8, product, a))->immediate = factor;
+    else
+        emit_with_register(selector, X86_IMUL, 8, product, a, x86_extended(selector, instr->arg[1], is_signed, 8));
+    selector->mir->virtuals.items[result].class = X86_INT64;
+    emit_with_immediate(selector, X86_SHR, 8, result, product, ir_type_bits(instr->type));
+}
+
+static void select_division(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    bool is_signed = instr->op == IR_SDIV || instr->op == IR_SREM;
+    bool is_quotient = instr->op == IR_SDIV || instr->op == IR_UDIV;
+    if (leave_to_twin(selector, instr, is_quotient ? instr->op - IR_SDIV + IR_SREM : instr->op - IR_SREM + IR_SDIV))
+        return;
+    MirInstr divide = make(is_signed ? X86_IDIV : X86_DIV, size);
+    if (ir_type_size(instr->type) == size)
+        x86_set_source(selector, &divide, 0, instr->arg[1], ALLOW_MEMORY);
+    else
+        divide.operands[0] = mir_use(x86_extended(selector, instr->arg[1], is_signed, size));
+    emit_copy(selector, X86_RAX, x86_extended(selector, instr->arg[0], is_signed, size));
+    if (is_signed) {
+        uint16_t effects = mir_effects(selector->mir, reg_bit(X86_RAX), reg_bit(X86_RDX));
+        emit(selector, make(size == 8 ? X86_CQTO : X86_CLTD, size))->effects = effects;
+    } else {
+        emit(selector, make_def(X86_ZERO, 4, X86_RDX));
+    }
+    emit_double_width(selector, divide, reg_bit(X86_RAX) | reg_bit(X86_RDX), result, is_quotient ? X86_RAX : X86_RDX);
+}
+
+// Both instructions wait for their destination's old value, so that is made the source. Processors that have no `tzcnt`
+// read it as `bsf`, which differs only for zero.
+static Reg emit_bit_scan(Selector *selector, X86Opcode op, unsigned size, Reg result, Value value) {
+    Reg source = reg_of(selector, value);
+    return emit_with_register(selector, op, size, result, source, source);
+}
+
+// clz(x) ^ 31 is the index of the highest bit, which is what `bsr` gives.
+static bool select_highest_bit(Selector *selector, Value zeros, Value width, Reg result) {
+    if (covers(selector, zeros, IR_TRUNC))
+        zeros = instr_of(selector, zeros)->arg[0];
+    if (!covers(selector, zeros, IR_CLZ) || !is_int(selector, width, 8 * size_of(selector, zeros) - 1))
+        return false;
+    if (size_of(selector, zeros) == 8)
+        selector->mir->virtuals.items[result].class = X86_INT64;
+    return emit_bit_scan(selector, X86_BSR, size_of(selector, zeros), result, instr_of(selector, zeros)->arg[0]);
+}
+
+void x86_select_integer(Selector *selector, const IrInstr *instr, Reg result) {
+    unsigned size = register_size(instr->type);
+    switch (instr->op) {
+    case IR_ADD:
+    case IR_PTRADD:
+    case IR_SUB:
+        if (instr->op != IR_SUB || !select_highest_bit(selector, instr->arg[1], instr->arg[0], result))
+            select_sum(selector, instr, result, size);
+        break;
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        if (instr->op != IR_XOR || !select_highest_bit(selector, instr->arg[0], instr->arg[1], result))
+            select_bitwise(selector, instr, result, size);
+        break;
+    case IR_SHL:
+    case IR_LSHR:
+    case IR_ASHR:
+    case IR_ROTL:
+    case IR_ROTR:
+        select_shift(selector, instr, result, size);
+        break;
+    case IR_MUL:
+        select_product(selector, instr, result, size);
+        break;
+    case IR_SMULH:
+    case IR_UMULH:
+        select_high_product(selector, instr, result, size);
+        break;
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SREM:
+    case IR_UREM:
+        select_division(selector, instr, result, size);
+        break;
+    case IR_NEG:
+    case IR_NOT:
+        select_negation(selector, instr, result, size);
+        break;
+    case IR_ZEXT:
+    case IR_SEXT:
+        emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, size);
+        break;
+    case IR_CTZ:
+        emit_bit_scan(selector, X86_TZCNT, size, result, instr->arg[0]);
+        break;
+    case IR_CLZ: {
+        Reg highest = emit_bit_scan(selector, X86_BSR, size, new_reg(selector, integer_class(size)), instr->arg[0]);
+        emit_with_immediate(selector, X86_XOR, 4, result, highest, 8 * size - 1);
+        break;
+    }
+    case IR_BSWAP:
+        if (instr->type == IR_I16)
+            emit_with_immediate(selector, X86_ROL, 2, result, reg_of(selector, instr->arg[0]), 8);
+        else
+            emit(selector, make_tied(X86_BSWAP, size, result, reg_of(selector, instr->arg[0])));
+        break;
+    default:
+        internal_error(selector->mir->context, "cannot select an integer %s", ir_ops[instr->op].name);
+    }
+}

@@ -1,0 +1,345 @@
+// Selection of loads and stores, short copies and fills, atomic operations, and the moving of the stack pointer.
+//
+// x86 keeps loads and stores in order but for a load that follows a store, so only a sequentially consistent store or
+// fence needs more than a plain instruction.
+#include "target/x86/select.h"
+
+// Where glibc and musl keep the stack protector's guard in the thread's control block.
+enum { GUARD_OFFSET = 0x28 };
+
+MirInstr x86_load_of(IrType type) {
+    unsigned size = ir_type_size(type);
+    if (!ir_is_word(type))
+        return make(x86_sse_move(size), size);
+    return make(size == 1 ? X86_MOVZB : size == 2 ? X86_MOVZW : X86_MOV, MAX(size, 4));
+}
+
+void x86_select_load(Selector *selector, const IrInstr *instr) {
+    unsigned size = ir_type_size(instr->type);
+    bool is_narrow_sse = !ir_is_word(instr->type) && size < 4;
+    MirInstr load =
+        instr->type == IR_F80 ? make(X86_FLDT, 0) : x86_load_of(is_narrow_sse ? ir_integer_type(size) : instr->type);
+    x86_set_address(selector, &load, instr->arg[0], instr->offset);
+    if (instr->type == IR_F80) {
+        emit(selector, load);
+        x86_x87_pop(selector, selector->root);
+        return;
+    }
+    Reg result = reg_of(selector, selector->root);
+    load.operands[0] = mir_def(is_narrow_sse ? new_reg(selector, X86_INT32) : result);
+    emit(selector, load);
+    if (is_narrow_sse)
+        emit(selector, make_unary(X86_MOVD, 4, result, load.operands[0].reg));
+}
+
+// What has the same bits as the value, in the most convenient register.
+static Value stored_bits(const Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    return instr->op == IR_BITCAST && covers(selector, value, IR_BITCAST) ? instr->arg[0] : value;
+}
+
+void x86_emit_store(Selector *selector, MirInstr place, Value value) {
+    const IrInstr *instr = instr_of(selector, stored_bits(selector, value));
+    unsigned size = ir_type_size(instr->type);
+    place.op = X86_MOV;
+    place.size = (uint8_t)size;
+    if (instr->type == IR_F80) {
+        x86_x87_push(selector, value);
+        place.op = X86_FSTPT;
+    } else if (instr->op == IR_CONST && size <= 8 && fits_signed(sign_extend(instr->bits.low, 8 * size), 32)) {
+        place.immediate = sign_extend(instr->bits.low, 8 * size);
+    } else {
+        Reg reg = reg_of(selector, stored_bits(selector, value));
+        if (!ir_is_word(instr->type) && size >= 4) {
+            place.op = x86_sse_move(size);
+        } else if (!ir_is_word(instr->type)) {
+            Reg bits = new_reg(selector, X86_INT32);
+            emit(selector, make_unary(X86_MOVD, 4, bits, reg));
+            reg = bits;
+        }
+        place.operands[1] = mir_use(reg);
+    }
+    emit(selector, place);
+}
+
+// At -O0 each mention of a pointer variable loads it anew, so two loads of one place count as the same pointer.
+static bool is_same_pointer(const Selector *selector, Value a, Value b) {
+    const IrInstr *first = instr_of(selector, a);
+    const IrInstr *second = instr_of(selector, b);
+    return a == b || (first->op == IR_LOAD && second->op == IR_LOAD && !first->flags && !second->flags &&
+                      first->arg[0] == second->arg[0] && first->offset == second->offset &&
+                      selector->values[a].epoch == selector->values[b].epoch);
+}
+
+// Whether the value has the low bits of what the store's place holds, and is not needed otherwise.
+static bool is_old_contents(const Selector *selector, Value value, const IrInstr *store) {
+    if (covers(selector, value, IR_ZEXT) || covers(selector, value, IR_SEXT))
+        value = instr_of(selector, value)->arg[0];
+    const IrInstr *load = instr_of(selector, value);
+    return covers_load(selector, value) && load->type == type_of(selector, store->arg[1]) &&
+           load->offset == store->offset && is_same_pointer(selector, load->arg[0], store->arg[0]);
+}
+
+// *p = *p op x as one instruction, even if the operation is done in a wider type and truncated.
+static bool select_update(Selector *selector, const IrInstr *store) {
+    Value value = store->arg[1];
+    unsigned size = size_of(selector, value);
+    bool is_truncated = covers(selector, value, IR_TRUNC);
+    if (is_truncated)
+        value = instr_of(selector, value)->arg[0];
+    const IrInstr *instr = instr_of(selector, value);
+    X86Opcode op = x86_update_opcode(instr->op);
+    if (!op || !ir_is_word(instr->type) || !covers(selector, value, instr->op))
+        return false;
+    bool is_unary = op == X86_NEG || op == X86_NOT;
+    bool swaps =
+        (ir_op_is(instr->op, OP_COMMUTES) || instr->op == IR_PTRADD) && is_old_contents(selector, instr->arg[1], store);
+    if (!swaps && !is_old_contents(selector, instr->arg[0], store))
+        return false;
+    Value operand = instr->arg[!swaps];
+    if (x86_instructions[op].form == X86_FORM_SHIFT && (is_truncated || op_of(selector, operand) != IR_CONST))
+        return false;
+    MirInstr update = make(op, size);
+    x86_set_address(selector, &update, store->arg[0], store->offset);
+    if (!is_unary)
+        x86_set_source(selector, &update, 1, operand, ALLOW_IMMEDIATE);
+    if (x86_instructions[op].form == X86_FORM_SHIFT)
+        update.immediate &= size == 8 ? 63 : 31;
+    update.immediate = sign_extend((uint64_t)update.immediate, 8 * size);
+    emit(selector, update);
+    return true;
+}
+
+// Any locked instruction is a full barrier, and a quicker one than `mfence`.
+static void emit_barrier(Selector *selector) {
+    x86_set_base(emit(selector, make(X86_LOCK_OR, 8)), X86_RSP, 0);
+}
+
+// result = *place; *place = value, or its sum with it.
+static void emit_exchange(Selector *selector, X86Opcode op, const IrInstr *instr, Reg result, Reg value) {
+    MirInstr exchange = make_tied(op, size_of(selector, instr->arg[1]), result, value);
+    x86_set_address(selector, &exchange, instr->arg[0], instr->op == IR_STORE ? instr->offset : 0);
+    emit(selector, exchange);
+}
+
+void x86_select_store(Selector *selector, const IrInstr *instr) {
+    IrType type = type_of(selector, instr->arg[1]);
+    bool is_ordered = (instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST;
+    if (is_ordered && ir_is_word(type)) {
+        Reg old = new_reg(selector, class_of(type));
+        emit_exchange(selector, X86_XCHG, instr, old, reg_of(selector, instr->arg[1]));
+        return;
+    }
+    if (!instr->flags && (op_of(selector, instr->arg[1]) == IR_UNDEF || select_update(selector, instr)))
+        return;
+    MirInstr place = {0};
+    x86_set_address(selector, &place, instr->arg[0], instr->offset);
+    x86_emit_store(selector, place, instr->arg[1]);
+    if (is_ordered)
+        emit_barrier(selector);
+}
+
+// The bytes of a block that one move handles.
+typedef struct {
+    uint64_t offset;
+    unsigned size;
+} Piece;
+
+// The piece after `last`, with a size of zero at the end. The last may overlap the one before it, to save moves.
+static Piece next_piece(const Selector *selector, Piece last, uint64_t total) {
+    uint64_t done = last.offset + last.size;
+    uint64_t widest = selector->function->options.general_regs_only ? 8 : 16;
+    if (done == total)
+        return (Piece){total, 0};
+    uint64_t size = (uint64_t)1 << floor_log2(MIN(total - done, widest));
+    if (size < widest && size < total - done && 2 * size <= total)
+        return (Piece){total - 2 * size, 2 * (unsigned)size};
+    return (Piece){done, (unsigned)size};
+}
+
+static MirInstr at_piece(MirInstr place, MirInstr operation, Piece piece) {
+    place.op = operation.op;
+    place.size = operation.size;
+    place.address.offset += (int32_t)piece.offset;
+    return place;
+}
+
+static MirInstr store_of(Piece piece) {
+    return make(piece.size == 16 ? X86_MOVUPS : X86_MOV, piece.size);
+}
+
+static void emit_string_copy(Selector *selector, MirInstr place, Value from, uint64_t size) {
+    RegSet registers = reg_bit(X86_RDI) | reg_bit(X86_RSI) | reg_bit(X86_RCX);
+    Reg to = new_reg(selector, X86_INT64);
+    emit(selector, at_piece(place, make(X86_LEA, 8), (Piece){0, 0}))->operands[0] = mir_def(to);
+    emit_copy(selector, X86_RSI, reg_of(selector, from));
+    emit_copy(selector, X86_RDI, to);
+    emit_copy(selector, X86_RCX, x86_integer_constant(selector, (int64_t)size, 8));
+    uint16_t effects = mir_effects(selector->mir, registers, registers);
+    emit(selector, make(X86_REP_MOVSB, 0))->effects = effects;
+}
+
+void x86_emit_copy(Selector *selector, MirInstr place, Value from, uint64_t size) {
+    if (size > X86_LONGEST_INLINE_COPY) {
+        emit_string_copy(selector, place, from, size);
+        return;
+    }
+    MirInstr source = {0};
+    x86_set_address(selector, &source, from, 0);
+    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
+         piece = next_piece(selector, piece, size)) {
+        IrType type = piece.size == 16 ? IR_F128 : ir_integer_type(piece.size);
+        Reg data = new_reg(selector, class_of(type));
+        emit(selector, at_piece(source, x86_load_of(type), piece))->operands[0] = mir_def(data);
+        emit(selector, at_piece(place, store_of(piece), piece))->operands[1] = mir_use(data);
+    }
+}
+
+// A register with the byte in each of its `size` bytes, 8 or 16.
+static Reg repeated_byte(Selector *selector, Value byte, unsigned size) {
+    const uint64_t ones = 0x0101010101010101;
+    int64_t number;
+    if (ir_get_int(selector->function, byte, &number)) {
+        uint64_t word = (uint8_t)number * ones;
+        return size == 16 ? x86_sse_constant(selector, (Wide){word, word}, 16)
+                          : x86_integer_constant(selector, (int64_t)word, 8);
+    }
+    if (size == 8) {
+        Reg factor = x86_integer_constant(selector, ones, 8);
+        Reg extended = x86_extended(selector, byte, false, 8);
+        return emit_with_register(selector, X86_IMUL, 8, new_reg(selector, X86_INT64), extended, factor);
+    }
+    Reg low = new_reg(selector, X86_SSE128);
+    emit(selector, make_unary(X86_MOVD, 8, low, repeated_byte(selector, byte, 8)));
+    return emit_with_register(selector, X86_PUNPCKLQDQ, 16, new_reg(selector, X86_SSE128), low, low);
+}
+
+static void emit_fill(Selector *selector, MirInstr place, Value byte, uint64_t size) {
+    Reg patterns[2] = {0, 0}; // In a general and in an SSE register.
+    int64_t number;
+    bool is_constant = ir_get_int(selector->function, byte, &number);
+    selector->values[byte].uses = 2; // It may be read twice, so a load of it is not taken in.
+    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
+         piece = next_piece(selector, piece, size)) {
+        MirInstr store = at_piece(place, store_of(piece), piece);
+        if (is_constant && (piece.size <= 4 || (piece.size == 8 && (number == 0 || number == -1)))) {
+            store.immediate = sign_extend((uint8_t)number * 0x01010101u, 8 * MIN(piece.size, 4));
+        } else {
+            Reg *pattern = &patterns[piece.size == 16];
+            if (!*pattern)
+                *pattern = repeated_byte(selector, byte, MAX(piece.size, 8));
+            store.operands[1] = mir_use(*pattern);
+        }
+        emit(selector, store);
+    }
+}
+
+static void select_atomic_update(Selector *selector, const IrInstr *instr) {
+    static const uint16_t locked[] = {[IR_UPDATE_ADD] = X86_LOCK_ADD,
+                                      [IR_UPDATE_SUB] = X86_LOCK_SUB,
+                                      [IR_UPDATE_AND] = X86_LOCK_AND,
+                                      [IR_UPDATE_OR] = X86_LOCK_OR,
+                                      [IR_UPDATE_XOR] = X86_LOCK_XOR};
+    if (instr->aux != IR_UPDATE_EXCHANGE && !selector->values[selector->root].reg) {
+        MirInstr update = make(locked[instr->aux], ir_type_size(instr->type));
+        x86_set_address(selector, &update, instr->arg[0], 0);
+        x86_set_source(selector, &update, 1, instr->arg[1], ALLOW_IMMEDIATE);
+        emit(selector, update);
+        return;
+    }
+    Reg operand = reg_of(selector, instr->arg[1]);
+    if (instr->aux == IR_UPDATE_SUB) {
+        Reg negated = new_reg(selector, class_of(instr->type));
+        emit(selector, make_tied(X86_NEG, register_size(instr->type), negated, operand));
+        operand = negated;
+    }
+    X86Opcode op = instr->aux == IR_UPDATE_EXCHANGE ? X86_XCHG : X86_LOCK_XADD;
+    emit_exchange(selector, op, instr, reg_of(selector, selector->root), operand);
+}
+
+static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
+    MirInstr swap = make(X86_LOCK_CMPXCHG, ir_type_size(instr->type));
+    x86_set_address(selector, &swap, instr->arg[0], 0);
+    swap.operands[1] = mir_use(reg_of(selector, instr->third));
+    swap.effects = mir_effects(selector->mir, reg_bit(X86_RAX), reg_bit(X86_RAX));
+    emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[1]));
+    emit(selector, swap);
+    emit_copy(selector, reg_of(selector, selector->root), X86_RAX);
+}
+
+// result = (base + offset) rounded up to the alignment
+static Reg emit_aligned(Selector *selector, Reg result, Reg base, int64_t offset, int64_t alignment) {
+    Reg padded = new_reg(selector, X86_INT64);
+    x86_set_base(emit(selector, make_def(X86_LEA, 8, padded)), base, (int32_t)(offset + alignment - 1));
+    return emit_with_immediate(selector, X86_AND, 8, result, padded, -alignment);
+}
+
+// The stack arguments of calls stay at the bottom of the stack, so the new space begins above them.
+static void select_alloca(Selector *selector, const IrInstr *instr) {
+    int64_t unit = selector->frame->stack_alignment;
+    int64_t padding = instr->aux > unit ? instr->aux - unit : 0;
+    int64_t arguments = (int64_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
+    MirInstr grow = make_tied(X86_SUB, 8, X86_RSP, X86_RSP);
+    int64_t size;
+    if (get_immediate(selector, instr->arg[0], &size) && size >= 0 && size < INT32_MAX - padding - unit) {
+        grow.immediate = (int64_t)align_up((uint64_t)(size + padding), (uint64_t)unit);
+    } else {
+        Reg bytes = x86_extended(selector, instr->arg[0], false, 8);
+        grow.operands[2] = mir_use(emit_aligned(selector, new_reg(selector, X86_INT64), bytes, padding, unit));
+    }
+    emit(selector, grow);
+    if (selector->function->options.stack_clash_protection)
+        x86_set_base(emit(selector, make(X86_OR, 8)), X86_RSP, 0);
+    Reg result = reg_of(selector, selector->root);
+    if (padding)
+        emit_aligned(selector, result, X86_RSP, arguments, instr->aux);
+    else
+        x86_set_base(emit(selector, make_def(X86_LEA, 8, result)), X86_RSP, (int32_t)arguments);
+}
+
+void x86_select_memory(Selector *selector, const IrInstr *instr) {
+    static const uint16_t prefetches[] = {X86_PREFETCHNTA, X86_PREFETCHT2, X86_PREFETCHT1, X86_PREFETCHT0};
+    MirInstr place = {0};
+    switch (instr->op) {
+    case IR_COPY:
+    case IR_FILL:
+        x86_set_address(selector, &place, instr->arg[0], 0);
+        (instr->op == IR_COPY ? x86_emit_copy : emit_fill)(selector, place, instr->arg[1],
+                                                           instr_of(selector, instr->third)->bits.low);
+        break;
+    case IR_ATOMIC_UPDATE:
+        select_atomic_update(selector, instr);
+        break;
+    case IR_ATOMIC_CAS:
+        select_compare_and_swap(selector, instr);
+        break;
+    case IR_FENCE:
+        if ((instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST)
+            emit_barrier(selector);
+        break;
+    case IR_PREFETCH:
+        place.op = prefetches[instr->aux % COUNT_OF(prefetches)];
+        x86_set_address(selector, &place, instr->arg[0], 0);
+        emit(selector, place);
+        break;
+    case IR_ALLOCA:
+        select_alloca(selector, instr);
+        break;
+    case IR_STACK_SAVE:
+        emit(selector, make_unary(X86_MOV, 8, reg_of(selector, selector->root), X86_RSP));
+        break;
+    case IR_STACK_RESTORE:
+        emit(selector, make_unary(X86_MOV, 8, X86_RSP, reg_of(selector, instr->arg[0])));
+        break;
+    case IR_STACK_GUARD:
+        place = make_def(X86_MOV, 8, reg_of(selector, selector->root));
+        place.address = (MirAddress){.offset = GUARD_OFFSET, .kind = MIR_AT_REGISTERS, .modifier = X86_FS};
+        emit(selector, place);
+        break;
+    case IR_SLOT_BEGIN:
+    case IR_SLOT_END:
+        break;
+    default:
+        internal_error(selector->mir->context, "cannot select %s", ir_ops[instr->op].name);
+    }
+}
