@@ -26,14 +26,15 @@ static bool take_letter(Number *number, char letter) {
 static bool take_imaginary_suffix(Number *number) {
     if (take_letter(number, 'i') || take_letter(number, 'j'))
         return true;
-    bool found = number->next < number->end && (lower_case(number->end[-1]) == 'i' || lower_case(number->end[-1]) == 'j');
+    bool found =
+        number->next < number->end && (lower_case(number->end[-1]) == 'i' || lower_case(number->end[-1]) == 'j');
     number->end -= found;
     return found;
 }
 
 static Expr *reject_suffix(const Number *number, const char *suffix, const char *kind) {
-    report(number->parser, number->location, "invalid suffix '%.*s' on %s constant", (int)(number->end - suffix), suffix,
-           kind);
+    report(number->parser, number->location, "invalid suffix '%.*s' on %s constant", (int)(number->end - suffix),
+           suffix, kind);
     return new_error(number->parser, number->location);
 }
 
@@ -49,10 +50,10 @@ static Type *floating_suffix_type(const Number *number) {
         char text[5];
         uint8_t kind;
     } suffixes[] = {
-        {"", TYPE_DOUBLE},       {"f", TYPE_FLOAT},       {"l", TYPE_LONG_DOUBLE}, {"f16", TYPE_FLOAT16},
-        {"f32", TYPE_FLOAT32},   {"f64", TYPE_FLOAT64},   {"f128", TYPE_FLOAT128}, {"f32x", TYPE_FLOAT32X},
-        {"f64x", TYPE_FLOAT64X}, {"q", TYPE_FLOAT128},    {"w", TYPE_LONG_DOUBLE}, {"d", TYPE_DOUBLE},
-        {"df", TYPE_ERROR},      {"dd", TYPE_ERROR},      {"dl", TYPE_ERROR},
+        {"", TYPE_DOUBLE},       {"f", TYPE_FLOAT},     {"l", TYPE_LONG_DOUBLE}, {"f16", TYPE_FLOAT16},
+        {"f32", TYPE_FLOAT32},   {"f64", TYPE_FLOAT64}, {"f128", TYPE_FLOAT128}, {"f32x", TYPE_FLOAT32X},
+        {"f64x", TYPE_FLOAT64X}, {"q", TYPE_FLOAT128},  {"w", TYPE_LONG_DOUBLE}, {"d", TYPE_DOUBLE},
+        {"df", TYPE_ERROR},      {"dd", TYPE_ERROR},    {"dl", TYPE_ERROR},
     };
     char suffix[sizeof suffixes[0].text] = {0};
     if ((size_t)(number->end - number->next) >= sizeof suffix)
@@ -193,8 +194,24 @@ Expr *decode_number(Parser *parser, const Token *token) {
     return finish_integer(&number, value, fits);
 }
 
+// The value of a decimal constant that is short enough to be an int and has no suffix, as most are; else -1.
+static int short_decimal(const Token *token) {
+    enum { SAFE_DIGITS = 9 };
+    if (token->short_length > SAFE_DIGITS || (token->text[0] == '0' && token->short_length > 1))
+        return -1;
+    int value = 0;
+    for (unsigned i = 0; i < token->short_length; i++) {
+        unsigned digit = (unsigned)(token->text[i] - '0');
+        if (digit > 9)
+            return -1;
+        value = value * 10 + (int)digit;
+    }
+    return value;
+}
+
 Expr *parse_number(Parser *parser) {
-    Expr *expr = decode_number(parser, &parser->token);
+    int value = short_decimal(&parser->token);
+    Expr *expr = value >= 0 ? new_int(parser, value, parser->token.location) : decode_number(parser, &parser->token);
     advance(parser);
     return expr;
 }
@@ -225,7 +242,8 @@ static Type *element_type(const Parser *parser, Prefix prefix) {
     case PREFIX_UTF16:
         return basic_type(parser, TYPE_UNSIGNED_SHORT);
     default:
-        return basic_type(parser, prefix == PREFIX_UTF8 && parser->options->standard >= STD_C23 ? TYPE_UNSIGNED_CHAR : TYPE_CHAR);
+        return basic_type(parser, prefix == PREFIX_UTF8 && parser->options->standard >= STD_C23 ? TYPE_UNSIGNED_CHAR
+                                                                                                : TYPE_CHAR);
     }
 }
 

@@ -1,4 +1,6 @@
-/* flags: -std=c89 -pedantic-errors */
+/*
+// flags: -std=c89 -pedantic-errors
+*/
 long long wide;      /* error: 'long long' is a C99 feature */
 __extension__ long long excused;
 int none[0];         /* error: an array of length zero is a GNU extension */

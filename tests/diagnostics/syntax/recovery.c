@@ -20,6 +20,7 @@ int f(struct Point *p, int n) {
     }
     for (a = 0 0; a < n; a++) // error: expected ';' before '0'
         b++;
+    b++;
     else b--; // error: 'else' has no 'if'
     return p->y + p->z + b + missing + missing; // error: use of undeclared identifier 'missing'
 }
