@@ -209,7 +209,7 @@ void run_pragma_operator(Preprocessor *pp, const Token *string, Location locatio
         text[size++] = *p;
     }
     // The second newline ends the line if a final backslash makes a splice of the first.
-    memcpy(text + size, "\n\n", 2);
+    memset(text + size, '\n', 2);
 
     Lexer interrupted = pp->lexer;
     pp->lexer = lexer_at(text, text + size + 2, location);

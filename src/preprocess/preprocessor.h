@@ -23,10 +23,10 @@ typedef struct {
 // Takes include folders, macros and the language standard from the context's options.
 Preprocessor *preprocessor_new(Context *context, const PreprocessorInput *input);
 // Gives TOKEN_END again and again at the end. Adjacent strings are not joined.
-void preprocessor_next(Preprocessor *preprocessor, Token *token);
+void preprocessor_next(Preprocessor *pp, Token *token);
 
 // -E: reads the whole input and appends it to `output` as text.
-void preprocessor_write_text(Preprocessor *preprocessor, Buffer *output);
+void preprocessor_write_text(Preprocessor *pp, Buffer *output);
 
 typedef struct {
     const char *path;
@@ -34,4 +34,4 @@ typedef struct {
 } Dependency;
 
 // Every file read so far, once each and in order, the main file first.
-const Dependency *preprocessor_dependencies(Preprocessor *preprocessor, uint32_t *count);
+const Dependency *preprocessor_dependencies(Preprocessor *pp, uint32_t *count);

@@ -51,7 +51,8 @@ def limits() -> None:
 
 def output_forms() -> None:
     assert words(b"a /* kept */ b // too", "-C") == b"a /* kept */ b // too"
-    listed = text(b"#define F(a, ...) a ## 1 #a __VA_OPT__(,)\n#undef unix\n", "-dM", "-DX=2", "-DY", "-UY").splitlines()
+    definitions = b"#define F(a, ...) a ## 1 #a __VA_OPT__(,)\n#undef unix\n"
+    listed = text(definitions, "-dM", "-DX=2", "-DY", "-UY").splitlines()
     assert b"#define F(a,...) a ## 1 #a __VA_OPT__(,)" in listed and b"#define X 2" in listed
     assert b"#define __hone__ 1" in listed and b"#define unix 1" not in listed and b"#define Y 1" not in listed
     assert b"#define A 1\n1\n#undef A\n" in text(b"#define A 1\nA\n#undef A\n", "-dD")
