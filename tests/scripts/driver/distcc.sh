@@ -6,7 +6,7 @@
 
 write_sources
 # Started by root, distccd turns into a user who may not be able to read the checkout.
-mkdir bin
+mkdir bin state
 cp -r "$HONE" "$(dirname "$HONE")/include" bin
 echo "$PWD/bin/hone" > allowed
 chmod -R a+rX .
@@ -19,7 +19,7 @@ start_server() {
     distccd --daemon --no-detach --jobs 1 --listen 127.0.0.1 --allow 127.0.0.1 --port "$port" --log-stderr \
         --log-level info > "$1" 2>&1 &
     servers+=($!)
-    until grep -q 'listening on' "$1"; do
+    until grep -qs 'listening on' "$1"; do
         kill -0 $!
         sleep 0.05
     done

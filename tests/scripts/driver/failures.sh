@@ -23,7 +23,7 @@ refuses 'multiple files' "$HONE" -c main.c answer.c -o both.o
 refuses 'same as the output' "$HONE" main.c answer.c -o ./main.c
 refuses 'No space' "$HONE" -c main.c -o /dev/full
 refuses 'cannot write' "$HONE" -c main.c -o nowhere/main.o
-PATH=/nowhere refuses "cannot run 'ld'" "$HONE" main.c answer.c
+refuses "cannot run 'ld'" env PATH=/nowhere "$HONE" main.c answer.c
 "$HONE" main.c answer.c -o /dev/null
 grep -q answer main.c
 files_are "${sources[@]}"

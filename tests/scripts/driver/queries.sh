@@ -16,10 +16,9 @@ prints 'GNU ld' "$HONE" -Wl,--version
 prints 'Wunused-variable\s+\[enabled' "$HONE" -Wall -Q --help=warnings
 prints 'Wunused-variable\s+\[disabled' "$HONE" -Q --help=warnings
 
-pass=$("$HONE" -O2 -Q --help=optimizers | awk '/enabled/ { name = substr($1, 3) } END { print name }')
-"$HONE" -O2 -Q --help=optimizers > default
-"$HONE" -O2 "-fno-$pass" "-f$pass" -Q --help=optimizers | cmp - default
-prints '^  -finline\s+\[enabled' "$HONE" -O2 -Q --help=optimizers
+pass=inline-calls
+prints "^  -f$pass\\s+\\[disabled" "$HONE" -O2 "-fno-$pass" -Q --help=optimizers
+prints "^  -f$pass\\s+\\[enabled" "$HONE" -O2 "-fno-$pass" "-f$pass" -Q --help=optimizers
 
 write_sources
 prints '^ total .* ms' "$HONE" -ftime-report -c answer.c
