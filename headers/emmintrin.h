@@ -30,12 +30,14 @@ __SSE_BINARY(sqrt_sd, sqrtsd, __m128d)
 #define _MM_SHUFFLE2(e1, e0) ((e1) << 1 | (e0))
 #define _mm_shuffle_pd(a, b, order) __SSE_IMMEDIATE("shufpd", __m128d, (__m128d)(a), "x", (__m128d)(b), order)
 
+__SSE_UNARY(first_pd_, movapd, __m128d, x, double, x)
+
 __INTRINSIC __m128d _mm_set_pd(double __e1, double __e0) {
-    return (__m128d){__e0, __e1};
+    return _mm_unpacklo_pd(_mm_first_pd_(__e0), _mm_first_pd_(__e1));
 }
 
 __INTRINSIC __m128d _mm_setr_pd(double __e0, double __e1) {
-    return (__m128d){__e0, __e1};
+    return _mm_set_pd(__e1, __e0);
 }
 
 __INTRINSIC __m128d _mm_set1_pd(double __e) {
@@ -47,7 +49,7 @@ __INTRINSIC __m128d _mm_set_sd(double __e) {
 }
 
 __INTRINSIC __m128d _mm_setzero_pd(void) {
-    return _mm_set1_pd(0);
+    return (__m128d)_mm_setzero_ps();
 }
 
 #define _mm_set_pd1 _mm_set1_pd
@@ -201,10 +203,17 @@ __SSE_SHIFT(sra, epi32, psrad)
 #define _mm_bslli_si128 _mm_slli_si128
 #define _mm_bsrli_si128 _mm_srli_si128
 
-/* Making integer vectors */
+/* Making integer vectors. Neighbours are joined as integers, where constants fold. */
+
+#define __SSE_JOIN(type, half, high, low) \
+    (type)((unsigned type)(unsigned half)(high) << 8 * sizeof(half) | (unsigned half)(low))
 
 __INTRINSIC __m128i _mm_set_epi64x(long long __e1, long long __e0) {
+#ifdef __x86_64__
+    return _mm_unpacklo_epi64(_mm_cvtsi64_si128(__e0), _mm_cvtsi64_si128(__e1));
+#else
     return (__m128i){__e0, __e1};
+#endif
 }
 
 __INTRINSIC __m128i _mm_set1_epi64x(long long __e) {
@@ -224,25 +233,26 @@ __INTRINSIC __m128i _mm_set1_epi64(__m64 __e) {
 }
 
 __INTRINSIC __m128i _mm_set_epi32(int __e3, int __e2, int __e1, int __e0) {
-    return (__m128i)(__v4si){__e0, __e1, __e2, __e3};
+    return _mm_set_epi64x(__SSE_JOIN(long long, int, __e3, __e2), __SSE_JOIN(long long, int, __e1, __e0));
 }
 
 __INTRINSIC __m128i _mm_setr_epi32(int __e0, int __e1, int __e2, int __e3) {
-    return (__m128i)(__v4si){__e0, __e1, __e2, __e3};
+    return _mm_set_epi32(__e3, __e2, __e1, __e0);
 }
 
 __INTRINSIC __m128i _mm_set1_epi32(int __e) {
-    return _mm_set_epi32(__e, __e, __e, __e);
+    return _mm_shuffle_epi32(_mm_cvtsi32_si128(__e), 0);
 }
 
 __INTRINSIC __m128i _mm_set_epi16(short __e7, short __e6, short __e5, short __e4, short __e3, short __e2, short __e1,
                                   short __e0) {
-    return (__m128i)(__v8hi){__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7};
+    return _mm_set_epi32(__SSE_JOIN(int, short, __e7, __e6), __SSE_JOIN(int, short, __e5, __e4),
+                         __SSE_JOIN(int, short, __e3, __e2), __SSE_JOIN(int, short, __e1, __e0));
 }
 
 __INTRINSIC __m128i _mm_setr_epi16(short __e0, short __e1, short __e2, short __e3, short __e4, short __e5, short __e6,
                                    short __e7) {
-    return (__m128i)(__v8hi){__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7};
+    return _mm_set_epi16(__e7, __e6, __e5, __e4, __e3, __e2, __e1, __e0);
 }
 
 __INTRINSIC __m128i _mm_set1_epi16(short __e) {
@@ -252,15 +262,17 @@ __INTRINSIC __m128i _mm_set1_epi16(short __e) {
 __INTRINSIC __m128i _mm_set_epi8(char __e15, char __e14, char __e13, char __e12, char __e11, char __e10, char __e9,
                                  char __e8, char __e7, char __e6, char __e5, char __e4, char __e3, char __e2, char __e1,
                                  char __e0) {
-    return (__m128i)(__v16qi){__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7, __e8, __e9, __e10, __e11, __e12, __e13,
-                              __e14, __e15};
+    return _mm_set_epi16(__SSE_JOIN(short, char, __e15, __e14), __SSE_JOIN(short, char, __e13, __e12),
+                         __SSE_JOIN(short, char, __e11, __e10), __SSE_JOIN(short, char, __e9, __e8),
+                         __SSE_JOIN(short, char, __e7, __e6), __SSE_JOIN(short, char, __e5, __e4),
+                         __SSE_JOIN(short, char, __e3, __e2), __SSE_JOIN(short, char, __e1, __e0));
 }
 
 __INTRINSIC __m128i _mm_setr_epi8(char __e0, char __e1, char __e2, char __e3, char __e4, char __e5, char __e6,
                                   char __e7, char __e8, char __e9, char __e10, char __e11, char __e12, char __e13,
                                   char __e14, char __e15) {
-    return (__m128i)(__v16qi){__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7, __e8, __e9, __e10, __e11, __e12, __e13,
-                              __e14, __e15};
+    return _mm_set_epi8(__e15, __e14, __e13, __e12, __e11, __e10, __e9, __e8, __e7, __e6, __e5, __e4, __e3, __e2, __e1,
+                        __e0);
 }
 
 __INTRINSIC __m128i _mm_set1_epi8(char __e) {
@@ -268,7 +280,7 @@ __INTRINSIC __m128i _mm_set1_epi8(char __e) {
 }
 
 __INTRINSIC __m128i _mm_setzero_si128(void) {
-    return _mm_set1_epi64x(0);
+    return (__m128i)_mm_setzero_ps();
 }
 
 __INTRINSIC __m64 _mm_movepi64_pi64(__m128i __a) {

@@ -143,26 +143,33 @@ __SSE_BINARY(movelh_ps, movlhps, __m128)
         (row3) = _mm_movehl_ps(__high23, __high01); \
     } while (0)
 
-/* Making vectors */
+/* Making vectors. They are put together in registers: narrow stores followed by a wide load would stall. */
+
+/* The other elements are left unspecified. */
+__SSE_UNARY(first_ps_, movaps, __m128, x, float, x)
+
+__INTRINSIC __m128 _mm_setzero_ps(void) {
+    __m128 __result;
+    __asm__("xorps %0, %0" : "=x"(__result));
+    return __result;
+}
 
 __INTRINSIC __m128 _mm_set_ps(float __e3, float __e2, float __e1, float __e0) {
-    return (__m128){__e0, __e1, __e2, __e3};
+    return _mm_movelh_ps(_mm_unpacklo_ps(_mm_first_ps_(__e0), _mm_first_ps_(__e1)),
+                         _mm_unpacklo_ps(_mm_first_ps_(__e2), _mm_first_ps_(__e3)));
 }
 
 __INTRINSIC __m128 _mm_setr_ps(float __e0, float __e1, float __e2, float __e3) {
-    return (__m128){__e0, __e1, __e2, __e3};
+    return _mm_set_ps(__e3, __e2, __e1, __e0);
 }
 
 __INTRINSIC __m128 _mm_set1_ps(float __e) {
-    return _mm_set_ps(__e, __e, __e, __e);
+    __m128 __first = _mm_first_ps_(__e);
+    return _mm_shuffle_ps(__first, __first, 0);
 }
 
 __INTRINSIC __m128 _mm_set_ss(float __e) {
-    return _mm_set_ps(0, 0, 0, __e);
-}
-
-__INTRINSIC __m128 _mm_setzero_ps(void) {
-    return _mm_set1_ps(0);
+    return _mm_move_ss(_mm_setzero_ps(), _mm_first_ps_(__e));
 }
 
 #define _mm_set_ps1 _mm_set1_ps

@@ -256,13 +256,22 @@ static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
     }
 }
 
+// A case label that opens a nested statement is meant to be run into, as in Duff's device.
+static void walk_nested(FlowBuilder *builder, const Stmt *statement) {
+    Location before = builder->last_action;
+    builder->last_action = NO_LOCATION;
+    walk_statement(builder, statement);
+    if (!builder->last_action)
+        builder->last_action = before;
+}
+
 static void walk_if(FlowBuilder *builder, const Stmt *statement) {
     uint32_t arms = new_blocks(builder, 3);
     walk_condition(builder, statement->expr, arms, arms + 1);
     builder->conditional_depth++;
     for (uint32_t i = 0; i < 2; i++) {
         builder->block = arms + i;
-        walk_statement(builder, i == 0 ? statement->body : statement->otherwise);
+        walk_nested(builder, i == 0 ? statement->body : statement->otherwise);
         fall_into(builder, arms + 2);
     }
     builder->conditional_depth--;
@@ -271,7 +280,7 @@ static void walk_if(FlowBuilder *builder, const Stmt *statement) {
 static void walk_body(FlowBuilder *builder, const Stmt *body, uint32_t break_block, uint32_t continue_block) {
     SWAP(uint32_t, builder->break_block, break_block);
     SWAP(uint32_t, builder->continue_block, continue_block);
-    walk_statement(builder, body);
+    walk_nested(builder, body);
     builder->break_block = break_block;
     builder->continue_block = continue_block;
 }

@@ -86,7 +86,6 @@ typedef enum {
     X(SWITCH, "switch", ON_ALL) \
     X(SWITCH_DEFAULT, "switch-default", ON_REQUEST) \
     X(SWITCH_ENUM, "switch-enum", ON_REQUEST) \
-    X(TRIGRAPHS, "trigraphs", ON_DEFAULT) \
     X(UNDEF, "undef", ON_REQUEST) \
     X(UNINITIALIZED, "uninitialized", ON_ALL | ON_EXTRA) \
     X(UNKNOWN_PRAGMAS, "unknown-pragmas", ON_ALL) \

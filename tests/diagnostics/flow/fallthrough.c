@@ -24,6 +24,10 @@ void choose(int x) {
         (void)0;
     case 7:
         act();
+        do {
+        case 8:
+            act();
+        } while (x--);
     default:
         break;
     }
