@@ -12,6 +12,7 @@ typedef struct {
     VariableSet *variables; // By the index of the local.
     VariableSet next_variable;
     uint32_t conditional_depth;
+    uint32_t switch_depth, switch_exit; // `conditional_depth` and `break_block` in the innermost switch itself.
     uint32_t ignoring_reads;
     Location last_action;  // The latest statement since a label that does something.
     bool may_fall_through; // The attribute has been met since the last label.
@@ -256,22 +257,13 @@ static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
     }
 }
 
-// A case label that opens a nested statement is meant to be run into, as in Duff's device.
-static void walk_nested(FlowBuilder *builder, const Stmt *statement) {
-    Location before = builder->last_action;
-    builder->last_action = NO_LOCATION;
-    walk_statement(builder, statement);
-    if (!builder->last_action)
-        builder->last_action = before;
-}
-
 static void walk_if(FlowBuilder *builder, const Stmt *statement) {
     uint32_t arms = new_blocks(builder, 3);
     walk_condition(builder, statement->expr, arms, arms + 1);
     builder->conditional_depth++;
     for (uint32_t i = 0; i < 2; i++) {
         builder->block = arms + i;
-        walk_nested(builder, i == 0 ? statement->body : statement->otherwise);
+        walk_statement(builder, i == 0 ? statement->body : statement->otherwise);
         fall_into(builder, arms + 2);
     }
     builder->conditional_depth--;
@@ -280,7 +272,7 @@ static void walk_if(FlowBuilder *builder, const Stmt *statement) {
 static void walk_body(FlowBuilder *builder, const Stmt *body, uint32_t break_block, uint32_t continue_block) {
     SWAP(uint32_t, builder->break_block, break_block);
     SWAP(uint32_t, builder->continue_block, continue_block);
-    walk_nested(builder, body);
+    walk_statement(builder, body);
     builder->break_block = break_block;
     builder->continue_block = continue_block;
 }
@@ -324,7 +316,13 @@ static void walk_switch(FlowBuilder *builder, const Stmt *statement) {
     add_switch_edges(builder, statement, exit);
     stop(builder);
     builder->conditional_depth++;
+    uint32_t outer_depth = builder->switch_depth;
+    uint32_t outer_exit = builder->switch_exit;
+    builder->switch_depth = builder->conditional_depth;
+    builder->switch_exit = exit;
     walk_body(builder, statement->body, exit, builder->continue_block);
+    builder->switch_depth = outer_depth;
+    builder->switch_exit = outer_exit;
     builder->conditional_depth--;
     fall_into(builder, exit);
     builder->last_action = statement->location;
@@ -344,7 +342,11 @@ static bool does_something(const Stmt *statement) {
 }
 
 static void walk_label(FlowBuilder *builder, const Stmt *statement) {
-    if (!statement->label->name && builder->last_action && !builder->may_fall_through && does_something(statement))
+    // A case label inside a loop or an `if` is meant to be run into, as in Duff's device.
+    bool is_nested =
+        builder->conditional_depth != builder->switch_depth || builder->break_block != builder->switch_exit;
+    if (!statement->label->name && !is_nested && builder->last_action && !builder->may_fall_through &&
+        does_something(statement))
         VEC_PUSH(builder->arena, builder->graph.falls,
                  (FlowFall){builder->block, builder->last_action, statement->location});
     builder->last_action = NO_LOCATION;

@@ -106,6 +106,9 @@ static void line_marker(Preprocessor *pp, const Token *number) {
         change = value <= FILE_RESUMED ? (FileChange)value : change;
         region.is_system |= value == 3;
     }
+    // Preprocessed text opens with the name of its source, which the object file is to bear.
+    if (pp->options->preprocessed && pp->directive_start == pp->context->sources->regions.items[0].start)
+        pp->context->options.input_name = region.path;
     if (change == FILE_ENTERED)
         region.included_at = number->location;
     else if (change == FILE_RESUMED && region.included_at)
