@@ -128,7 +128,7 @@ Value alias_origin(const AliasOracle *oracle, Value pointer) {
     const IrFunction *function = oracle->function;
     for (unsigned step = 0; step < MOST_STEPS; step++) {
         if (pointer < oracle->origin_count)
-            return oracle->origins[pointer];
+            pointer = oracle->origins[pointer];
         const IrInstr *instr = ir_instr(function, pointer);
         if (instr->op != IR_PTRADD && instr->op != IR_FORWARD)
             return derives_pointer(instr) ? UNTRACKED : pointer;

@@ -31,6 +31,22 @@ Value ir_build(IrBuilder *builder, IrInstr instr) {
     return *entry;
 }
 
+Value ir_rebuild(IrBuilder *builder, Value value) {
+    IrFunction *function = builder->function;
+    IrInstr instr = *ir_instr(function, value);
+    resolve_operands(function, &instr);
+    Value folded = ir_fold(builder, &instr);
+    if (folded)
+        return folded;
+    ir_instr(function, value)->bits = instr.bits;
+    if (!builder->values)
+        return value;
+    Value *entry = value_table_find(builder->values, function, &instr, instr.block);
+    if (!*entry)
+        *entry = value;
+    return *entry;
+}
+
 Value ir_unary(IrBuilder *builder, IrOp op, Value a) {
     return ir_build(builder, (IrInstr){.op = op, .type = ir_type_of(builder->function, a), .arg = {a}});
 }
@@ -90,6 +106,16 @@ Value ir_resize(IrBuilder *builder, IrType type, Value a, bool is_signed) {
 Value ir_repeat_byte(IrBuilder *builder, IrType type, Value byte) {
     Value ones = ir_const(builder->function, type, (Wide){UINT64_MAX / UINT8_MAX, UINT64_MAX / UINT8_MAX});
     return ir_binary(builder, IR_MUL, ir_resize(builder, type, byte, false), ones);
+}
+
+Value ir_extract_bytes(IrBuilder *builder, IrType type, Value value, unsigned offset) {
+    unsigned size = ir_type_size(ir_type_of(builder->function, value));
+    if (size != ir_type_size(type)) {
+        value = ir_convert(builder, IR_BITCAST, ir_integer_type(size), value);
+        value = ir_binary_int(builder, IR_LSHR, value, 8 * (int64_t)offset);
+        value = ir_convert(builder, IR_TRUNC, ir_integer_type(ir_type_size(type)), value);
+    }
+    return ir_convert(builder, IR_BITCAST, type, value);
 }
 
 // Most accesses are to a variable or through a pointer just loaded, and have nothing to fold.

@@ -30,6 +30,10 @@ static inline IrBuilder ir_builder_before(IrFunction *function, Value value) {
 // Fields that the operation does not use must be zero.
 Value ir_build(IrBuilder *builder, IrInstr instr);
 
+// Folds and numbers a pure instruction that is already in place, right after the builder's. Returns the value that is
+// to replace it, or else the instruction itself.
+Value ir_rebuild(IrBuilder *builder, Value value);
+
 // The result has the type of `a`.
 Value ir_unary(IrBuilder *builder, IrOp op, Value a);
 Value ir_binary(IrBuilder *builder, IrOp op, Value a, Value b);
@@ -46,6 +50,8 @@ Value ir_convert(IrBuilder *builder, IrOp op, IrType type, Value a);
 Value ir_resize(IrBuilder *builder, IrType type, Value a, bool is_signed);
 // An integer of the type with the IR_I8 in each byte.
 Value ir_repeat_byte(IrBuilder *builder, IrType type, Value byte);
+// What a load of the type would read `offset` bytes into the value. Unequal sizes must be powers of two.
+Value ir_extract_bytes(IrBuilder *builder, IrType type, Value value, unsigned offset);
 
 Value ir_load(IrBuilder *builder, IrType type, Value address, int64_t offset, AliasTag tag, unsigned flags);
 void ir_store(IrBuilder *builder, Value address, int64_t offset, Value value, AliasTag tag, unsigned flags);

@@ -133,6 +133,21 @@ void ir_remove_terminator(IrFunction *function, Block block) {
     ir_remove(function, ir_block(function, block)->last);
 }
 
+bool ir_absorb_successor(IrFunction *function, Block block) {
+    if (ir_terminator(function, block)->op != IR_JUMP)
+        return false;
+    Block next = ir_successor(function, block, 0);
+    if (next == block || ir_block(function, next)->predecessors.count != 1 || ir_block(function, next)->is_pinned)
+        return false;
+    IR_EACH_PHI (phi, function, next)
+        ir_replace(function, phi, ir_instr(function, phi)->list[0]);
+    ir_remove_terminator(function, block);
+    IR_EACH_INSTR (value, function, next)
+        ir_move(function, value, block, NO_VALUE);
+    ir_move_successors(function, next, block);
+    return true;
+}
+
 void ir_swap_successors(IrFunction *function, Block block) {
     IrEdge first = ir_block(function, block)->successors.items[0];
     IrEdge second = ir_block(function, block)->successors.items[1];

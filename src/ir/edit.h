@@ -22,6 +22,8 @@ void ir_move_successors(IrFunction *function, Block from, Block to);
 void ir_keep_only_successor(IrFunction *function, Block block, uint32_t successor);
 // Removes the terminator and its edges.
 void ir_remove_terminator(IrFunction *function, Block block);
+// Appends the block that this one jumps to, if nothing else leads there. Says whether it did.
+bool ir_absorb_successor(IrFunction *function, Block block);
 // Exchanges a branch's two successors.
 void ir_swap_successors(IrFunction *function, Block block);
 // These two say whether there were any.

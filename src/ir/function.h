@@ -174,13 +174,12 @@ static inline Value ir_arg(const IrFunction *function, Value value, unsigned ind
     return ir_resolve(function, function->instrs[value].operands[index]);
 }
 
-// Whether the value is a constant of a word type; if so, gives it sign-extended.
+// Whether the value is a constant of a word type; if so, gives it sign-extended, and if not, zero.
 static inline bool ir_get_int(const IrFunction *function, Value value, int64_t *number) {
     const IrInstr *instr = ir_instr(function, value);
-    if (instr->op != IR_CONST || !ir_is_word(instr->type))
-        return false;
-    *number = (int64_t)instr->bits.low;
-    return true;
+    bool is_int = instr->op == IR_CONST && ir_is_word(instr->type);
+    *number = is_int ? (int64_t)instr->bits.low : 0;
+    return is_int;
 }
 
 static inline bool ir_is_int(const IrFunction *function, Value value, int64_t number) {

@@ -215,6 +215,8 @@ enum {
     IR_RESTRICT = 1 << 0,
     // IR_BRANCH, IR_SWITCH, IR_TABLE_JUMP: the edges' probabilities are known, and no heuristic replaces them.
     IR_HINTED = 1 << 0,
+    // IR_SWITCH: the cases cover every value that can occur.
+    IR_EXHAUSTIVE = 1 << 1,
 };
 
 // What is known of a function, as a symbol's `traits` or a call's flags.

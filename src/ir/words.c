@@ -99,7 +99,7 @@ const IrWord *ir_flag_words(IrOp op) {
         {0},
     };
     static const IrWord param[] = {FLAG("restrict", IR_RESTRICT), {0}};
-    static const IrWord terminator[] = {FLAG("hinted", IR_HINTED), {0}};
+    static const IrWord terminator[] = {FLAG("hinted", IR_HINTED), FLAG("exhaustive", IR_EXHAUSTIVE), {0}};
     if (op == IR_CALL)
         return ir_trait_words;
     if (op == IR_PARAM)

@@ -58,7 +58,8 @@ static uint64_t params_behind(const IrFunction *function, Value value, unsigned 
     const IrInstr *instr = ir_instr(function, value);
     if (instr->op == IR_PARAM)
         return (uint64_t)1 << MIN(instr->aux, 63);
-    bool with_constant = ir_ops[instr->op].operand_count == 1 || ir_op(function, instr->arg[1]) == IR_CONST;
+    unsigned count = ir_ops[instr->op].operand_count;
+    bool with_constant = count == 1 || (count == 2 && ir_op(function, instr->arg[1]) == IR_CONST);
     return depth && ir_op_is(instr->op, OP_PURE) && with_constant ? params_behind(function, instr->arg[0], depth - 1)
                                                                   : 0;
 }

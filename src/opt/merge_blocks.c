@@ -38,21 +38,6 @@ static bool has_alike_edges(const IrFunction *function, Block block) {
     return true;
 }
 
-static bool absorb_successor(IrFunction *function, Block block) {
-    if (ir_terminator(function, block)->op != IR_JUMP)
-        return false;
-    Block next = ir_successor(function, block, 0);
-    if (next == block || ir_block(function, next)->predecessors.count != 1 || ir_block(function, next)->is_pinned)
-        return false;
-    IR_EACH_PHI (phi, function, next)
-        ir_replace(function, phi, ir_instr(function, phi)->list[0]);
-    ir_remove_terminator(function, block);
-    IR_EACH_INSTR (value, function, next)
-        ir_move(function, value, block, NO_VALUE);
-    ir_move_successors(function, next, block);
-    return true;
-}
-
 // Going backward, a chain of empty blocks is bypassed once. Going forward, a chain of blocks moves each instruction
 // once.
 bool merge_blocks(Optimizer *optimizer) {
@@ -68,7 +53,7 @@ bool merge_blocks(Optimizer *optimizer) {
         changed |= bypass_if_empty(function, block);
     }
     for (uint32_t i = 0; i < order.count; i++)
-        while (ir_block(function, order.blocks[i])->first && absorb_successor(function, order.blocks[i]))
+        while (ir_block(function, order.blocks[i])->first && ir_absorb_successor(function, order.blocks[i]))
             changed = true;
     return changed;
 }

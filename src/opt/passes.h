@@ -12,6 +12,15 @@
     X(merge_blocks,           "merge-blocks",     1) \
     X(inline_mandatory_calls, "always-inline",    0) \
     X(inline_calls,           "inline-calls",     1) \
+    X(loop_tail_recursion,    "tail-recursion",   2) \
+    X(eliminate_loads,        "loads",            1) \
+    X(eliminate_stores,       "dead-stores",      1) \
+    X(refine_by_ranges,       "ranges",           2) \
+    X(thread_jumps,           "thread",           2) \
+    X(infer_effects,          "effects",          1) \
+    X(convert_ifs,            "if-convert",       1) \
+    X(sink_computations,      "sink",             2) \
+    X(mark_tail_calls,        "tail-calls",       2) \
     X(answer_questions,       "answer-builtins",  0) \
     X(lower_switches,         "lower-switches",   0) \
     X(expand_divisions,       "divide",           0)

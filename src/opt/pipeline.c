@@ -10,6 +10,7 @@
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/references.h"
+#include "opt/statics.h"
 #include "support/names.h"
 #include "support/timing.h"
 
@@ -32,32 +33,49 @@ static const Pass passes[PASS_COUNT] = {
 #undef X
 };
 
-// A pass, and what to do if it changes the function.
-typedef enum { GO_ON, CLEAN_UP, PROMOTE_AND_CLEAN_UP } Sequel;
+// A pass, and what to do if it changes the function: nothing; clean up; or promote slots too.
+typedef enum { GO_ON, CLEAN_UP, PROMOTE } Sequel;
 
 typedef struct {
     uint8_t pass;   // PassId
     uint8_t sequel; // Sequel
 } Step;
 
+// clang-format off
 static const Step early_steps[] = {
-    {PASS_promote_slots, GO_ON}, {PASS_simplify, GO_ON},         {PASS_remove_dead_code, GO_ON},
-    {PASS_merge_blocks, GO_ON},  {PASS_promote_slots, CLEAN_UP},
+    {PASS_promote_slots, GO_ON},
+    {PASS_simplify, GO_ON},
+    {PASS_remove_dead_code, GO_ON},
+    {PASS_merge_blocks, GO_ON},
+    {PASS_promote_slots, CLEAN_UP},
 };
 
 static const Step middle_steps[] = {
-    {PASS_inline_calls, PROMOTE_AND_CLEAN_UP},
+    {PASS_inline_calls, PROMOTE},
+    {PASS_simplify, CLEAN_UP},
+    {PASS_loop_tail_recursion, CLEAN_UP},
+    {PASS_eliminate_loads, CLEAN_UP},
+    {PASS_refine_by_ranges, CLEAN_UP},
+    {PASS_thread_jumps, CLEAN_UP},
+    {PASS_eliminate_stores, PROMOTE},
+    {PASS_infer_effects, GO_ON},
 };
 
 static const Step late_steps[] = {
-    {PASS_inline_mandatory_calls, PROMOTE_AND_CLEAN_UP},
-    {PASS_answer_questions, PROMOTE_AND_CLEAN_UP},
+    {PASS_inline_mandatory_calls, PROMOTE},
+    {PASS_answer_questions, PROMOTE},
+    {PASS_eliminate_loads, CLEAN_UP},
+    {PASS_thread_jumps, CLEAN_UP},
+    {PASS_convert_ifs, GO_ON},
     {PASS_lower_switches, GO_ON},
     {PASS_expand_divisions, GO_ON},
     {PASS_simplify, GO_ON},
     {PASS_remove_dead_code, GO_ON},
     {PASS_merge_blocks, GO_ON},
+    {PASS_sink_computations, GO_ON},
+    {PASS_mark_tail_calls, GO_ON},
 };
+// clang-format on
 
 // A function is rebuilt when this share of its instructions are deleted ones.
 enum { COMPACTION_DIVISOR = 2, LEAST_COMPACTED = 64 };
@@ -150,12 +168,12 @@ static void run_steps(Pipeline *pipeline, const Step *steps, size_t count) {
     for (const Step *step = steps; step < steps + count; step++) {
         if (!run_if_useful(pipeline, step->pass) || step->sequel == GO_ON)
             continue;
-        if (step->sequel == PROMOTE_AND_CLEAN_UP)
+        if (step->sequel == PROMOTE)
             run_if_useful(pipeline, PASS_promote_slots);
         clean_up(pipeline);
-        for (unsigned i = 1; i < MOST_PROMOTIONS && step->sequel == PROMOTE_AND_CLEAN_UP; i++)
-            if (run_if_useful(pipeline, PASS_promote_slots))
-                clean_up(pipeline);
+        for (unsigned i = 1;
+             i < MOST_PROMOTIONS && step->sequel == PROMOTE && run_if_useful(pipeline, PASS_promote_slots); i++)
+            clean_up(pipeline);
     }
 }
 
@@ -209,6 +227,12 @@ static void run_listed_passes(Optimizer *optimizer, IrFunction *function) {
 
 static void optimize_across_functions(Optimizer *optimizer) {
     mark_live_symbols(optimizer, run_early_stage);
+    ArenaMark mark = arena_mark(optimizer->scratch);
+    phase_enter(optimizer->context, "statics");
+    classify_static_objects(optimizer);
+    if (optimizer->context->options.code.level >= 2)
+        propagate_constant_arguments(optimizer);
+    arena_release(optimizer->scratch, mark);
     VEC_EACH (IrSymbol *const, each, optimizer->module->definitions)
         if ((*each)->is_live)
             count_references(optimizer, *each, 1);

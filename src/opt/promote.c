@@ -110,10 +110,7 @@ static void add_reshaped_access(Promoter *promoter, Part *part, const SlotUse *u
         VEC_PUSH(promoter->optimizer->scratch, part->accesses, old);
     }
     if (access.op == IR_LOAD) {
-        if (!is_whole)
-            old = ir_convert(&builder, IR_TRUNC, ir_integer_type(use->size),
-                             ir_binary_int(&builder, IR_LSHR, old, shift));
-        ir_replace(function, use->instr, ir_convert(&builder, IR_BITCAST, type, old));
+        ir_replace(function, use->instr, ir_extract_bytes(&builder, type, old, (unsigned)(use->offset - part->offset)));
         return;
     }
     Value stored = ir_convert(&builder, IR_BITCAST, is_whole ? part->type : ir_integer_type(use->size), access.arg[1]);

@@ -114,18 +114,19 @@ static Value object_size(IrBuilder *builder, Value pointer, uint32_t kind, bool 
     return find_extent(builder->function, pointer, &extent) ? bytes_left(builder, &extent, kind, is_final) : NO_VALUE;
 }
 
-static Value answer(IrBuilder *builder, const IrInstr *question, bool is_final) {
+static Value answer(IrBuilder *builder, Value value, bool is_final) {
     IrFunction *function = builder->function;
-    Value subject = ir_resolve(function, question->arg[0]);
-    if (question->op == IR_IS_CONSTANT) {
+    IrInstr question = *ir_instr(function, value);
+    Value subject = ir_resolve(function, question.arg[0]);
+    if (question.op == IR_IS_CONSTANT) {
         bool is_constant = ir_op(function, subject) == IR_CONST;
-        return is_constant || is_final ? ir_int(function, question->type, is_constant) : NO_VALUE;
+        return is_constant || is_final ? ir_int(function, question.type, is_constant) : NO_VALUE;
     }
-    Value size = object_size(builder, subject, question->aux, is_final, 0);
-    return size || !is_final ? size : ir_int(function, question->type, question->aux & ASKS_FOR_LEAST ? 0 : -1);
+    Value size = object_size(builder, subject, question.aux, is_final, 0);
+    return size || !is_final ? size : ir_int(function, question.type, question.aux & ASKS_FOR_LEAST ? 0 : -1);
 }
 
-Value answer_question_early(IrBuilder *builder, const IrInstr *question) {
+Value answer_question_early(IrBuilder *builder, Value question) {
     return answer(builder, question, false);
 }
 
@@ -138,12 +139,8 @@ static void fold_consequences(IrFunction *function, const IrOrder *order) {
             uint32_t taken;
             if (ir_constant_successor(function, &instr, function->switches.items, &taken))
                 ir_keep_only_successor(function, instr.block, taken);
-            if (!ir_op_is(instr.op, OP_PURE))
-                continue;
-            IR_EACH_OPERAND (operand, &instr)
-                *operand = ir_resolve(function, *operand);
-            Value folded = ir_fold(&builder, &instr);
-            if (folded)
+            Value folded = ir_op_is(instr.op, OP_PURE) ? ir_rebuild(&builder, value) : value;
+            if (folded != value)
                 ir_replace(function, value, folded);
         }
     }
@@ -170,11 +167,10 @@ bool answer_questions(Optimizer *optimizer) {
     for (IrOp op = IR_OBJECT_SIZE; op >= IR_IS_CONSTANT; op--) {
         bool answered = false;
         for (Value value = 1; value < function->instr_count; value++) {
-            IrInstr question = *ir_instr(function, value);
-            if (question.op != op)
+            if (ir_op(function, value) != op)
                 continue;
             IrBuilder builder = ir_builder_before(function, value);
-            ir_replace(function, value, answer(&builder, &question, true));
+            ir_replace(function, value, answer(&builder, value, true));
             answered = changed = true;
         }
         if (answered) {

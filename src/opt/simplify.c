@@ -112,8 +112,9 @@ static bool simplify_call(Simplifier *simplifier, IrBuilder *builder, Value call
 static void simplify_block_operation(Simplifier *simplifier, IrBuilder *builder, Value value) {
     IrFunction *function = simplifier->function;
     IrInstr instr = *ir_instr(function, value);
-    int64_t size = -1;
-    ir_get_int(function, instr.third, &size);
+    int64_t size;
+    if (!ir_get_int(function, instr.third, &size))
+        return;
     bool is_word = is_power_of_two((uint64_t)size) && (uint64_t)size <= ir_type_size(function->module->size_type);
     if (size != 0 && !is_word && !(instr.op == IR_COPY && instr.arg[0] == instr.arg[1] && is_plain_access(&instr)))
         return;
@@ -141,21 +142,6 @@ static void simplify_terminator(Simplifier *simplifier, Block block) {
     }
 }
 
-static Value simplify_pure(Simplifier *simplifier, IrBuilder *builder, Value value) {
-    IrFunction *function = simplifier->function;
-    IrInstr instr = *ir_instr(function, value);
-    if (instr.op == IR_IS_CONSTANT || instr.op == IR_OBJECT_SIZE)
-        return answer_question_early(builder, &instr);
-    Value folded = ir_fold(builder, &instr);
-    if (folded)
-        return folded;
-    ir_instr(function, value)->bits = instr.bits;
-    Value *entry = value_table_find(&simplifier->values, function, &instr, instr.block);
-    if (!*entry)
-        *entry = value;
-    return *entry;
-}
-
 static Value simplify_access(Simplifier *simplifier, Value value) {
     IrFunction *function = simplifier->function;
     IrInstr access = *ir_instr(function, value);
@@ -178,8 +164,10 @@ static void simplify_block(Simplifier *simplifier, Block block) {
             *operand = ir_resolve(function, *operand);
         IrBuilder builder = {function, block, value, function->locations[value], &simplifier->values};
         Value better = NO_VALUE;
-        if (ir_op_is(instr->op, OP_PURE))
-            better = simplify_pure(simplifier, &builder, value);
+        if (instr->op == IR_IS_CONSTANT || instr->op == IR_OBJECT_SIZE)
+            better = answer_question_early(&builder, value);
+        else if (ir_op_is(instr->op, OP_PURE))
+            better = ir_rebuild(&builder, value);
         else if (instr->op == IR_LOAD || instr->op == IR_STORE)
             better = simplify_access(simplifier, value);
         else if (ir_op_is(instr->op, OP_ENDS_BLOCK))

@@ -218,7 +218,8 @@ static void lower_switch(Optimizer *optimizer, Block block) {
     const Block *targets = plain_targets(optimizer, block);
     Lowering lowering = {optimizer, ir_builder_at_end(function, block, function->locations[terminator]),
                          ir_arg(function, terminator, 0), .otherwise = targets[0]};
-    lowering.is_exhaustive = ir_op(function, ir_block(function, targets[0])->first) == IR_UNREACHABLE;
+    bool lists_all = ir_instr(function, terminator)->flags & IR_EXHAUSTIVE;
+    lowering.is_exhaustive = lists_all || ir_op(function, ir_block(function, targets[0])->first) == IR_UNREACHABLE;
     ir_remove_terminator(function, block);
 
     IrCaseVec cases = {0};
@@ -226,7 +227,7 @@ static void lower_switch(Optimizer *optimizer, Block block) {
         Block target = targets[each->successor];
         if (cases.count && VEC_LAST(cases).successor == target && VEC_LAST(cases).high + 1 == each->low)
             VEC_LAST(cases).high = each->high;
-        else if (target != lowering.otherwise)
+        else if (lists_all || target != lowering.otherwise)
             VEC_PUSH(optimizer->scratch, cases, (IrCase){each->low, each->high, target});
     }
     VEC(Cluster) clusters = {0};

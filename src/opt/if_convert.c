@@ -1,0 +1,183 @@
+// If-conversion: replaces a short branch by computing both sides and selecting, which no predictor can get wrong.
+//
+//     if (a < b) m = a; else m = b;    =>    m = a < b ? a : b
+//
+// It also joins two tests into one where that is a single comparison: c >= '0' && c <= '9'.
+#include "ir/alias.h"
+#include "ir/fold.h"
+#include "opt/passes.h"
+#include "target/target.h"
+
+// Work done in vain plus selects, in the units of instr_cost. A mispredicted branch costs some twenty cycles, but a
+// select makes what follows wait for the condition, which a well-predicted branch does not.
+enum { MOST_SPECULATED = 5, MOST_SELECTS = 3, MOST_JOINED = 3, TOO_COSTLY = 1000 };
+// A branch that is hinted to go one way more often than this stays.
+#define PREDICTABLE 0.9f
+
+// One side of a branch: an edge, or a block of its own.
+typedef struct {
+    Block block; // NO_BLOCK if there is none.
+    IrEdge onward;
+    Value store; // The block's last instruction, if that is a store.
+} Arm;
+
+static Arm find_arm(const IrFunction *function, Block head, uint32_t successor) {
+    IrEdge edge = ir_block(function, head)->successors.items[successor];
+    const IrBlock *holder = ir_block(function, edge.block);
+    if (holder->predecessors.count != 1 || ir_op(function, holder->last) != IR_JUMP ||
+        ir_op(function, holder->first) == IR_PHI)
+        return (Arm){NO_BLOCK, edge, NO_VALUE};
+    Value last = ir_instr(function, holder->last)->previous;
+    return (Arm){edge.block, holder->successors.items[0], ir_op(function, last) == IR_STORE ? last : NO_VALUE};
+}
+
+// Floating-point arithmetic may raise an exception that the program would not have raised.
+static uint32_t speculation_cost(const IrFunction *function, Block block, Value end) {
+    uint32_t cost = 0;
+    for (Value value = ir_block(function, block)->first; block && value != end && cost < TOO_COSTLY;
+         value = ir_instr(function, value)->next) {
+        const IrInstr *instr = ir_instr(function, value);
+        bool raises = instr->op == IR_FCMP ||
+                      (instr->op >= IR_FADD && instr->op <= IR_FSQRT && instr->op != IR_FNEG && instr->op != IR_FABS) ||
+                      (instr->op >= IR_SITOF && instr->op <= IR_FCONVERT);
+        bool is_cheap =
+            may_speculate(function, instr) && !raises && instr->op != IR_THREAD_ADDRESS && instr->type != IR_I128;
+        cost += is_cheap ? instr_cost(function, instr) : TOO_COSTLY;
+    }
+    return cost;
+}
+
+static Value arm_end(const IrFunction *function, const Arm *arm) {
+    return arm->store ? arm->store : ir_block(function, arm->block)->last;
+}
+
+// A store in each arm to one place becomes one store of a selected value.
+static bool stores_pair_up(const IrFunction *function, Value first, Value second) {
+    if (!first || !second)
+        return first == second;
+    const IrInstr *a = ir_instr(function, first);
+    const IrInstr *b = ir_instr(function, second);
+    return ir_arg(function, first, 0) == ir_arg(function, second, 0) && a->offset == b->offset && a->aux == b->aux &&
+           is_plain_access(a) && is_plain_access(b) &&
+           ir_type_of(function, a->arg[1]) == ir_type_of(function, b->arg[1]);
+}
+
+static bool is_float_extreme(const IrFunction *function, Value condition, Value a, Value b) {
+    const IrInstr *test = ir_instr(function, condition);
+    if (test->op != IR_FCMP || (test->aux != IR_LT && test->aux != IR_GT) || ir_type_of(function, a) > IR_F64)
+        return false;
+    Value left = ir_arg(function, condition, 0);
+    Value right = ir_arg(function, condition, 1);
+    return (left == a && right == b) || (left == b && right == a);
+}
+
+static uint32_t select_cost(const IrFunction *function, Value condition, Value a, Value b) {
+    IrType type = ir_type_of(function, a);
+    if (a == b)
+        return 0;
+    bool is_native = function->module->context->target->costs.is_native(&function->options, IR_SELECT, type);
+    return (is_native && ir_is_word(type)) || is_float_extreme(function, condition, a, b) ? 1 : TOO_COSTLY;
+}
+
+static Value phi_operand(const IrFunction *function, Value phi, const Arm *arm) {
+    return ir_resolve(function, ir_instr(function, phi)->list[arm->onward.index]);
+}
+
+static bool is_worth_converting(const IrFunction *function, Value condition, const Arm *arms) {
+    uint32_t selects = 0;
+    IR_EACH_PHI (phi, function, arms[0].onward.block)
+        selects += select_cost(function, condition, phi_operand(function, phi, &arms[0]),
+                               phi_operand(function, phi, &arms[1]));
+    if (arms[0].store)
+        selects +=
+            select_cost(function, condition, ir_arg(function, arms[0].store, 1), ir_arg(function, arms[1].store, 1));
+    uint32_t speculated = 0;
+    for (unsigned i = 0; i < 2; i++)
+        speculated += speculation_cost(function, arms[i].block, arm_end(function, &arms[i]));
+    return selects <= MOST_SELECTS && selects + speculated <= MOST_SPECULATED;
+}
+
+static void hoist_until(IrFunction *function, Block block, Value end, Value before) {
+    while (block && ir_block(function, block)->first != end)
+        ir_move(function, ir_block(function, block)->first, ir_instr(function, before)->block, before);
+}
+
+static bool is_predictable(const IrFunction *function, Block block) {
+    float probability = ir_block(function, block)->successors.items[0].probability;
+    return (ir_terminator(function, block)->flags & IR_HINTED) && MAX(probability, 1 - probability) > PREDICTABLE;
+}
+
+static bool convert_branch(Optimizer *optimizer, Block head) {
+    IrFunction *function = optimizer->function;
+    Arm arms[2] = {find_arm(function, head, 0), find_arm(function, head, 1)};
+    Value branch = ir_block(function, head)->last;
+    Value condition = ir_arg(function, branch, 0);
+    if (arms[0].onward.block != arms[1].onward.block || arms[0].onward.block == head ||
+        is_predictable(function, head) || !stores_pair_up(function, arms[0].store, arms[1].store) ||
+        !is_worth_converting(function, condition, arms) || !opt_may_transform(optimizer))
+        return false;
+    opt_remark(optimizer, REMARK_OPTIMIZED, branch, "replaced a branch by a conditional move");
+    for (unsigned i = 0; i < 2; i++)
+        hoist_until(function, arms[i].block, arm_end(function, &arms[i]), branch);
+    IrBuilder builder = ir_builder_before(function, branch);
+    IR_EACH_PHI (phi, function, arms[0].onward.block) {
+        Value selected =
+            ir_select(&builder, condition, phi_operand(function, phi, &arms[0]), phi_operand(function, phi, &arms[1]));
+        ir_instr(function, phi)->list[arms[0].onward.index] = selected;
+    }
+    if (arms[0].store) {
+        Value selected =
+            ir_select(&builder, condition, ir_arg(function, arms[0].store, 1), ir_arg(function, arms[1].store, 1));
+        ir_instr(function, arms[0].store)->arg[1] = selected;
+        ir_move(function, arms[0].store, head, branch);
+    }
+    ir_keep_only_successor(function, head, 0);
+    if (arms[1].block)
+        ir_remove_block(function, arms[1].block);
+    while (ir_absorb_successor(function, head))
+        continue;
+    return true;
+}
+
+// head: if (a) goto inner; else goto out;  inner: if (b) ...; else goto out;    =>    inner: if (a && b) ...
+static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
+    IrFunction *function = optimizer->function;
+    Block inner = ir_successor(function, head, inward);
+    IrEdge out = ir_block(function, head)->successors.items[1 - inward];
+    Value branch = ir_block(function, inner)->last;
+    if (ir_op(function, branch) != IR_BRANCH || ir_block(function, inner)->predecessors.count != 1)
+        return false;
+    uint32_t outward = ir_successor(function, inner, 1) == out.block;
+    IrEdge inner_out = ir_block(function, inner)->successors.items[outward];
+    Value first = ir_arg(function, ir_block(function, head)->last, 0);
+    Value second = ir_arg(function, branch, 0);
+    if (inner_out.block != out.block || ir_op(function, first) != IR_CMP || ir_op(function, second) != IR_CMP ||
+        speculation_cost(function, inner, branch) > MOST_JOINED ||
+        !ir_phis_agree(function, out.block, out.index, inner_out.index))
+        return false;
+    // Built where both are known. If no rule joins them, it is dead code.
+    IrBuilder builder = ir_builder_before(function, branch);
+    Value enters = inward == 0 ? first : ir_not_truth(&builder, first);
+    Value goes_on = ir_binary(&builder, IR_AND, enters, outward == 1 ? second : ir_not_truth(&builder, second));
+    if (ir_op(function, goes_on) == IR_AND || !opt_may_transform(optimizer))
+        return false;
+    Value joined = outward == 1 ? goes_on : ir_not_truth(&builder, goes_on);
+    ir_instr(function, branch)->arg[0] = joined;
+    ir_keep_only_successor(function, head, inward);
+    ir_absorb_successor(function, head);
+    return true;
+}
+
+// Inner branches come first, so that an outer one may then be short enough too.
+bool convert_ifs(Optimizer *optimizer) {
+    IrFunction *function = optimizer->function;
+    IrOrder order = opt_order(optimizer);
+    bool changed = false;
+    for (uint32_t i = order.count; i-- > 0;) {
+        Block block = order.blocks[i];
+        while (ir_terminator(function, block)->op == IR_BRANCH &&
+               (convert_branch(optimizer, block) || join_tests(optimizer, block, 0) || join_tests(optimizer, block, 1)))
+            changed = true;
+    }
+    return changed;
+}

@@ -1,0 +1,9 @@
+// What can be learnt of `static` symbols, whose every use is in this unit.
+#pragma once
+
+#include "opt/optimizer.h"
+
+// Marks objects that are never written as constant, and those whose address is never kept as confined.
+void classify_static_objects(Optimizer *optimizer);
+// Where every call of a function passes the same constant, puts that constant in its body.
+void propagate_constant_arguments(Optimizer *optimizer);
