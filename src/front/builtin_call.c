@@ -361,8 +361,6 @@ static Expr *finish_node(const Check *check, Expr *node) {
     case BUILTIN_STRLEN:
     case BUILTIN_COMPARE_BYTES:
     case BUILTIN_NAN:
-    case BUILTIN_ROUND:
-    case BUILTIN_EXTREME:
     case BUILTIN_LDEXP:
         return check->call;
     default:

@@ -86,6 +86,51 @@ static Value square_root(Lowering *lowering, const Expr *call, const Operand *nu
     return enter_join(lowering, &join, ir_unary(&lowering->builder, IR_FSQRT, number->value));
 }
 
+static Value float_constant(Lowering *lowering, const Type *type, int exponent) {
+    Wide one = float_from_integer(type->format, wide_from_unsigned(1), false, NULL);
+    return constant_of_type(lowering, type, float_scale(type->format, one, exponent, NULL));
+}
+
+// `number` fits in an IR_I64.
+static Value round_through_integer(Lowering *lowering, Operand number, FloatRounding rounding) {
+    IrBuilder *builder = &lowering->builder;
+    IrType type = value_type(lowering, number.type);
+    Value integer = ir_convert(builder, IR_FTOSI, IR_I64, number.value);
+    if (rounding != ROUND_TOWARD_ZERO) {
+        Value truncated = ir_convert(builder, IR_SITOF, type, integer);
+        Value is_off = ir_compare(builder, rounding == ROUND_DOWN ? IR_GT : IR_LT, truncated, number.value);
+        integer = ir_binary(builder, rounding == ROUND_DOWN ? IR_SUB : IR_ADD, integer,
+                            ir_resize(builder, IR_I64, is_off, false));
+    }
+    Operand rounded = {ir_convert(builder, IR_SITOF, type, integer), number.type};
+    return lowering->options->signed_zeros ? copy_sign(lowering, rounded, number) : rounded.value;
+}
+
+static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
+    FloatFormat format = number->type->format;
+    bool is_worthwhile = lowering->optimizes && lowering->options->goal == GOAL_SPEED && lowering->size_type == IR_I64;
+    if (!is_worthwhile || call->operation == ROUND_NEAREST_AWAY || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
+        return call_with_arguments(lowering, call, number);
+    // Numbers from this one up have no fraction.
+    Value limit = float_constant(lowering, number->type, (int)float_precision(format) - 1);
+    Value is_small = ir_compare(&lowering->builder, IR_LT, ir_unary(&lowering->builder, IR_FABS, number->value), limit);
+    Block small = NO_BLOCK;
+    Join join = {0};
+    branch(lowering, is_small, &small, &join.block, 1 - UNLIKELY_PROBABILITY);
+    join_supply(lowering, &join, number->value);
+    enter_block(lowering, small);
+    return enter_join(lowering, &join, round_through_integer(lowering, *number, call->operation));
+}
+
+static Value extreme(Lowering *lowering, const Expr *call, const Operand *arguments) {
+    if (!lowering->options->finite_math)
+        return call_with_arguments(lowering, call, arguments);
+    Value a = arguments[0].value;
+    Value b = arguments[1].value;
+    return ir_select(&lowering->builder,
+                     ir_compare(&lowering->builder, call->operation == FLOAT_LESS ? IR_LT : IR_GT, a, b), a, b);
+}
+
 static Value power(Lowering *lowering, const Expr *call, const Operand *arguments) {
     const Expr *exponent = call->arguments[1];
     Wide two = float_from_integer(call->type->format, wide_from_unsigned(2), false, NULL);
@@ -106,6 +151,10 @@ Value lower_float_builtin(Lowering *lowering, const Expr *call) {
         return copy_sign(lowering, arguments[0], arguments[1]);
     case BUILTIN_SQRT:
         return square_root(lowering, call, arguments);
+    case BUILTIN_ROUND:
+        return round_to_integral(lowering, call, arguments);
+    case BUILTIN_EXTREME:
+        return extreme(lowering, call, arguments);
     case BUILTIN_POW:
         return power(lowering, call, arguments);
     case BUILTIN_POWI:
@@ -119,9 +168,7 @@ Value lower_float_builtin(Lowering *lowering, const Expr *call) {
         return ir_compare_int(&lowering->builder, IR_LT, read_sign_word(lowering, arguments[0]).word, 0);
     case BUILTIN_FPCLASSIFY:
         return classify(lowering, arguments);
-    case BUILTIN_COMPARE_FLOATS:
-        return ir_compare(&lowering->builder, call->operation, arguments[0].value, arguments[1].value);
     default:
-        return call_with_arguments(lowering, call, arguments);
+        return ir_compare(&lowering->builder, call->operation, arguments[0].value, arguments[1].value);
     }
 }

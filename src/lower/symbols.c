@@ -97,11 +97,10 @@ static void describe_function(Lowering *lowering, const Decl *decl, IrSymbol *sy
     if (decl->is_inline)
         symbol->traits |= IR_INLINE_HINT;
     symbol->alignment = MAX(symbol->alignment, decl->attributes->align);
-    if (!defines_symbol(decl)) {
-        if (decl->builtin && is_standard_function(decl))
-            symbol->traits |= IR_STANDARD;
+    if (decl->builtin && is_standard_function(decl))
+        symbol->traits |= IR_STANDARD;
+    if (!defines_symbol(decl))
         return;
-    }
     // What `noipa` forbids is just what a caller that cannot be seen rules out.
     symbol->is_kept |=
         lowering->context->options.keep_unused_functions || has_attribute(decl->attributes, ATTRIBUTE_NO_IPA);
@@ -269,11 +268,6 @@ void finish_symbols(Lowering *lowering) {
             add_symbol_version(lowering, *named, symbol);
         if (symbol->alias)
             check_alias(lowering, symbol);
-    }
-    // What the program defines itself need not behave as the library's function does.
-    VEC_EACH (IrSymbol *, symbol, lowering->module->definitions) {
-        if ((*symbol)->linkage != IR_INLINE_ONLY)
-            (*symbol)->traits &= ~IR_STANDARD;
     }
     VEC_EACH (Decl *, function, lowering->functions) {
         const Attributes *attributes = (*function)->attributes;

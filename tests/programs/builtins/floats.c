@@ -25,7 +25,26 @@ static const double folded[] = {__builtin_sqrt(16), __builtin_floor(-2.5), __bui
                                 __builtin_fabs(-1),    __builtin_copysign(2, -0.0)};
 static const double expected[] = {4, -3, 3, 3, -2, 1, 48, 0.25, 1, -2};
 
+// The inline expansions agree with the library, bit for bit.
+#define CHECK_ROUNDING(T, function) \
+    for (unsigned i = 0; i < 2 * sizeof edges / sizeof *edges; i++) { \
+        T (*volatile library)(T) = function; \
+        volatile T x = (T)(i % 2 ? -edges[i / 2] : edges[i / 2]); \
+        assert(memcmp(&(T){function(x)}, &(T){library(x)}, sizeof(T)) == 0); \
+    }
+
+static void check_rounding(void) {
+    static const double edges[] = {0, 0.25, 1, 1.5, 0x1p23 - 0.5, 0x1p23, 0x1p52 - 0.5, 0x1p52, 1e30, INFINITY, NAN};
+    CHECK_ROUNDING(double, floor)
+    CHECK_ROUNDING(double, ceil)
+    CHECK_ROUNDING(double, trunc)
+    CHECK_ROUNDING(float, floorf)
+    CHECK_ROUNDING(float, ceilf)
+    CHECK_ROUNDING(float, truncf)
+}
+
 int main(void) {
+    check_rounding();
     CHECK_FORMAT(float, f, FLT_MIN);
     CHECK_FORMAT(double, , DBL_MIN);
     CHECK_FORMAT(long double, l, LDBL_MIN);
