@@ -29,7 +29,6 @@ typedef enum {
     X(ARRAY_BOUNDS, "array-bounds", ON_ALL) \
     X(ATTRIBUTES, "attributes", ON_DEFAULT) \
     X(ATTRIBUTE_WARNING, "attribute-warning", ON_DEFAULT) \
-    X(BUILTIN_DECLARATION_MISMATCH, "builtin-declaration-mismatch", ON_DEFAULT) \
     X(BUILTIN_MACRO_REDEFINED, "builtin-macro-redefined", ON_DEFAULT) \
     X(CAST_QUAL, "cast-qual", ON_REQUEST) \
     X(CHAR_SUBSCRIPTS, "char-subscripts", ON_ALL) \
@@ -68,7 +67,6 @@ typedef enum {
     X(NONNULL, "nonnull", ON_FORMAT) \
     X(OLD_STYLE_DEFINITION, "old-style-definition", ON_REQUEST) \
     X(OVERFLOW, "overflow", ON_DEFAULT) \
-    X(OVERRIDE_INIT, "override-init", ON_EXTRA) \
     X(PARENTHESES, "parentheses", ON_ALL) \
     X(PEDANTIC, "pedantic", ON_PEDANTIC | REQUIRED) \
     X(POINTER_ARITH, "pointer-arith", ON_PEDANTIC | REQUIRED) \
@@ -99,7 +97,6 @@ typedef enum {
     X(UNUSED_RESULT, "unused-result", ON_DEFAULT) \
     X(UNUSED_VALUE, "unused-value", ON_UNUSED) \
     X(UNUSED_VARIABLE, "unused-variable", ON_UNUSED) \
-    X(VARARGS, "varargs", ON_DEFAULT) \
     X(VARIADIC_MACROS, "variadic-macros", ON_PEDANTIC | REQUIRED) \
     X(VLA, "vla", ON_REQUEST)
 // clang-format on
