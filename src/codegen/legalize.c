@@ -223,6 +223,8 @@ void legalize_function(IrFunction *function) {
         demote_x87_phis(function);
     if (ir_may_contain(function, IR_ASM_GOTO))
         expand_asm_goto_outputs(function);
+    if (function->options.stack_clash_protection && ir_may_contain(function, IR_ALLOCA))
+        probe_allocas(function);
     if (function->options.stack_protector)
         protect_stack(function);
     arena_release(scratch, mark);

@@ -4,12 +4,17 @@
 
 #include "ir/builder.h"
 
+// The least size of the guard below a stack.
+enum { PROBE_INTERVAL = 4096 };
+
 void legalize_function(IrFunction *function);
 
 // The steps of legalize_function.
 
 // Adds the stack protector's guard and its checks, if the options ask for them in this function.
 void protect_stack(IrFunction *function);
+// Makes each alloca that may be large take its space a page at a time.
+void probe_allocas(IrFunction *function);
 // Lets the outputs of an `asm goto` reach its labels.
 void expand_asm_goto_outputs(IrFunction *function);
 // Builds what computes an arithmetic instruction or a conversion by way of libgcc.

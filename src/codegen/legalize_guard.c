@@ -1,5 +1,5 @@
-// The stack protector. A guard word lies between the function's arrays and its return address, and each return first
-// checks that it is unchanged.
+// Guarding the stack. For the stack protector, a guard word lies between the function's arrays and its return address,
+// and each return first checks that it is unchanged. Against stack clashes, the stack grows a page at a time.
 #include "codegen/legalize.h"
 #include "ir/edit.h"
 
@@ -86,5 +86,37 @@ void protect_stack(IrFunction *function) {
         if (!failure)
             failure = add_failure_block(function);
         check_before(function, exit_of(function, block), copy, failure);
+    }
+}
+
+// What successive allocas give is contiguous, and the target touches each. So whole pages are taken in a loop, and the
+// program gets the address of the rest.
+static void take_pages_first(IrFunction *function, Value alloca) {
+    Value size = ir_instr(function, alloca)->arg[0];
+    IrType type = ir_type_of(function, size);
+    IrBuilder builder = ir_builder_at_end(function, ir_instr(function, alloca)->block, function->locations[alloca]);
+    Block done = ir_split_block(function, alloca);
+    Block test = ir_add_block(function);
+    Block step = ir_add_block(function);
+    ir_jump(&builder, test);
+    builder.block = test;
+    Value rest = ir_add_phi(function, test, type);
+    ir_instr(function, rest)->list[0] = size;
+    ir_branch(&builder, ir_compare_int(&builder, IR_UGT, rest, PROBE_INTERVAL), step, done, IR_UNKNOWN_PROBABILITY);
+    builder.block = step;
+    Value page = ir_int(function, type, PROBE_INTERVAL);
+    ir_build(&builder, (IrInstr){.op = IR_ALLOCA, .type = function->module->pointer_type, .arg = {page}, .aux = 1});
+    Value smaller = ir_binary(&builder, IR_SUB, rest, page);
+    ir_jump(&builder, test);
+    ir_instr(function, rest)->list[1] = smaller;
+    ir_instr(function, alloca)->arg[0] = rest;
+}
+
+void probe_allocas(IrFunction *function) {
+    for (Value value = 1, end = function->instr_count; value < end; value++) {
+        int64_t size;
+        if (ir_op(function, value) == IR_ALLOCA &&
+            !(ir_get_int(function, ir_arg(function, value, 0), &size) && (uint64_t)size <= PROBE_INTERVAL))
+            take_pages_first(function, value);
     }
 }

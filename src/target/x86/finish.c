@@ -9,6 +9,7 @@
 //     | stack arguments      <- rsp, unless the function calls nothing and the rest fits in the red zone
 //
 // Over-aligned locals are reached from the aligned rsp, or from a copy of it if it moves.
+#include "codegen/legalize.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 #include "target/x86/machine.h"
@@ -128,7 +129,7 @@ static void continue_in_new_block(Finisher *finisher) {
 }
 
 static void emit_probe_step(Finisher *finisher, int32_t depth_after) {
-    emit_on(finisher, X86_SUB, X86_RSP, X86_PROBE_INTERVAL);
+    emit_on(finisher, X86_SUB, X86_RSP, PROBE_INTERVAL);
     if (depth_after)
         describe_depth(finisher, depth_after);
     x86_set_base(emit(finisher, X86_OR), X86_RSP, 0);
@@ -137,11 +138,11 @@ static void emit_probe_step(Finisher *finisher, int32_t depth_after) {
 // Touches each page as the stack pointer passes it, so that it cannot jump over the guard. Returns the bytes done.
 // r11 is free at the function's entry, where a frame with a loop opens.
 static int32_t emit_probes(Finisher *finisher) {
-    int32_t pages = finisher->allotted / X86_PROBE_INTERVAL;
-    int32_t bytes = pages * X86_PROBE_INTERVAL;
+    int32_t pages = finisher->allotted / PROBE_INTERVAL;
+    int32_t bytes = pages * PROBE_INTERVAL;
     if (pages <= MOST_UNROLLED_PROBES) {
         for (int32_t i = 1; i <= pages; i++)
-            emit_probe_step(finisher, finisher->pushed + i * X86_PROBE_INTERVAL);
+            emit_probe_step(finisher, finisher->pushed + i * PROBE_INTERVAL);
         return bytes;
     }
     x86_set_base(emit_on(finisher, X86_LEA, X86_R11, 0), X86_RSP, -bytes);

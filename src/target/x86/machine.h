@@ -12,7 +12,6 @@ enum { X86_RETURNS_TWICE = MIR_TARGET_FLAG };
 
 enum {
     X86_STACK_ALIGNMENT = 16,
-    X86_PROBE_INTERVAL = 4096, // The least size of the guard below a stack.
     // Reaches the locals when they are over-aligned and the stack pointer moves. No instruction or constraint needs it.
     X86_LOCALS_POINTER = X86_R15,
 };

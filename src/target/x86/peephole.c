@@ -51,7 +51,7 @@ static bool merge_into_lea(const MirInstr *copy, MirInstr *instr, bool wants_sma
     return true;
 }
 
-// These change which flags are set.
+// Of the flags that an instruction sets, these keep all but the carry and overflow; `mov` sets none.
 static void shorten(MirInstr *instr) {
     if (!x86_has_immediate_source(instr))
         return;
@@ -69,6 +69,11 @@ static void shorten(MirInstr *instr) {
     }
 }
 
+// Whether the reader of the flags only asks if a result is zero or negative.
+static bool is_about_result(const MirInstr *reader) {
+    return (reader->condition | 1) == X86_NE || (reader->condition | 1) == X86_NS;
+}
+
 // spill r, slot;  reload slot, s    =>    spill r, slot;  copy r, s
 static void forward_spill(const MirInstr *previous, MirInstr *reload) {
     if (previous->op != MIR_SPILL || previous->size != reload->size ||
@@ -83,6 +88,7 @@ static void forward_spill(const MirInstr *previous, MirInstr *reload) {
 void x86_apply_peepholes(MirFunction *function, MirBlock *block) {
     bool wants_small = function->ir->options.goal == GOAL_SIZE;
     bool needs_flags = mir_terminator(block)->op == MIR_BRANCH;
+    bool needs_carry = needs_flags && !is_about_result(mir_terminator(block));
     MirInstr *first = block->instrs;
     MirInstr *kept = mir_terminator(block);
     for (MirInstr *instr = kept; instr != first;) {
@@ -102,8 +108,11 @@ void x86_apply_peepholes(MirFunction *function, MirBlock *block) {
                 shorten(instr);
         } else if (x86_instructions[instr->op].properties & X86_READS_FLAGS) {
             needs_flags = true;
+            needs_carry |= !is_about_result(instr);
         } else if (x86_writes_flags(instr)) {
-            needs_flags = false;
+            if (!needs_carry)
+                shorten(instr);
+            needs_flags = needs_carry = false;
         }
         if (--kept != current)
             *kept = *current;
