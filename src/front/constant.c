@@ -439,8 +439,17 @@ static bool evaluate_read(Context *context, const Expr *expr, Constant *result) 
 
 // ---- Expressions ----
 
+// x * 0 and x & 0.
+static bool is_annihilated(const Expr *expr) {
+    const Expr *constant = expr->left->kind == EXPR_INTEGER ? expr->left : expr->right;
+    return (expr->kind == EXPR_MULTIPLY || expr->kind == EXPR_AND) && is_integer(expr->type) && !has_effects(expr) &&
+           constant->kind == EXPR_INTEGER && wide_is_zero(constant->bits);
+}
+
 static bool evaluate_binary(Context *context, const Expr *expr, Constant *result) {
     Constant right;
+    if (is_annihilated(expr))
+        return set_integer(result, expr->type, (Wide){0});
     if (!evaluate(context, expr->left, result) || !evaluate(context, expr->right, &right))
         return false;
     if (result->kind == CONSTANT_ADDRESS || right.kind == CONSTANT_ADDRESS)
@@ -544,6 +553,8 @@ static bool evaluate(Context *context, const Expr *expr, Constant *result) {
         return evaluate_difference(context, expr, result);
     case EXPR_COMMA:
         return !has_effects(expr->left) && evaluate(context, expr->right, result);
+    case EXPR_STATEMENT:
+        return !has_effects(expr) && evaluate(context, expr->result, result);
     case EXPR_BUILTIN:
         return fold_builtin(context, expr, result);
     default:

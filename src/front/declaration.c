@@ -14,7 +14,8 @@ typedef struct {
 } Declaration;
 
 static void reject(const Declaration *declaration, const char *problem) {
-    report(declaration->parser, declaration->declarator.location, "'%s' %s", declaration->declarator.name->text, problem);
+    report(declaration->parser, declaration->declarator.location, "'%s' %s", declaration->declarator.name->text,
+           problem);
 }
 
 static Decl *new_unlinked(const Declaration *declaration, DeclKind kind, Type *type) {
@@ -33,7 +34,8 @@ static Decl *new_unlinked(const Declaration *declaration, DeclKind kind, Type *t
 static bool check_complete(Parser *parser, Decl *decl) {
     if (LIKELY(decl->type->is_complete))
         return true;
-    report(parser, decl->location, "variable '%s' has the incomplete type %s", decl->name->text, quoted(parser, decl->type));
+    report(parser, decl->location, "variable '%s' has the incomplete type %s", decl->name->text,
+           quoted(parser, decl->type));
     decl->type = basic_type(parser, TYPE_ERROR);
     return false;
 }
@@ -73,7 +75,8 @@ static void declare_function(const Declaration *declaration) {
              specifiers->is_constexpr)
         reject(declaration, "is a function, and cannot have this storage class");
     if (declarator->parameters && declarator->parameters->is_identifier_list && declarator->parameters->count)
-        warn(parser, WARNING_CONSTRAINT, declarator->location, "parameter names without types in a function declaration");
+        warn(parser, WARNING_CONSTRAINT, declarator->location,
+             "parameter names without types in a function declaration");
     Decl *decl = declare_linked(parser, specifiers, declarator, false);
     decl->was_prototyped |= declarator->type->signature.has_prototype;
 }
@@ -94,7 +97,8 @@ static void declare_linked_object(const Declaration *declaration) {
     else if (has_initializer && parser->depth)
         reject(declaration, "is 'extern' in a block, and cannot have an initializer");
     else if (has_initializer && is_extern && !(declarator->type->qualifiers & QUALIFIER_CONST))
-        warn(parser, WARNING_OTHER, declarator->location, "'%s' is initialized and declared 'extern'", declarator->name->text);
+        warn(parser, WARNING_OTHER, declarator->location, "'%s' is initialized and declared 'extern'",
+             declarator->name->text);
     Decl *decl = declare_linked(parser, specifiers, declarator, has_initializer);
     if (decl->attributes->rare->alias || (is_extern && !has_initializer))
         return;
@@ -133,7 +137,8 @@ static Expr *build_cleanup_call(Parser *parser, Decl *variable) {
     arguments[0] = build_address(parser, new_variable(parser, variable, location), location);
     variable->is_used = true;
     variable->read_count = UINT8_MAX;
-    return build_call(parser, new_variable(parser, variable->attributes->rare->cleanup, location), arguments, 1, location);
+    return build_call(parser, new_variable(parser, variable->attributes->rare->cleanup, location), arguments, 1,
+                      location);
 }
 
 static void check_register_name(const Declaration *declaration, Decl *decl) {
@@ -143,7 +148,8 @@ static void check_register_name(const Declaration *declaration, Decl *decl) {
         report(parser, decl->location, "unknown register name '%s'", name);
     } else if (!decl->is_register) {
         RareAttributes *rare;
-        warn(parser, WARNING_OTHER, decl->location, "the assembler name of the local '%s' is ignored", decl->name->text);
+        warn(parser, WARNING_OTHER, decl->location, "the assembler name of the local '%s' is ignored",
+             decl->name->text);
         decl->attributes = copy_attributes(parser, decl->attributes, &rare);
         rare->asm_name = NULL;
     }
@@ -186,7 +192,8 @@ static void infer_type(Declaration *declaration) {
     parser->in_static_initializer = !parser->function || declaration->specifiers->storage == KEYWORD_STATIC;
     declaration->value = value_of(parser, parse_assignment(parser));
     parser->in_static_initializer = was_constant;
-    declarator->type = qualified_type(&parser->types, declaration->value->type->unqualified, declarator->type->qualifiers);
+    declarator->type =
+        qualified_type(&parser->types, declaration->value->type->unqualified, declarator->type->qualifiers);
 }
 
 static void declare(Declaration *declaration) {
@@ -213,7 +220,8 @@ static void declare(Declaration *declaration) {
     }
     if (parser->warns_of_style && parser->depth && (storage == KEYWORD_EXTERN || declarator->parameters) &&
         storage != KEYWORD_TYPEDEF)
-        warn(parser, WARNING_NESTED_EXTERNS, declarator->location, "nested extern declaration of '%s'", declarator->name->text);
+        warn(parser, WARNING_NESTED_EXTERNS, declarator->location, "nested extern declaration of '%s'",
+             declarator->name->text);
 }
 
 // _Static_assert(constant [, message]);
@@ -249,8 +257,8 @@ static void check_empty_declaration(Parser *parser, const Specifiers *specifiers
 static bool at_function_body(Parser *parser, const Declarator *declarator) {
     if (!declarator->parameters)
         return false;
-    return at(parser, TOKEN_LEFT_BRACE) || (declarator->parameters->is_identifier_list && declarator->parameters->count &&
-                                            starts_declaration(&parser->token));
+    return at(parser, TOKEN_LEFT_BRACE) || (declarator->parameters->is_identifier_list &&
+                                            declarator->parameters->count && starts_declaration(&parser->token));
 }
 
 // Returns whether a function definition took the place of the declarators.
@@ -268,7 +276,8 @@ static bool parse_declarators(Parser *parser, const Specifiers *specifiers, Stmt
             parse_function_definition(parser, specifiers, &declaration.declarator);
             return true;
         }
-        if (specifiers->is_empty && !at(parser, TOKEN_SEMICOLON) && !at(parser, TOKEN_COMMA) && !at(parser, TOKEN_ASSIGN))
+        if (specifiers->is_empty && !at(parser, TOKEN_SEMICOLON) && !at(parser, TOKEN_COMMA) &&
+            !at(parser, TOKEN_ASSIGN))
             syntax_error(parser, "';'");
         check_implicit_int(parser, specifiers, &declaration.declarator);
         if (out)
@@ -280,6 +289,12 @@ static bool parse_declarators(Parser *parser, const Specifiers *specifiers, Stmt
 }
 
 void parse_declaration(Parser *parser, const AttributeList *leading, StmtList *out) {
+    if (accept(parser, KEYWORD_EXTENSION)) {
+        parser->extension++;
+        parse_declaration(parser, leading, out);
+        parser->extension--;
+        return;
+    }
     if (at(parser, KEYWORD_STATIC_ASSERT)) {
         parse_static_assert(parser);
         return;

@@ -35,7 +35,8 @@ static void add_piece(Image *image, InitItem item) {
 
 static void grow_pool(Image *image, uint64_t size) {
     if (size >= INT32_MAX - image->pool.count)
-        fatal_error(image->parser->context, image->parser->previous, "an initializer holds more than the limit of 2 GB");
+        fatal_error(image->parser->context, image->parser->previous,
+                    "an initializer holds more than the limit of 2 GB");
     VEC_RESERVE(scratch(image), image->pool, image->pool.count + size);
     memset(image->pool.items + image->pool.count, 0, size);
     image->pool.count += (uint32_t)size;
@@ -125,7 +126,8 @@ static bool add_static_scalar(Image *image, uint64_t offset, const Member *bit_f
         add_static_bit_field(image, offset, bit_field, constant.bits);
     } else if (constant.kind == CONSTANT_ADDRESS) {
         const Address *address = arena_copy(&context->arena, &constant.address, sizeof *address);
-        add_piece(image, (InitItem){.kind = INIT_ADDRESS, .offset = offset, .size = value->type->size, .address = address});
+        add_piece(image,
+                  (InitItem){.kind = INIT_ADDRESS, .offset = offset, .size = value->type->size, .address = address});
     } else {
         add_number(image, offset, &constant, value->type);
     }
@@ -233,9 +235,9 @@ static void add_copy(Image *image, const Piece *piece, uint64_t shift) {
     }
 }
 
-void image_repeat(Image *image, uint32_t first, uint64_t count, uint64_t stride) {
-    uint32_t length = image->pieces.count - first;
-    if (!length || !count)
+void image_repeat(Image *image, uint32_t first, uint32_t end, uint64_t count, uint64_t stride) {
+    uint32_t length = end - first;
+    if (!length)
         return;
     Piece *originals = arena_copy(scratch(image), image->pieces.items + first, length * sizeof(Piece));
     for (uint32_t i = 0; i < length; i++) {
@@ -333,7 +335,8 @@ static void put_in_order(Image *image) {
     Canvases canvases = stretch_canvases(image);
     for (uint32_t i = 0; i < image->pieces.count; i++) {
         const InitItem *item = &image->pieces.items[i].item;
-        for (uint32_t k = first_canvas_after(&canvases, start_of(item)); k < canvases.count && canvases.items[k].start < end_of(item); k++)
+        for (uint32_t k = first_canvas_after(&canvases, start_of(item));
+             k < canvases.count && canvases.items[k].start < end_of(item); k++)
             paint_piece(image, i, &canvases.items[k]);
     }
     Image result = {.parser = image->parser, .is_static = true};
@@ -350,7 +353,8 @@ Initializer *image_finish(Image *image, uint64_t size) {
     Arena *lasting = &image->parser->context->arena, *arena = image->is_static ? lasting : image->parser->tree;
     const char *bytes = image->pool.count ? arena_copy(lasting, image->pool.items, image->pool.count) : NULL;
     Initializer *initializer = NEW(arena, Initializer);
-    *initializer = (Initializer){NEW_UNSET_ARRAY(arena, InitItem, image->pieces.count), image->pieces.count, !image->has_gaps, size};
+    *initializer = (Initializer){NEW_UNSET_ARRAY(arena, InitItem, image->pieces.count), image->pieces.count,
+                                 !image->has_gaps, size};
     for (uint32_t i = 0; i < image->pieces.count; i++) {
         initializer->items[i] = image->pieces.items[i].item;
         if (initializer->items[i].kind == INIT_BYTES)

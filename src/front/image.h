@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Parser *parser;
     bool is_static;
-    bool extends_type; // A flexible array member has elements.
+    bool extends_type;  // A flexible array member has elements.
     bool has_gaps;      // Some part may have no piece.
     bool is_disordered; // Some piece starts before the end of an earlier one.
     uint64_t end;       // Of the piece that reaches furthest.
@@ -28,7 +28,8 @@ void image_add_bytes(Image *image, uint64_t offset, const char *bytes, uint64_t 
 void image_add_value(Image *image, uint64_t offset, const Member *bit_field, Expr *value);
 // Takes back what a range has been given.
 void image_clear(Image *image, uint64_t offset, uint64_t size);
-// Adds `count` more copies of the pieces from `first` on, each `stride` bytes further. A value is evaluated only once.
-void image_repeat(Image *image, uint32_t first, uint64_t count, uint64_t stride);
+// Adds `count` copies of the pieces from `first` up to `end`, each `stride` bytes further. A value is evaluated only
+// once.
+void image_repeat(Image *image, uint32_t first, uint32_t end, uint64_t count, uint64_t stride);
 // For a static object the result is in the context's arena, and null if all is zero.
 Initializer *image_finish(Image *image, uint64_t size);

@@ -8,9 +8,16 @@
 typedef struct {
     Type *type; // An array, vector, structure or union, or what a wrong designator has led to.
     uint64_t offset;
-    uint64_t index;       // Of its current element or member.
-    uint64_t repetitions; // How many more elements a range designator covers.
+    uint64_t index;                     // Of its current element or member.
+    uint64_t repetitions;               // How many more elements a range designator covers.
+    uint32_t first_piece, first_choice; // With repetitions: where what is to be repeated starts.
 } Level;
+
+// That a member of a union is being initialized.
+typedef struct {
+    uint64_t offset, size;
+    uint32_t depth, member;
+} UnionChoice;
 
 typedef struct {
     Type *type;
@@ -22,6 +29,7 @@ typedef struct {
     Parser *parser;
     Image image;
     VEC(Level) levels;
+    VEC(UnionChoice) choices;
     Map union_members;    // A union, by offset and depth -> one more than the index of the member last initialized.
     uint64_t open_length; // Of the array of unknown length: the whole object, or its flexible member.
     const Type *flexible_element; // Of the flexible member that is being initialized, if any.
@@ -73,12 +81,13 @@ static void step(Level *level) {
 }
 
 // To initialize another member of a union discards what the earlier one had.
-static void select_union_member(Cursor *cursor, const Level *level) {
-    uint64_t key = level->offset << 16 ^ cursor->levels.count;
-    MapValue *selected = map_slot(&cursor->parser->context->scratch, &cursor->union_members, key);
-    if (selected->number && selected->number != level->index + 1)
-        image_clear(&cursor->image, level->offset, level->type->size);
-    selected->number = level->index + 1;
+static void choose_union_member(Cursor *cursor, UnionChoice choice) {
+    Arena *scratch = &cursor->parser->context->scratch;
+    MapValue *chosen = map_slot(scratch, &cursor->union_members, choice.offset << 16 ^ choice.depth);
+    if (chosen->number && chosen->number != choice.member + 1)
+        image_clear(&cursor->image, choice.offset, choice.size);
+    chosen->number = choice.member + 1;
+    VEC_PUSH(scratch, cursor->choices, choice);
     cursor->image.has_gaps = true;
 }
 
@@ -111,7 +120,8 @@ static Subobject current(Cursor *cursor) {
         return (Subobject){.type = basic_type(cursor->parser, TYPE_ERROR)};
     const Member *member = &type->record->members[level->index];
     if (type->kind == TYPE_UNION)
-        select_union_member(cursor, level);
+        choose_union_member(cursor,
+                            (UnionChoice){level->offset, type->size, cursor->levels.count, (uint32_t)level->index});
     if (!member->type->is_complete &&
         !(at(cursor->parser, TOKEN_LEFT_BRACE) && peek(cursor->parser)->kind == TOKEN_RIGHT_BRACE))
         check_flexible_member(cursor, member);
@@ -180,8 +190,13 @@ static bool parse_element_designator(Cursor *cursor) {
         }
     }
     expect(parser, TOKEN_RIGHT_BRACKET);
-    top(cursor)->index = is_valid ? first : 0;
-    top(cursor)->repetitions = is_valid ? last - first : 0;
+    Level *level = top(cursor);
+    level->index = is_valid ? first : 0;
+    level->repetitions = is_valid ? last - first : 0;
+    if (level->repetitions) {
+        level->first_piece = cursor->image.sealed = cursor->image.pieces.count;
+        level->first_choice = cursor->choices.count;
+    }
     return is_valid;
 }
 
@@ -212,14 +227,26 @@ static bool parse_designation(Cursor *cursor) {
     }
 }
 
-// Repeats the pieces from `first` on for each range among the levels from `base` up, and moves to the ranges' ends.
-static void repeat_ranges(Cursor *cursor, uint32_t base, uint32_t first) {
+static void repeat_element(Cursor *cursor, const Level *level, uint64_t stride) {
+    uint32_t piece_end = cursor->image.pieces.count, choice_end = cursor->choices.count;
+    for (uint32_t i = level->first_choice; i < choice_end; i++) {
+        UnionChoice choice = cursor->choices.items[i];
+        for (uint64_t copy = 0; copy < level->repetitions; copy++) {
+            choice.offset += stride;
+            choose_union_member(cursor, choice);
+        }
+    }
+    image_repeat(&cursor->image, level->first_piece, piece_end, level->repetitions, stride);
+}
+
+// Fills each range among the levels from `base` up with what its first element has been given, and moves to its end.
+static void repeat_ranges(Cursor *cursor, uint32_t base) {
     for (uint32_t i = cursor->levels.count; i-- > base;) {
         Level *level = &cursor->levels.items[i];
         if (!level->repetitions)
             continue;
         uint64_t stride = level->type->base->size;
-        image_repeat(&cursor->image, first, level->repetitions, stride);
+        repeat_element(cursor, level, stride);
         for (Level *inner = level + 1; inner <= top(cursor); inner++)
             inner->offset += level->repetitions * stride;
         level->index += level->repetitions;
@@ -267,9 +294,9 @@ static void add_whole(Cursor *cursor, Subobject object, Expr *expr) {
         add_string(cursor, object, expr);
     } else if (!is_array(object.type)) {
         Expr *value = convert_for(parser, FOR_INITIALIZATION, expr, object.type);
-if (object.bit_field)
-check_constant_fits(parser, value, object.type, object.bit_field->bit_width);
-image_add_value(&cursor->image, object.offset, object.bit_field, value);
+        if (object.bit_field)
+            check_constant_fits(parser, value, object.type, object.bit_field->bit_width);
+        image_add_value(&cursor->image, object.offset, object.bit_field, value);
     } else if (expr->kind == EXPR_COMPOUND_LITERAL && cursor->image.is_static &&
                unqualified_types_compatible(expr->type, object.type)) {
         cursor->open_length = expr->type->length;
@@ -331,30 +358,20 @@ static void skip_element(Cursor *cursor) {
 static void parse_element(Cursor *cursor, uint32_t base) {
     Parser *parser = cursor->parser;
     bool is_designated = at_designator(parser), has_place;
-    uint32_t first_piece = cursor->image.pieces.count, sealed = cursor->image.sealed;
     if (is_designated) {
         cursor->levels.count = base + 1;
         has_place = parse_designation(cursor);
     } else if (!(has_place = find_next_subobject(cursor, base))) {
         warn_of_excess(cursor, parser->token.location);
     }
-    if (!has_place) {
+    if (!has_place)
         skip_element(cursor);
-        return;
-    }
-    bool has_range = false;
-    for (uint32_t i = base; is_designated && i < cursor->levels.count; i++)
-        has_range |= cursor->levels.items[i].repetitions != 0;
-    if (has_range)
-        cursor->image.sealed = first_piece;
-    if (at(parser, TOKEN_LEFT_BRACE))
+    else if (at(parser, TOKEN_LEFT_BRACE))
         parse_braces(cursor, current(cursor));
     else
         parse_element_expression(cursor, base, is_designated);
-    if (has_range) {
-        cursor->image.sealed = sealed;
-        repeat_ranges(cursor, base, first_piece);
-    }
+    if (is_designated)
+        repeat_ranges(cursor, base);
     if (!is_exhausted(top(cursor)))
         step(top(cursor));
 }

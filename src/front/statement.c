@@ -46,7 +46,10 @@ static bool at_label(Parser *parser) {
 }
 
 static bool at_declaration(Parser *parser) {
-    return starts_declaration(&parser->token) || at_unknown_type_name(parser);
+    while (UNLIKELY(at(parser, KEYWORD_EXTENSION)) && peek(parser)->kind == KEYWORD_EXTENSION)
+        advance(parser);
+    return starts_declaration(at(parser, KEYWORD_EXTENSION) ? peek(parser) : &parser->token) ||
+           at_unknown_type_name(parser);
 }
 
 // attributes ;
@@ -101,15 +104,10 @@ static void parse_block_item(Parser *parser, Block *block) {
     if (at_label(parser)) {
         append_stmt(&block->list, parse_label(parser, has_attributes ? &attributes : NULL));
     } else if (at_declaration(parser)) {
-        if (block->has_statement && parser->warns_of_style)
+        if (block->has_statement && parser->warns_of_style && !at(parser, KEYWORD_EXTENSION))
             inspect_late_declaration(parser);
         block->has_statement = false;
         parse_declaration(parser, has_attributes ? &attributes : NULL, &block->list);
-    } else if (at(parser, KEYWORD_EXTENSION) && starts_declaration(peek(parser))) {
-        advance(parser);
-        parser->extension++;
-        parse_declaration(parser, NULL, &block->list);
-        parser->extension--;
     } else if (has_attributes && at(parser, TOKEN_SEMICOLON)) {
         append_stmt(&block->list, parse_attribute_statement(parser, &attributes));
     } else {
@@ -178,7 +176,7 @@ Expr *parse_statement_expression(Parser *parser, Location location) {
     }
     Type *type = block.result ? block.result->type->unqualified : basic_type(parser, TYPE_VOID);
     Expr *expr = new_expr(parser, EXPR_STATEMENT, type, location);
-    expr->flags = EXPR_HAS_EFFECTS;
+    expr->flags = body->body || (block.result && has_effects(block.result)) ? EXPR_HAS_EFFECTS : 0;
     expr->statement = body;
     expr->result = block.result;
     return expr;
@@ -275,7 +273,8 @@ static Stmt *parse_switch(Parser *parser) {
         value = new_error(parser, value->location);
     }
     stmt->expr = promote(parser, value);
-    SwitchState state = {.outer = function->current_switch, .value = value, .type = stmt->expr->type, .barriers = function->barriers};
+    SwitchState state = {
+        .outer = function->current_switch, .value = value, .type = stmt->expr->type, .barriers = function->barriers};
     function->current_switch = &state;
     stmt->body = parse_substatement(parser);
     function->current_switch = state.outer;
@@ -355,7 +354,8 @@ static Stmt *parse_goto(Parser *parser) {
         note_extension(parser, stmt->location, "a computed goto");
         Expr *target = value_of(parser, parse_expression(parser));
         stmt->kind = STMT_COMPUTED_GOTO;
-        stmt->expr = is_pointer(target->type) ? target : convert_for(parser, FOR_ASSIGNMENT, target, parser->types.void_pointer);
+        stmt->expr =
+            is_pointer(target->type) ? target : convert_for(parser, FOR_ASSIGNMENT, target, parser->types.void_pointer);
     } else {
         stmt->label = parse_label_use(parser, true);
     }
@@ -367,7 +367,8 @@ static Stmt *parse_break_or_continue(Parser *parser) {
     bool is_break = at(parser, KEYWORD_BREAK);
     Stmt *stmt = new_stmt(parser, is_break ? STMT_BREAK : STMT_CONTINUE, parser->token.location);
     if (!parser->function->loop_depth && !(is_break && parser->function->current_switch))
-        report(parser, stmt->location, "%s", is_break ? "'break' is outside a loop or switch" : "'continue' is outside a loop");
+        report(parser, stmt->location, "%s",
+               is_break ? "'break' is outside a loop or switch" : "'continue' is outside a loop");
     advance(parser);
     expect(parser, TOKEN_SEMICOLON);
     return stmt;
@@ -375,8 +376,10 @@ static Stmt *parse_break_or_continue(Parser *parser) {
 
 // Since C99 it is on unless turned off by name.
 static Warning return_mismatch_warning(Parser *parser, Location location) {
-    bool is_by_default = parser->options->standard >= STD_C99 && !warning_options(parser->context)->enabled[WARNING_RETURN_TYPE];
-    return is_by_default && !warning_enabled(parser->context, WARNING_RETURN_TYPE, location) ? WARNING_CONSTRAINT : WARNING_RETURN_TYPE;
+    bool is_by_default =
+        parser->options->standard >= STD_C99 && !warning_options(parser->context)->enabled[WARNING_RETURN_TYPE];
+    return is_by_default && !warning_enabled(parser->context, WARNING_RETURN_TYPE, location) ? WARNING_CONSTRAINT
+                                                                                             : WARNING_RETURN_TYPE;
 }
 
 static Expr *convert_result(Parser *parser, Expr *value, Location location) {
@@ -399,7 +402,8 @@ static Expr *convert_result(Parser *parser, Expr *value, Location location) {
     if (is_void(value->type))
         note_extension(parser, location, "returning a void expression");
     else if (!is_error(value))
-        warn(parser, return_mismatch_warning(parser, location), location, "the void function '%s' should not return a value", name);
+        warn(parser, return_mismatch_warning(parser, location), location,
+             "the void function '%s' should not return a value", name);
     return convert(parser, value, type);
 }
 
