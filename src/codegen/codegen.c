@@ -3,6 +3,7 @@
 
 #include "codegen/dump.h"
 #include "codegen/frame.h"
+#include "codegen/increments.h"
 #include "codegen/layout.h"
 #include "codegen/legalize.h"
 #include "codegen/regalloc/regalloc.h"
@@ -72,6 +73,7 @@ static void generate_quickly(MirFunction *function) {
 }
 
 static void generate_well(MirFunction *function) {
+    untangle_increments(function->ir);
     IrDominators dominators = ir_dominators(function->ir, function->arena);
     IrLoops loops = ir_loops(function->ir, &dominators, function->arena);
     const float *frequencies = ir_estimate_frequencies(function->ir, &loops, function->arena);
@@ -89,6 +91,7 @@ static void generate_well(MirFunction *function) {
     phase_enter(function->context, "layout");
     bypass_empty_blocks(function);
     place_prologues(function);
+    merge_tails(function);
     duplicate_tails(function);
     order_blocks(function);
     lay_out_frame(function);

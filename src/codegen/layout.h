@@ -1,10 +1,18 @@
 // The passes over the control-flow graph that follow register allocation. They keep successors, not predecessors.
 #pragma once
 
-#include "codegen/mir.h"
+#include "codegen/machine.h"
+
+// About how many instructions undo the frame.
+static inline uint32_t epilogue_length(const MirFunction *function) {
+    const MirFrame *frame = &function->frame;
+    return (uint32_t)__builtin_popcountll(frame->written & function->target->callee_saved) + frame->has_calls;
+}
 
 // Sends edges past blocks that hold only a jump, and drops from `order` what is then unreachable.
 void bypass_empty_blocks(MirFunction *function);
+// Lets blocks that end alike share their last instructions.
+void merge_tails(MirFunction *function);
 // Replaces jumps to short blocks that return or dispatch by copies of them.
 void duplicate_tails(MirFunction *function);
 // Orders the blocks so that frequent edges fall through and cold code comes last, and aligns hot loops.

@@ -25,6 +25,8 @@ typedef struct MachineTarget {
     // leaves it as it is. For a tied definition, the use that follows is replaced too. The remaining operands may
     // change places but not roles. Never asked of a shared operation, or of an instruction that has an address.
     bool (*fold_memory)(MirInstr *instr, unsigned operand, MirAddress address, unsigned size);
+    // Whether a block could be cut in two before this instruction, after allocation: no flags are live there.
+    bool (*can_start_block)(const MirInstr *instr);
     // Follows allocation and layout. Adds prologue and epilogues, turns slots into offsets from a register and the
     // shared operations into the target's, leaves out jumps to the next block, and applies peepholes. May add blocks.
     void (*finish)(MirFunction *function);

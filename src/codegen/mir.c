@@ -118,8 +118,8 @@ Block mir_add_block(MirFunction *function) {
     return function->blocks.count - 1;
 }
 
-static IrEdgeVec single_edge(Arena *arena, IrEdge edge) {
-    return (IrEdgeVec){arena_copy(arena, &edge, sizeof edge), 1, 1};
+IrEdgeVec mir_single_edge(MirFunction *function, IrEdge edge) {
+    return (IrEdgeVec){arena_copy(function->arena, &edge, sizeof edge), 1, 1};
 }
 
 Block mir_split_edge(MirFunction *function, Block from, uint32_t successor) {
@@ -128,8 +128,8 @@ Block mir_split_edge(MirFunction *function, Block from, uint32_t successor) {
     IrEdge *edge = &mir_block(function, from)->successors.items[successor];
     block->frequency = mir_block(function, from)->frequency * edge->probability;
     block->has_frame = mir_block(function, from)->has_frame || mir_block(function, edge->block)->has_frame;
-    block->predecessors = single_edge(function->arena, (IrEdge){from, successor, 0});
-    block->successors = single_edge(function->arena, (IrEdge){edge->block, edge->index, 1});
+    block->predecessors = mir_single_edge(function, (IrEdge){from, successor, 0});
+    block->successors = mir_single_edge(function, (IrEdge){edge->block, edge->index, 1});
     mir_block(function, edge->block)->predecessors.items[edge->index] = (IrEdge){middle, 0, 0};
     edge->block = middle;
     edge->index = 0;

@@ -156,6 +156,7 @@ typedef struct {
 typedef struct {
     uint32_t constant; // 1 + an index into the function's `constants`; 0 if an instruction or phi defines it.
     uint8_t class;     // Indexes the target's `classes`.
+    bool is_undefined; // A constant for which any value will do.
 } MirVirtual;
 
 // The first ones are the IR's slots, under the same numbers.
@@ -303,6 +304,7 @@ Reg *mir_add_phi(MirFunction *function, Block block, Reg result);
 uint32_t mir_add_slot(MirFunction *function, uint64_t size, uint32_t alignment);
 // An empty block with no edges, which is not yet in `order`. May move the others.
 Block mir_add_block(MirFunction *function);
+IrEdgeVec mir_single_edge(MirFunction *function, IrEdge edge);
 // Puts a new block, which holds just a jump, on an edge. It is not yet in `order`.
 Block mir_split_edge(MirFunction *function, Block from, uint32_t successor);
 // Emits copies of some instructions.

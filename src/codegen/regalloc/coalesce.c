@@ -186,17 +186,19 @@ static void list_phi_results(Allocator *allocator, const MirBlock *block, Positi
         Bundle *bundle = allocator->virtuals[phi->result].bundle;
         Use use = {at, 0, .flags = USE_WRITES, .phi = i};
         float heaviest = 0;
+        bool is_written = false;
         for (uint32_t j = 0; j < block->predecessors.count; j++) {
             if (allocator->virtuals[phi->arguments[j]].bundle == bundle)
                 continue;
             float weight = edge_weight(allocator, block, block->predecessors.items[j]);
-            use.cost += weight;
+            is_written = true;
+            use.cost += allocator->function->virtuals.items[phi->arguments[j]].is_undefined ? 0 : weight;
             if (weight > heaviest && allocator->virtuals[phi->arguments[j]].bundle) {
                 heaviest = weight;
                 set_partner(allocator, &use, bundle, phi->arguments[j]);
             }
         }
-        if (use.cost > 0)
+        if (is_written)
             add_use(bundle, use);
     }
 }

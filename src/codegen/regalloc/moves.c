@@ -45,6 +45,10 @@ static bool store_constant_directly(MoveWriter *writer, Move move) {
 }
 
 static void emit_move(MoveWriter *writer, Move move, RegSet spare) {
+    if (writer->function->virtuals.items[move.constant].is_undefined) {
+        claim_constant(writer, move);
+        return;
+    }
     if (is_register(move.to) || (!move.constant && is_register(move.from))) {
         emit_simple_move(writer, move);
         return;

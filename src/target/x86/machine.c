@@ -66,6 +66,16 @@ static bool fold_memory(MirInstr *instr, unsigned operand, MirAddress address, u
     return true;
 }
 
+static bool can_start_block(const MirInstr *instr) {
+    for (; instr->op < MIR_JUMP || instr->op > MIR_UNREACHABLE; instr++) {
+        if (x86_instructions[instr->op].properties & X86_READS_FLAGS)
+            return false;
+        if (x86_writes_flags(instr))
+            return true;
+    }
+    return instr->op != MIR_BRANCH;
+}
+
 static const char *op_name(unsigned op) {
     return x86_instructions[op].mnemonic;
 }
@@ -79,6 +89,7 @@ const MachineTarget x86_64_machine = {
     .loop_alignment_log2 = 4,
     .select = x86_select,
     .fold_memory = fold_memory,
+    .can_start_block = can_start_block,
     .finish = x86_finish,
     .write_function = x86_write_function,
     .can_assemble = x86_can_assemble,

@@ -55,12 +55,14 @@ Reg x86_assign_register(Selector *selector, Value value) {
     MirAddress address;
     switch (instr->op) {
     case IR_CONST:
-    case IR_UNDEF: {
-        Wide bits = instr->op == IR_CONST ? instr->bits : (Wide){0, 0};
         if (ir_is_word(instr->type))
-            return state->reg = x86_integer_constant(selector, (int64_t)bits.low, register_size(instr->type));
-        return state->reg = x86_sse_constant(selector, bits, ir_type_size(instr->type));
-    }
+            return state->reg = x86_integer_constant(selector, (int64_t)instr->bits.low, register_size(instr->type));
+        return state->reg = x86_sse_constant(selector, instr->bits, ir_type_size(instr->type));
+    case IR_UNDEF:
+        state->reg = mir_new_constant(selector->mir, class_of(instr->type),
+                                      ir_is_word(instr->type) ? make(X86_MOV, 4) : make(X86_ZERO_XMM, 16));
+        selector->mir->virtuals.items[state->reg].is_undefined = true;
+        return state->reg;
     case IR_GLOBAL:
     case IR_SLOT:
         return x86_address_constant(selector, value);

@@ -12,11 +12,6 @@ static const float HOT_RETURN = 0.15F;
 // Each copy of a dispatch has all of its edges, which later passes walk.
 enum { MOST_COPIED_EDGES = 1 << 20 };
 
-static uint32_t epilogue_length(const MirFunction *function) {
-    const MirFrame *frame = &function->frame;
-    return (uint32_t)__builtin_popcountll(frame->written & function->target->callee_saved) + frame->has_calls;
-}
-
 static bool is_worth_copying(const MirFunction *function, const MirBlock *from, const MirBlock *tail) {
     if (tail == from || tail->opens_frame || tail->is_pinned)
         return false;

@@ -1,0 +1,176 @@
+// Tail merging: blocks that end in the same instructions, and go on to the same place, share one copy of them.
+//
+// The blocks are sorted by their last instruction, those that agree by the one before, and so on. On the way back up,
+// the blocks that agree so far are merged, so the longest common tails are found first and may have shorter ones in
+// turn.
+#include "codegen/layout.h"
+#include "codegen/machine.h"
+#include "support/sort.h"
+
+// A block that keeps some instructions of its own gains a jump. So it must lose this many instructions,
+enum { SHORTEST_TAIL = 4 };
+// unless it is this rare; and it must not be this frequent.
+static const float RARE = 0.004F;
+static const float FREQUENT = 0.5F;
+// Bounds the recursion.
+enum { LONGEST_TAIL = 64 };
+
+typedef struct {
+    MirFunction *function;
+    Block *inserted; // By block: the new one that follows it in the order.
+    bool has_merged;
+} Merger;
+
+// `depth` 0 is the terminator.
+static const MirInstr *instr_from_end(const MirBlock *block, uint32_t depth) {
+    return depth < block->count ? mir_terminator(block) - depth : NULL;
+}
+
+enum { INSTR_WORDS = sizeof(MirInstr) / sizeof(uint64_t) };
+
+typedef struct {
+    uint64_t words[INSTR_WORDS];
+} Fingerprint;
+
+// A jump is known by its target, and any terminator by whether the frame is open.
+static Fingerprint fingerprint(const MirBlock *block, uint32_t depth) {
+    MirInstr instr = *instr_from_end(block, depth);
+    if (instr.op == MIR_JUMP)
+        instr = (MirInstr){.op = MIR_JUMP, .immediate = mir_successor(block, 0)};
+    instr.location = block->has_frame;
+    Fingerprint print;
+    memcpy(&print, &instr, sizeof print);
+    return print;
+}
+
+static uint32_t hash_at(const MirBlock *block, uint32_t depth) {
+    if (!instr_from_end(block, depth))
+        return 0;
+    Fingerprint print = fingerprint(block, depth);
+    uint64_t hash = 0;
+    // An asm's immediate may be a pointer, which must not decide the order.
+    for (unsigned i = 0; i < INSTR_WORDS && instr_from_end(block, depth)->op != MIR_ASM; i++)
+        hash = hash_mix(hash, print.words[i]);
+    return (uint32_t)(hash >> 32);
+}
+
+static bool agree_at(const MirFunction *function, uint64_t first, uint64_t second, uint32_t depth) {
+    if (first >> 32 != second >> 32 || !(first >> 32))
+        return false;
+    Fingerprint a = fingerprint(mir_block(function, (Block)first), depth);
+    Fingerprint b = fingerprint(mir_block(function, (Block)second), depth);
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static bool is_all_tail(const MirFunction *function, const MirBlock *block, uint32_t length) {
+    return block->count == length && block != mir_block(function, ENTRY_BLOCK) && !block->opens_frame &&
+           !block->is_pinned;
+}
+
+static bool gains_by_sharing(const MirFunction *function, const MirBlock *block, uint32_t length) {
+    uint32_t saved = length - 1;
+    if (mir_terminator(block)->op != MIR_UNREACHABLE && !block->successors.count && block->has_frame)
+        saved += epilogue_length(function);
+    if (is_all_tail(function, block, length))
+        return true;
+    if (function->ir->options.goal == GOAL_SIZE || block->frequency < RARE)
+        return saved > !block->successors.count;
+    return saved >= SHORTEST_TAIL && block->frequency < FREQUENT;
+}
+
+static Block copy_tail(Merger *merger, Block from, uint32_t length) {
+    MirFunction *function = merger->function;
+    Block number = mir_add_block(function);
+    MirBlock *tail = mir_block(function, number);
+    const MirBlock *source = mir_block(function, from);
+    tail->successors = source->successors;
+    tail->has_frame = source->has_frame;
+    mir_emit_all(function, instr_from_end(source, length - 1), length);
+    mir_close_block(function, tail);
+    merger->inserted[number] = merger->inserted[from];
+    merger->inserted[from] = number;
+    return number;
+}
+
+static void jump_to_tail(MirFunction *function, MirBlock *block, Block tail, uint32_t length) {
+    block->count -= length - 1;
+    *mir_terminator(block) = (MirInstr){.op = MIR_JUMP};
+    block->successors = mir_single_edge(function, (IrEdge){tail, 0, 1});
+    mir_block(function, tail)->frequency += block->frequency;
+}
+
+// The blocks agree in their last `length` instructions. Leaves those that still end in them, and returns how many.
+static uint32_t share_tail(Merger *merger, uint64_t *blocks, uint32_t count, uint32_t length) {
+    MirFunction *function = merger->function;
+    Block tail = NO_BLOCK;
+    Block hottest = NO_BLOCK;
+    uint32_t willing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const MirBlock *block = mir_block(function, (Block)blocks[i]);
+        if (!gains_by_sharing(function, block, length))
+            continue;
+        willing++;
+        Block *best = is_all_tail(function, block, length) ? &tail : &hottest;
+        if (!*best || block->frequency > mir_block(function, *best)->frequency)
+            *best = (Block)blocks[i];
+    }
+    const MirInstr *first = instr_from_end(mir_block(function, (Block)blocks[0]), length - 1);
+    if (willing < 2 || !function->target->can_start_block(first))
+        return count;
+    if (!tail)
+        tail = copy_tail(merger, hottest, length);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        MirBlock *block = mir_block(function, (Block)blocks[i]);
+        if ((Block)blocks[i] == tail)
+            continue;
+        if (gains_by_sharing(function, block, length))
+            jump_to_tail(function, block, tail, length);
+        else
+            blocks[kept++] = blocks[i];
+    }
+    blocks[kept++] = tail;
+    merger->has_merged = true;
+    return kept;
+}
+
+// The same, after merging those that agree in more. The low half of each entry is a block; the high half is for
+// sorting.
+static uint32_t merge_group(Merger *merger, uint64_t *blocks, uint32_t count, uint32_t length) {
+    MirFunction *function = merger->function;
+    for (uint32_t i = 0; i < count; i++)
+        blocks[i] = pair_key(hash_at(mir_block(function, (Block)blocks[i]), length), (Block)blocks[i]);
+    sort_keys(blocks, count, function->arena);
+    uint32_t kept = 0;
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && length < LONGEST_TAIL && agree_at(function, blocks[first], blocks[end], length))
+            end++;
+        uint32_t left = end - first > 1 ? merge_group(merger, blocks + first, end - first, length + 1) : 1;
+        for (uint32_t i = 0; i < left; i++)
+            blocks[kept++] = blocks[first + i];
+    }
+    return length > 0 && kept > 1 ? share_tail(merger, blocks, kept, length) : kept;
+}
+
+void merge_tails(MirFunction *function) {
+    if (function->order.count < 3 || function->ir->options.goal == GOAL_DEBUGGING || function->ir->calls_returns_twice)
+        return;
+    uint64_t *blocks = NEW_UNSET_ARRAY(function->arena, uint64_t, function->order.count);
+    uint32_t count = 0;
+    VEC_EACH (uint32_t, number, function->order) {
+        const MirBlock *block = mir_block(function, *number);
+        if (!block->successors.count || (block->successors.count == 1 && mir_terminator(block)->op == MIR_JUMP))
+            blocks[count++] = *number;
+    }
+    // Each new block takes the place of at least two others.
+    Merger merger = {function, NEW_ARRAY(function->arena, Block, function->blocks.count + count), false};
+    merge_group(&merger, blocks, count, 0);
+    if (!merger.has_merged)
+        return;
+    IndexVec order = {0};
+    VEC_EACH (uint32_t, number, function->order)
+        for (Block block = *number; block; block = merger.inserted[block])
+            VEC_PUSH(function->arena, order, block);
+    function->order = order;
+    bypass_empty_blocks(function);
+}
