@@ -212,9 +212,16 @@ static void end_function(ObjectWriter *writer) {
 
 // A reference to a local symbol becomes one to its section, which keeps the symbol table small. The linker moves the
 // entries of a mergeable section, so there it must know which one is meant unless the address alone tells.
-static void simplify_relocation(ObjectWriter *writer, Relocation *relocation) {
+static void simplify_relocation(ObjectWriter *writer, const Section *section, Relocation *relocation) {
     const IrSymbol *symbol = relocation->symbol;
-    if (!symbol || !symbol_is_local(symbol) || symbol->is_ifunc || relocation->kind == REFER_BY_SYMBOL)
+    bool is_near_jump = false;
+    if (relocation->kind == REFER_BY_JUMP) {
+        relocation->kind = REFER_RELATIVE;
+        is_near_jump = object_placement(writer, symbol)->section == section && symbol->linkage != IR_WEAK &&
+                       ir_binds_locally(writer->module, symbol);
+    }
+    if (!symbol || !(symbol_is_local(symbol) || is_near_jump) || symbol->is_ifunc ||
+        relocation->kind == REFER_BY_SYMBOL)
         return;
     const Placement *placement = object_placement(writer, symbol);
     if (!placement->section)
@@ -231,7 +238,7 @@ static void simplify_relocation(ObjectWriter *writer, Relocation *relocation) {
 static void resolve_relocations(ObjectWriter *writer, Section *section) {
     uint32_t kept = 0;
     VEC_EACH (Relocation, relocation, section->relocations) {
-        simplify_relocation(writer, relocation);
+        simplify_relocation(writer, section, relocation);
         if (relocation->target == section && relocation->kind == REFER_RELATIVE)
             store_integer(section->bytes.bytes + relocation->offset, (uint64_t)relocation->addend - relocation->offset,
                           4);

@@ -18,6 +18,10 @@
     X(refine_by_ranges,       "ranges",           2) \
     X(thread_jumps,           "thread",           2) \
     X(infer_effects,          "effects",          1) \
+    X(merge_bytes,            "merge-bytes",      1) \
+    X(merge_stores,           "merge-stores",     2) \
+    X(form_switches,          "form-switches",    2) \
+    X(look_up_switches,       "switch-lookup",    2) \
     X(convert_ifs,            "if-convert",       1) \
     X(sink_computations,      "sink",             2) \
     X(mark_tail_calls,        "tail-calls",       2) \

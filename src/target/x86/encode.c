@@ -64,7 +64,7 @@ static void add_reference(Encoder *encoder, const IrSymbol *symbol, int32_t adde
         .kind = REFER_BY_SYMBOL,
     };
     if (type == R_X86_64_PC32 || type == R_X86_64_PLT32)
-        reference.kind = REFER_RELATIVE;
+        reference.kind = x86_jumps_to_symbol(encoder->instr) ? REFER_BY_JUMP : REFER_RELATIVE;
     else if (type == R_X86_64_32 || type == R_X86_64_32S)
         reference.kind = REFER_ABSOLUTE;
     VEC_PUSH(code->arena, code->references, reference);

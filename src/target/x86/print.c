@@ -219,8 +219,7 @@ static void print_operands(Emitter *emitter, const MirInstr *instr, const X86Ins
 
 // The encoder lays out one function at a time, so it shortens no jump to another. Nor must the assembler.
 static bool is_jump_to_definition(const Emitter *emitter, const MirInstr *instr) {
-    return instr->address.modifier == X86_PLT && instr->op != X86_CALL &&
-           emitter_symbol(emitter, instr->address)->is_defined;
+    return x86_jumps_to_symbol(instr) && emitter_symbol(emitter, instr->address)->is_defined;
 }
 
 static void print_variable_name(Emitter *emitter, MirAddress address) {

@@ -38,6 +38,10 @@ static inline bool x86_is_rip_relative(const MirInstr *instr) {
            (modifier == X86_PLAIN || modifier == X86_GOT || modifier == X86_GOT_TPOFF);
 }
 
+static inline bool x86_jumps_to_symbol(const MirInstr *instr) {
+    return instr->address.modifier == X86_PLT && instr->op != X86_CALL;
+}
+
 static inline bool x86_has_immediate_source(const MirInstr *instr) {
     return !x86_source(instr).role &&
            (!instr->address.kind || !instr->operands[0].role || instr->address.modifier == X86_IMMEDIATE);

@@ -1,6 +1,6 @@
 // Names that the assembler would read as something else stay names.
 int spaced __asm__("two words") = 1;
-int quoted __asm__("say \"no\\") = 2;
+int quoted __asm__("one,(two)") = 2;
 int $dollar = 3;
 int été = 4;
 int numeric __asm__("1st") = 5;

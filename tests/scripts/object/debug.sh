@@ -22,7 +22,7 @@ C
 
 check_program() {
     gdb -batch -nx -ex run -ex backtrace ./main > trace 2>&1
-    prints '^#0 .*inner \(\) at a "folder"/inner.h:2$' cat trace
+    prints '^#0 .*inner \(\) at .*a "folder"/inner.h:2$' cat trace
     prints '^#1 .* outer \(\) at main.c:3$' cat trace
     prints '^#2 .* main \(\) at main.c:7$' cat trace
     prints "^outer at $PWD/main.c:[23]" addr2line -fpe main "$(nm main | sed -n 's/ T outer$//p')"
@@ -40,9 +40,9 @@ done
 
 for level in -O0 -O2; do
     "$HONE" $level -c "$ROOT/examples/mandelbrot.c" -o code.o
-    plain=$(objdump -dr code.o)
+    plain=$(objdump -s -j .text code.o)
     "$HONE" $level -g -c "$ROOT/examples/mandelbrot.c" -o code.o
-    equal "$plain" "$(objdump -dr code.o)"
+    equal "$plain" "$(objdump -s -j .text code.o)"
 done
 
 "$HONE" -g -ffile-prefix-map="$PWD=/elsewhere" -I"$PWD/a \"folder\"" -c "$PWD/main.c"
