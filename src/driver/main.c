@@ -1,10 +1,10 @@
 // The hone command: sets the process up for compiling, reads the command line, and answers or builds.
-#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "driver/allocator.h"
 #include "driver/build.h"
 #include "driver/cleanup.h"
 #include "driver/files.h"
@@ -15,8 +15,6 @@
 // The parser and the lowering recurse as deeply as the source nests. Pages that are not touched cost nothing.
 #define STACK_SIZE ((size_t)512 << 20)
 enum { SIGNAL_STACK_SIZE = 64 * 1024 };
-// The heap grows in steps this large and never shrinks, so that a page is faulted in only once.
-enum { HEAP_STEP = 16 << 20, LARGEST_HEAP_BLOCK = 32 << 20 };
 
 typedef struct {
     const char *const *arguments;
@@ -79,15 +77,6 @@ static void *work(void *data) {
     clean_up();
     context_free(&context);
     exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
-}
-
-static void tune_allocator(void) {
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
-#endif
 }
 
 // The work is done on a thread because that is the portable way to a large stack. Signals go to that thread alone.
