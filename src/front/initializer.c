@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     Parser *parser;
-    Image image;
-    VEC(Level) levels;
+    const Decl *object;
+Image image;
+VEC(Level) levels;
     VEC(UnionChoice) choices;
     Map union_members;    // A union, by offset and depth -> one more than the index of the member last initialized.
     uint64_t open_length; // Of the array of unknown length: the whole object, or its flexible member.
@@ -279,6 +280,32 @@ static void add_string(Cursor *cursor, Subobject array, const Expr *expr) {
     image_add_bytes(&cursor->image, array.offset, expr->string->bytes, MIN(length, room) * element->size);
 }
 
+// C23 6.7.1: the conversion may not change the value, and a pointer must be null.
+static bool is_exact_constant(Context *context, const Expr *value, const Type *type) {
+    Constant original;
+    if (!evaluate_constant(context, value, &original) || original.kind == CONSTANT_ADDRESS)
+        return false;
+    Constant converted = original;
+    if (!is_arithmetic(type))
+        return wide_is_zero(original.bits);
+    if ((is_integer(type) && !is_integer(value->type)) || !convert_constant(&converted, value->type, type))
+        return false;
+    if (is_integer(type))
+        return wide_equal(converted.bits, original.bits);
+    convert_constant(&converted, type, value->type);
+    return wide_equal(converted.bits, original.bits) && wide_equal(converted.imaginary, original.imaginary);
+}
+
+static Expr *convert_initializer(Parser *parser, const Decl *object, Expr *expr, Type *type) {
+    expr = value_of(parser, expr);
+    if (UNLIKELY(object->is_constexpr) && is_scalar(type) && is_scalar(expr->type) && !is_exact_constant(parser->context, expr, type)) {
+        underline(parser, expr);
+        report(parser, expr->first, "a 'constexpr' object needs a constant that %s holds exactly", quoted(parser, type->unqualified));
+        return new_error(parser, expr->location);
+    }
+    return convert_for(parser, FOR_INITIALIZATION, expr, type);
+}
+
 // Whether the expression initializes the whole of an object of this type, and not just its first scalar.
 static bool initializes_whole(const Expr *expr, const Type *type) {
     if (!has_parts(type) || is_string_for(expr, type))
@@ -293,7 +320,7 @@ static void add_whole(Cursor *cursor, Subobject object, Expr *expr) {
     if (is_string_for(expr, object.type)) {
         add_string(cursor, object, expr);
     } else if (!is_array(object.type)) {
-        Expr *value = convert_for(parser, FOR_INITIALIZATION, expr, object.type);
+        Expr *value = convert_initializer(parser, cursor->object, expr, object.type);
         if (object.bit_field)
             check_constant_fits(parser, value, object.type, object.bit_field->bit_width);
         image_add_value(&cursor->image, object.offset, object.bit_field, value);
@@ -454,16 +481,14 @@ static void remember_constant_value(Parser *parser, Decl *object, const Initiali
     Constant constant;
     if (value->kind == EXPR_INTEGER || value->kind == EXPR_FLOAT)
         object->value = value;
-    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant) &&
-             constant.kind != CONSTANT_ADDRESS)
-        object->value = new_constant(parser, value->type, &constant, value->location);
-    else if (object->is_constexpr && !is_error(value))
-        report(parser, value->first, "the initializer of a 'constexpr' object is not a constant");
+    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant) )
+ object->value = new_constant(parser, value->type, &constant, value->location);
+    
 }
 
 static Initializer *parse_general_initializer(Parser *parser, Decl *object, Expr *first) {
     ArenaMark mark = arena_mark(&parser->context->scratch);
-    Cursor cursor = {.parser = parser, .image = {.parser = parser, .is_static = object->kind == DECL_STATIC}};
+    Cursor cursor = {.parser = parser, .object = object, .image = {.parser = parser, .is_static = object->kind == DECL_STATIC}};
     Subobject whole = {.type = object->type};
     if (object->type->has_variable_size) {
         if (first || !at(parser, TOKEN_LEFT_BRACE) || peek(parser)->kind != TOKEN_RIGHT_BRACE) {
@@ -487,7 +512,7 @@ Initializer *parse_initializer(Parser *parser, Decl *object, Expr *first) {
     parser->in_static_initializer = is_static;
     Initializer *initializer;
     if (!is_static && !is_array(object->type) && (first || !at(parser, TOKEN_LEFT_BRACE))) {
-        Expr *value = convert_for(parser, FOR_INITIALIZATION, first ? first : parse_assignment(parser), object->type);
+        Expr *value = convert_initializer(parser, object, first ? first : parse_assignment(parser), object->type);
         initializer = single_value(parser, NULL, value, object->type);
     } else {
         initializer = parse_general_initializer(parser, object, first);

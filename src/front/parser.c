@@ -147,7 +147,9 @@ static void hand_over_definitions(Parser *parser) {
 
 void parse_unit(Parser *parser) {
     advance(parser);
-    while (!at(parser, TOKEN_END)) {
+if (at(parser, TOKEN_END))
+note_extension(parser, parser->token.location, "an empty translation unit");
+while (!at(parser, TOKEN_END)) {
         parse_external_declaration(parser);
         if (parser->is_unwinding)
             recover(parser);

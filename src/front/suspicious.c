@@ -271,20 +271,29 @@ static int locate_case(const void *key, const void *element) {
     return wide_less(entry->high, value->bits, is_signed) - wide_less(value->bits, entry->low, is_signed);
 }
 
+static void inspect_enum_cases(Parser *parser, const Expr *value, const SwitchTable *table, Location location) {
+    const Record *record = value->type->record;
+    bool is_plain = warning_enabled(parser->context, WARNING_SWITCH, location);
+    bool *is_named = NEW_ARRAY(&parser->passing, bool, table->count);
+    for (uint32_t i = 0; i < record->enumerator_count; i++) {
+        const Decl *enumerator = record->enumerators[i];
+        const Expr *key = convert(parser, enumerator->value, promoted_type_of(parser, value));
+        const SwitchCase *found = table->count ? bsearch(key, table->cases, table->count, sizeof *found, locate_case) : NULL;
+        if (found)
+            is_named[found - table->cases] = true;
+        else if (!has_attribute(enumerator->attributes, ATTRIBUTE_UNUSED))
+            warn(parser, is_plain && !table->default_label ? WARNING_SWITCH : WARNING_SWITCH_ENUM, location,
+                 "the switch does not handle the enumerator '%s'", enumerator->name->text);
+    }
+    for (uint32_t i = 0; i < table->count; i++)
+        if (!is_named[i])
+            warn(parser, is_plain ? WARNING_SWITCH : WARNING_SWITCH_ENUM, table->cases[i].label->location,
+                 "the value of this case is not in %s", quoted(parser, value->type));
+}
+
 void inspect_switch(Parser *parser, const Expr *value, const SwitchTable *table, Location location) {
     if (!table->default_label)
         warn(parser, WARNING_SWITCH_DEFAULT, location, "the switch has no 'default' case");
-    bool is_plain = !table->default_label && warning_enabled(parser->context, WARNING_SWITCH, location);
-    Warning warning = is_plain ? WARNING_SWITCH : WARNING_SWITCH_ENUM;
-    if (value->type->kind != TYPE_ENUM || value->kind == EXPR_INTEGER || !warning_enabled(parser->context, warning, location))
-        return;
-    const Record *record = value->type->record;
-    Type *type = promoted_type_of(parser, value);
-    for (uint32_t i = 0; i < record->enumerator_count; i++) {
-        const Decl *enumerator = record->enumerators[i];
-        const Expr *key = convert(parser, enumerator->value, type);
-        bool is_handled = table->count && bsearch(key, table->cases, table->count, sizeof(SwitchCase), locate_case);
-        if (!is_handled && !has_attribute(enumerator->attributes, ATTRIBUTE_UNUSED))
-            warn(parser, warning, location, "the switch does not handle the enumerator '%s'", enumerator->name->text);
-    }
+    if (value->type->kind == TYPE_ENUM && value->kind != EXPR_INTEGER)
+        inspect_enum_cases(parser, value, table, location);
 }

@@ -24,6 +24,7 @@ int f(int i, unsigned u, unsigned char byte, enum Colour colour, char *text) {
         else
             i--;
     switch (colour) {   // warning: does not handle the enumerator 'BLUE'
+    case 7: // warning: not in 'enum Colour'
     case RED ... GREEN:
         return;         // warning: should return a value
     }
