@@ -84,7 +84,7 @@ void mark_address_taken(Parser *parser, const Expr *lvalue, Location location) {
         return;
     if (variable->is_register)
         report(parser, location, "cannot take the address of the register variable '%s'", variable->name->text);
-    variable->is_address_taken |= !parser->unevaluated;
+    variable->is_address_taken = true;
 }
 
 Expr *build_address(Parser *parser, Expr *operand, Location location) {

@@ -108,7 +108,8 @@ static void parse_labels(AsmReader *reader, AsmStatement *assembly) {
 Stmt *parse_asm_statement(Parser *parser) {
     Stmt *stmt = new_stmt(parser, STMT_ASM, parser->token.location);
     AsmStatement *assembly = stmt->assembly = NEW(parser->tree, AsmStatement);
-    for (advance(parser); at(parser, KEYWORD_VOLATILE) || at(parser, KEYWORD_INLINE) || at(parser, KEYWORD_GOTO); advance(parser)) {
+    for (advance(parser); at(parser, KEYWORD_VOLATILE) || at(parser, KEYWORD_INLINE) || at(parser, KEYWORD_GOTO);
+         advance(parser)) {
         assembly->is_volatile |= at(parser, KEYWORD_VOLATILE);
         assembly->is_inline |= at(parser, KEYWORD_INLINE);
         assembly->is_goto |= at(parser, KEYWORD_GOTO);

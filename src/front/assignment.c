@@ -42,9 +42,9 @@ Expr *build_assignment(Parser *parser, Expr *left, Expr *right, Location locatio
     if (!check_modifiable(parser, left, location))
         return new_error(parser, location);
     Expr *value = convert_for(parser, FOR_ASSIGNMENT, right, left->type);
-if (is_bit_field(left))
-check_constant_fits(parser, value, left->type, left->member->bit_width);
-return new_store(parser, left, value, location);
+    if (is_bit_field(left))
+        check_constant_fits(parser, value, left->type, left->member->bit_width);
+    return new_store(parser, left, value, location);
 }
 
 Expr *build_compound_assignment(Parser *parser, ExprKind operation, Expr *left, Expr *right, Location location) {

@@ -138,10 +138,6 @@ static void take_symver(const AttributeUse *use) {
     rare_part(use)->symbol_version = string_argument(use, 0);
 }
 
-static void take_target(const AttributeUse *use) {
-    rare_part(use)->target = string_argument(use, 0);
-}
-
 static void take_deprecation(const AttributeUse *use) {
     if (use->count)
         rare_part(use)->deprecation_message = string_argument(use, 0);
@@ -177,10 +173,6 @@ static void take_alloc_size(const AttributeUse *use) {
     RareAttributes *rare = rare_part(use);
     rare->alloc_size[0] = number_argument(use, 0, UINT8_MAX);
     rare->alloc_size[1] = use->count > 1 ? number_argument(use, 1, UINT8_MAX) : 0;
-}
-
-static void take_alloc_align(const AttributeUse *use) {
-    rare_part(use)->alloc_align = number_argument(use, 0, UINT8_MAX);
 }
 
 static void take_format(const AttributeUse *use) {
@@ -243,7 +235,7 @@ static void take_optimize(const AttributeUse *use) {
 
 // copy(name) takes over all but the attributes that concern the symbol itself.
 static void take_copy(const AttributeUse *use) {
-    const uint64_t copied = 1ull << ATTRIBUTE_COLD | 1ull << ATTRIBUTE_CONST | 1ull << ATTRIBUTE_HOT | 1ull << ATTRIBUTE_LEAF |
+    const uint64_t copied = 1ull << ATTRIBUTE_COLD | 1ull << ATTRIBUTE_CONST | 1ull << ATTRIBUTE_HOT |
                             1ull << ATTRIBUTE_MALLOC | 1ull << ATTRIBUTE_NORETURN | 1ull << ATTRIBUTE_NOTHROW |
                             1ull << ATTRIBUTE_PURE | 1ull << ATTRIBUTE_RETURNS_TWICE;
     if (!use->count || use->arguments[0]->kind != EXPR_VARIABLE)
@@ -279,10 +271,10 @@ static const AttributeRow attribute_rows[] = {
     {"access", NO_FLAG, NULL},
     {"alias", NO_FLAG, take_alias},
     {"aligned", NO_FLAG, take_aligned},
-    {"alloc_align", NO_FLAG, take_alloc_align},
+    {"alloc_align", NO_FLAG, NULL},
     {"alloc_size", NO_FLAG, take_alloc_size},
     {"always_inline", ATTRIBUTE_ALWAYS_INLINE, NULL},
-    {"artificial", ATTRIBUTE_ARTIFICIAL, NULL},
+    {"artificial", NO_FLAG, NULL},
     {"assume_aligned", NO_FLAG, NULL},
     {"cdecl", NO_FLAG, NULL},
     {"cf_check", NO_FLAG, NULL},
@@ -310,13 +302,13 @@ static const AttributeRow attribute_rows[] = {
     {"indirect_branch", NO_FLAG, refuse},
     {"indirect_return", NO_FLAG, NULL},
     {"interrupt", NO_FLAG, refuse},
-    {"leaf", ATTRIBUTE_LEAF, NULL},
+    {"leaf", NO_FLAG, NULL},
     {"malloc", NO_FLAG, take_malloc},
     {"may_alias", ATTRIBUTE_MAY_ALIAS, NULL},
     {"mode", NO_FLAG, take_mode},
     {"ms_abi", NO_FLAG, refuse},
     {"ms_struct", NO_FLAG, refuse},
-    {"naked", ATTRIBUTE_NAKED, NULL},
+    {"naked", ATTRIBUTE_NAKED, refuse},
     {"no_address_safety_analysis", NO_FLAG, NULL},
     {"no_caller_saved_registers", NO_FLAG, refuse},
     {"no_icf", NO_FLAG, NULL},
@@ -346,7 +338,7 @@ static const AttributeRow attribute_rows[] = {
     {"pure", ATTRIBUTE_PURE, NULL},
     {"regparm", NO_FLAG, NULL},
     {"retain", ATTRIBUTE_RETAIN, NULL},
-    {"returns_nonnull", ATTRIBUTE_RETURNS_NONNULL, NULL},
+    {"returns_nonnull", NO_FLAG, NULL},
     {"returns_twice", ATTRIBUTE_RETURNS_TWICE, NULL},
     {"scalar_storage_order", NO_FLAG, take_storage_order},
     {"section", NO_FLAG, take_section},
@@ -355,7 +347,7 @@ static const AttributeRow attribute_rows[] = {
     {"stack_protect", ATTRIBUTE_STACK_PROTECT, NULL},
     {"symver", NO_FLAG, take_symver},
     {"sysv_abi", NO_FLAG, NULL},
-    {"target", NO_FLAG, take_target},
+    {"target", NO_FLAG, NULL},
     {"target_clones", NO_FLAG, NULL},
     {"tls_model", ATTRIBUTE_TLS_MODEL, take_tls_model},
     {"transparent_union", ATTRIBUTE_TRANSPARENT_UNION, NULL},
@@ -537,7 +529,6 @@ static void merge_rare_attributes(RareAttributes *merged, const RareAttributes *
     TAKE_IF_STATED(section);
     TAKE_IF_STATED(alias);
     TAKE_IF_STATED(symbol_version);
-    TAKE_IF_STATED(target);
     TAKE_IF_STATED(deprecation_message);
     TAKE_IF_STATED(call_message);
     TAKE_IF_STATED(cleanup);
@@ -545,7 +536,6 @@ static void merge_rare_attributes(RareAttributes *merged, const RareAttributes *
     TAKE_IF_STATED(destructor_priority);
     TAKE_IF_STATED(alloc_size[0]);
     TAKE_IF_STATED(alloc_size[1]);
-    TAKE_IF_STATED(alloc_align);
     TAKE_IF_STATED(format_kind);
     TAKE_IF_STATED(format_index);
     TAKE_IF_STATED(format_first);

@@ -7,8 +7,8 @@ static bool suits_union_member(const Expr *value, const Type *member) {
     if (unqualified_types_compatible(member, type))
         return true;
     return is_pointer(member) &&
-           (is_null_pointer_constant(value) ||
-            (is_pointer(type) && (is_void(member->base) || is_void(type->base) || pointees_agree(member->base, type->base))));
+           (is_null_pointer_constant(value) || (is_pointer(type) && (is_void(member->base) || is_void(type->base) ||
+                                                                     pointees_agree(member->base, type->base))));
 }
 
 // The argument travels as the union's first member does.

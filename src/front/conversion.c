@@ -252,7 +252,7 @@ Expr *convert_for(Parser *parser, Purpose purpose, Expr *expr, Type *type) {
     Assignment assignment = {parser, purpose, value, type->unqualified};
     if (is_arithmetic(from) && is_arithmetic(type)) {
         check_constant_fits(parser, value, type, type->bits);
-return convert(parser, value, type);
+        return convert(parser, value, type);
     }
     if (is_scalar(from) && is_scalar(type) && check_scalar_assignment(&assignment))
         return convert(parser, value, type);
@@ -282,7 +282,8 @@ static void inspect_pointer_cast(Parser *parser, const Type *type, const Expr *v
     } else if (from->size != type->size && is_pointer(from)) {
         if (!is_boolean(type) && type->kind != TYPE_ENUM)
             warn(parser, WARNING_POINTER_TO_INT_CAST, location, "cast from a pointer to an integer of another size");
-    } else if (from->size != type->size && value->kind != EXPR_INTEGER && !is_boolean(from) && from->kind != TYPE_ENUM) {
+    } else if (from->size != type->size && value->kind != EXPR_INTEGER && !is_boolean(from) &&
+               from->kind != TYPE_ENUM) {
         Wide ignored;
         if (!evaluate_integer(parser->context, value, &ignored))
             warn(parser, WARNING_INT_TO_POINTER_CAST, location, "cast to a pointer from an integer of another size");

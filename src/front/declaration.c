@@ -45,9 +45,9 @@ static Initializer *initialize(const Declaration *declaration, Decl *decl) {
     Parser *parser = declaration->parser;
     decl->is_constexpr = declaration->specifiers->is_constexpr;
     if (decl->is_constexpr && decl->type->qualifiers != QUALIFIER_CONST)
-reject(declaration, "is 'constexpr', and cannot be volatile, atomic or restrict-qualified");
-if (!declaration->has_initializer) {
-if (decl->is_constexpr)
+        reject(declaration, "is 'constexpr', and cannot be volatile, atomic or restrict-qualified");
+    if (!declaration->has_initializer) {
+        if (decl->is_constexpr)
             reject(declaration, "is 'constexpr' but has no initializer");
         return NULL;
     }

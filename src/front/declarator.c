@@ -5,8 +5,8 @@
 #include "front/syntax.h"
 
 typedef struct Derivation {
-    uint8_t kind;       // TYPE_POINTER, TYPE_ARRAY or TYPE_FUNCTION
-    uint8_t qualifiers; // Of a pointer, or within the brackets of an array.
+    uint8_t kind;                   // TYPE_POINTER, TYPE_ARRAY or TYPE_FUNCTION
+    uint8_t qualifiers;             // Of a pointer, or within the brackets of an array.
     bool is_static, is_unspecified; // [static n] and [*]
     Location location;
     struct Derivation *next;
@@ -28,7 +28,7 @@ static Derivation *new_derivation(Parser *parser, TypeKind kind, Derivation *nex
 // ---- Parameters ----
 
 void check_implicit_int(Parser *parser, const Specifiers *specifiers, const Declarator *declarator) {
-    if (UNLIKELY(specifiers->has_implicit_int) )
+    if (UNLIKELY(specifiers->has_implicit_int))
         warn(parser, WARNING_IMPLICIT_INT, declarator->location, "the type of '%s' defaults to 'int'",
              declarator->name ? declarator->name->text : "<unnamed>");
 }
@@ -90,7 +90,8 @@ static void parse_prototype(Parser *parser, ParameterList *list, Signature *sign
     signature->parameters = NEW_UNSET_ARRAY(&parser->context->arena, Type *, list->count);
     for (uint32_t i = 0; i < list->count; i++) {
         Type *type = list->decls[i]->type;
-        signature->parameters[i] = qualified_type(&parser->types, type->unqualified, type->qualifiers & QUALIFIER_ATOMIC);
+        signature->parameters[i] =
+            qualified_type(&parser->types, type->unqualified, type->qualifiers & QUALIFIER_ATOMIC);
     }
 }
 
@@ -113,7 +114,8 @@ static bool at_identifier_list(Parser *parser) {
 }
 
 void save_other_bindings(Parser *parser, ParameterList *list) {
-    for (const Binding *binding = parser->bindings; binding && binding->depth == parser->depth; binding = binding->previous)
+    for (const Binding *binding = parser->bindings; binding && binding->depth == parser->depth;
+         binding = binding->previous)
         if (!binding->decl || !binding->decl->is_parameter)
             VEC_PUSH(&parser->passing, list->other_bindings, *binding);
 }
@@ -239,7 +241,8 @@ static Type *derive_sized_array(Parser *parser, Type *element, Expr *length) {
     Wide count = length->bits;
     if (!is_integer(length->type)) {
         if (!is_error(length))
-            report(parser, length->location, "the size of an array has the non-integer type %s", quoted(parser, length->type));
+            report(parser, length->location, "the size of an array has the non-integer type %s",
+                   quoted(parser, length->type));
         return basic_type(parser, TYPE_ERROR);
     }
     if (length->kind != EXPR_INTEGER && (has_effects(length) || !evaluate_integer(parser->context, length, &count))) {
@@ -288,7 +291,8 @@ static Type *derive_array(Parser *parser, Type *element, const Derivation *array
     }
     if (array->is_unspecified)
         return derive_variable_array(parser, element, NULL, array->location);
-    return array->length ? derive_sized_array(parser, element, array->length) : incomplete_array_of(&parser->types, element);
+    return array->length ? derive_sized_array(parser, element, array->length)
+                         : incomplete_array_of(&parser->types, element);
 }
 
 static Type *derive_function(Parser *parser, Type *result, const Derivation *function) {
@@ -298,8 +302,10 @@ static Type *derive_function(Parser *parser, Type *result, const Derivation *fun
     }
     if (UNLIKELY(parser->warns_of_style)) {
         if (result->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE))
-            warn(parser, WARNING_IGNORED_QUALIFIERS, function->location, "qualifiers on a function's result are ignored");
-        if (!function->signature.has_prototype && (function->next || !function->parameters->count) && !at(parser, TOKEN_LEFT_BRACE))
+            warn(parser, WARNING_IGNORED_QUALIFIERS, function->location,
+                 "qualifiers on a function's result are ignored");
+        if (!function->signature.has_prototype && (function->next || !function->parameters->count) &&
+            !at(parser, TOKEN_LEFT_BRACE))
             warn(parser, WARNING_STRICT_PROTOTYPES, function->location, "function declaration is not a prototype");
     }
     return function_returning(&parser->types, result->unqualified, function->signature);

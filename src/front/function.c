@@ -11,7 +11,8 @@ static void declare_old_style_parameter(Parser *parser, ParameterList *list, Dec
             return;
         }
     }
-    report(parser, decl->location, "'%s' is declared as a parameter, but is not in the parameter list", decl->name->text);
+    report(parser, decl->location, "'%s' is declared as a parameter, but is not in the parameter list",
+           decl->name->text);
 }
 
 // The declarations between `)` and `{`.
@@ -160,7 +161,8 @@ void hand_over_function(Parser *parser, Function *function) {
 
 void parse_function_definition(Parser *parser, const Specifiers *specifiers, Declarator *declarator) {
     if (parser->function) {
-        report(parser, declarator->location, "'%s' is a nested function, which hone does not support", declarator->name->text);
+        report(parser, declarator->location, "'%s' is a nested function, which hone does not support",
+               declarator->name->text);
         if (!lookup_in_scope(parser, declarator->name))
             bind(parser, declarator->name,
                  new_decl(parser, DECL_STATIC, declarator->name, basic_type(parser, TYPE_ERROR), declarator->location));

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     Parser *parser;
     const Decl *object;
-Image image;
-VEC(Level) levels;
+    Image image;
+    VEC(Level) levels;
     VEC(UnionChoice) choices;
     Map union_members;    // A union, by offset and depth -> one more than the index of the member last initialized.
     uint64_t open_length; // Of the array of unknown length: the whole object, or its flexible member.
@@ -298,9 +298,11 @@ static bool is_exact_constant(Context *context, const Expr *value, const Type *t
 
 static Expr *convert_initializer(Parser *parser, const Decl *object, Expr *expr, Type *type) {
     expr = value_of(parser, expr);
-    if (UNLIKELY(object->is_constexpr) && is_scalar(type) && is_scalar(expr->type) && !is_exact_constant(parser->context, expr, type)) {
+    if (UNLIKELY(object->is_constexpr) && is_scalar(type) && is_scalar(expr->type) &&
+        !is_exact_constant(parser->context, expr, type)) {
         underline(parser, expr);
-        report(parser, expr->first, "a 'constexpr' object needs a constant that %s holds exactly", quoted(parser, type->unqualified));
+        report(parser, expr->first, "a 'constexpr' object needs a constant that %s holds exactly",
+               quoted(parser, type->unqualified));
         return new_error(parser, expr->location);
     }
     return convert_for(parser, FOR_INITIALIZATION, expr, type);
@@ -481,14 +483,14 @@ static void remember_constant_value(Parser *parser, Decl *object, const Initiali
     Constant constant;
     if (value->kind == EXPR_INTEGER || value->kind == EXPR_FLOAT)
         object->value = value;
-    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant) )
- object->value = new_constant(parser, value->type, &constant, value->location);
-    
+    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant))
+        object->value = new_constant(parser, value->type, &constant, value->location);
 }
 
 static Initializer *parse_general_initializer(Parser *parser, Decl *object, Expr *first) {
     ArenaMark mark = arena_mark(&parser->context->scratch);
-    Cursor cursor = {.parser = parser, .object = object, .image = {.parser = parser, .is_static = object->kind == DECL_STATIC}};
+    Cursor cursor = {
+        .parser = parser, .object = object, .image = {.parser = parser, .is_static = object->kind == DECL_STATIC}};
     Subobject whole = {.type = object->type};
     if (object->type->has_variable_size) {
         if (first || !at(parser, TOKEN_LEFT_BRACE) || peek(parser)->kind != TOKEN_RIGHT_BRACE) {
@@ -538,7 +540,7 @@ static Decl *new_unnamed_object(Parser *parser, Type *type, bool is_static, Loca
 }
 
 static bool makes_static_literals(const Parser *parser) {
-    return parser->in_static_initializer || (!parser->function && !parser->prototype_depth);
+    return parser->function ? parser->in_static_initializer && !parser->unevaluated : !parser->prototype_depth;
 }
 
 static Expr *new_literal(Parser *parser, Decl *object, Initializer *initializer, Location location) {

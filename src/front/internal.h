@@ -106,7 +106,8 @@ typedef struct Binding {
     uint32_t depth;           // Of its scope: 0 for the file.
 } Binding;
 
-// No jump may enter the scope of a variably modified type, or a statement expression. Those around a place form a chain.
+// No jump may enter the scope of a variably modified type, or a statement expression. Those around a place form a
+// chain.
 typedef struct JumpBarrier {
     struct JumpBarrier *outer;
     uint32_t depth;
@@ -149,7 +150,7 @@ struct Parser {
     Location previous; // Of the token before the current one.
     bool has_next;     // Also set while unwinding.
     bool is_unwinding;
-    bool has_recovered; // Some tokens have been skipped.
+    bool has_recovered;         // Some tokens have been skipped.
     bool had_next;              // `has_next` when unwinding began.
     bool last_message_shown;    // Decides about its notes.
     uint32_t unclosed_braces;   // Left open by the productions that have unwound...
@@ -167,7 +168,7 @@ struct Parser {
     Arena passing;       // Released after each external declaration.
     VEC(void *) stack;   // Collects the items of nested lists before their length is known.
     VEC(Member) members; // Likewise.
-    VEC(Token) strings; // Adjacent literals.
+    VEC(Token) strings;  // Adjacent literals.
     Buffer text;         // For the string literal being read.
 
     Binding *bindings; // The newest in a block or prototype.
@@ -176,12 +177,12 @@ struct Parser {
     uint32_t prototype_depth; // How many parameter lists are open.
     Map hidden_externals;     // Name -> a Decl with linkage that has no binding at file scope.
 
-    FunctionState *function; // Null outside bodies.
-    Expr *pending_sizes;     // Assignments to the size variables of the types just read, not yet placed in the tree.
-    uint32_t unevaluated;    // Depth of sizeof and its kin.
-    uint32_t unreachable;    // Depth of operands that a constant condition rules out.
-    uint32_t extension;      // Depth of __extension__.
-    Location address_operand; // Of the token after the latest unary `&`.
+    FunctionState *function;    // Null outside bodies.
+    Expr *pending_sizes;        // Assignments to the size variables of the types just read, not yet placed in the tree.
+    uint32_t unevaluated;       // Depth of sizeof and its kin.
+    uint32_t unreachable;       // Depth of operands that a constant condition rules out.
+    uint32_t extension;         // Depth of __extension__.
+    Location address_operand;   // Of the token after the latest unary `&`.
     bool in_static_initializer; // Or in any other constant expression.
     bool is_pedantic;
     bool warns_of_style; // Some warning option is given, so it may pay to look for more than errors.

@@ -18,7 +18,8 @@ static void check_barriers(Parser *parser, const JumpBarrier *source, const Jump
     if (!target || source == target)
         return;
     if (target->decl) {
-        report(parser, location, "jump into the scope of '%s', which has a variably modified type", target->decl->name->text);
+        report(parser, location, "jump into the scope of '%s', which has a variably modified type",
+               target->decl->name->text);
         add_note(parser, target->location, "'%s' is declared here", target->decl->name->text);
     } else {
         report(parser, location, "jump into a statement expression");
@@ -30,7 +31,8 @@ static void check_barriers(Parser *parser, const JumpBarrier *source, const Jump
 static Label *new_label(Parser *parser, Name *name, Location location) {
     FunctionState *function = parser->function;
     Label *label = NEW(name ? &parser->context->arena : parser->tree, Label);
-    *label = (Label){.name = name, .location = location, .index = function->tree->label_count++, .attributes = &no_attributes};
+    *label = (Label){
+        .name = name, .location = location, .index = function->tree->label_count++, .attributes = &no_attributes};
     if (name)
         VEC_PUSH(&parser->passing, function->named_labels, label);
     return label;
@@ -109,7 +111,8 @@ static void report_undefined_label(Parser *parser, const Label *label) {
     VEC_EACH (Label *, other, parser->function->named_labels)
         if ((*other)->is_defined)
             suggestion_consider(&suggestion, (*other)->name->text);
-    report(parser, label->location, "use of the undefined label '%s'%s", label->name->text, did_you_mean(parser, suggestion.best));
+    report(parser, label->location, "use of the undefined label '%s'%s", label->name->text,
+           did_you_mean(parser, suggestion.best));
 }
 
 void check_jumps(Parser *parser) {

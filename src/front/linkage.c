@@ -6,7 +6,9 @@ const char *assembler_name(const Decl *decl) {
 }
 
 void note_previous(Parser *parser, const Decl *previous) {
-    const char *what = previous->is_implicit ? "implicit declaration" : previous->is_defined ? "definition" : "declaration";
+    const char *what = previous->is_implicit  ? "implicit declaration"
+                       : previous->is_defined ? "definition"
+                                              : "declaration";
     if (previous->kind == DECL_ENUMERATOR || !parser->last_message_shown)
         add_note(parser, previous->location, "previous declaration is here");
     else
@@ -65,7 +67,8 @@ static bool merge_types(Parser *parser, Decl *decl, const Declarator *declarator
         note_previous(parser, decl);
         decl->type = type;
     } else if (!is_function(type) || !is_covered_by_prototype(decl->type, declarator)) {
-        report(parser, declarator->location, "conflicting types for '%s': here it is %s", decl->name->text, quoted(parser, type));
+        report(parser, declarator->location, "conflicting types for '%s': here it is %s", decl->name->text,
+               quoted(parser, type));
         note_previous(parser, decl);
         return false;
     }
@@ -85,7 +88,7 @@ static bool is_replaceable(const Parser *parser, const Decl *decl) {
 
 static void drop_inline_definition(Parser *parser, Decl *decl) {
     Attributes *attributes = copy_attributes(parser, decl->attributes, NULL);
-    attributes->flags &= ~(1ull << ATTRIBUTE_ALWAYS_INLINE | 1ull << ATTRIBUTE_GNU_INLINE | 1ull << ATTRIBUTE_ARTIFICIAL);
+    attributes->flags &= ~(1ull << ATTRIBUTE_ALWAYS_INLINE | 1ull << ATTRIBUTE_GNU_INLINE);
     decl->attributes = attributes;
     decl->body = NULL;
     decl->is_defined = decl->is_inline = decl->is_inline_only = false;
@@ -100,7 +103,8 @@ static void merge_inline(Parser *parser, Decl *decl, const Specifiers *specifier
     decl->is_inline |= is_inline;
     decl->forces_external_definition |= !is_inline || is_extern;
     decl->forces_gnu_definition |= is_inline ? !is_extern : is_definition;
-    bool is_forced = has_gnu_inline_rules(parser, decl) ? decl->forces_gnu_definition : decl->forces_external_definition;
+    bool is_forced =
+        has_gnu_inline_rules(parser, decl) ? decl->forces_gnu_definition : decl->forces_external_definition;
     decl->is_inline_only = (decl->is_defined || is_definition) && decl->linkage == DECL_EXTERNAL && !is_forced;
 }
 
@@ -168,9 +172,11 @@ static void add_attributes(Parser *parser, Decl *decl, const Declarator *declara
     const Attributes *of_type = declarator->type->attributes;
     if (stated->rare->alias && !decl->attributes->rare->alias)
         VEC_PUSH(&parser->context->arena, parser->aliases, decl);
-    if (has_attribute(stated, ATTRIBUTE_WEAK) && decl->linkage == DECL_INTERNAL && !has_attribute(stated, ATTRIBUTE_WEAKREF))
+    if (has_attribute(stated, ATTRIBUTE_WEAK) && decl->linkage == DECL_INTERNAL &&
+        !has_attribute(stated, ATTRIBUTE_WEAKREF))
         report(parser, declarator->location, "the weak symbol '%s' cannot be static", decl->name->text);
-    decl->attributes = merge_attributes(parser, decl->attributes, of_type ? merge_attributes(parser, of_type, stated) : stated);
+    decl->attributes =
+        merge_attributes(parser, decl->attributes, of_type ? merge_attributes(parser, of_type, stated) : stated);
     apply_pragmas(parser, decl);
 }
 

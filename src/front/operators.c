@@ -3,12 +3,30 @@
 
 const char *operator_spelling(ExprKind kind) {
     static const char *const spellings[] = {
-        [EXPR_NEGATE] = "-",      [EXPR_COMPLEMENT] = "~",    [EXPR_ADD] = "+",           [EXPR_SUBTRACT] = "-",
-        [EXPR_MULTIPLY] = "*",    [EXPR_DIVIDE] = "/",        [EXPR_REMAINDER] = "%",     [EXPR_AND] = "&",
-        [EXPR_OR] = "|",          [EXPR_XOR] = "^",           [EXPR_SHIFT_LEFT] = "<<",   [EXPR_SHIFT_RIGHT] = ">>",
-        [EXPR_EQUAL] = "==",      [EXPR_NOT_EQUAL] = "!=",    [EXPR_LESS] = "<",          [EXPR_LESS_EQUAL] = "<=",
-        [EXPR_GREATER] = ">",     [EXPR_GREATER_EQUAL] = ">=", [EXPR_NOT] = "!",          [EXPR_LOGICAL_AND] = "&&",
-        [EXPR_LOGICAL_OR] = "||", [EXPR_POINTER_ADD] = "+",   [EXPR_POINTER_SUBTRACT] = "-", [EXPR_POINTER_DIFFERENCE] = "-",
+        [EXPR_NEGATE] = "-",
+        [EXPR_COMPLEMENT] = "~",
+        [EXPR_ADD] = "+",
+        [EXPR_SUBTRACT] = "-",
+        [EXPR_MULTIPLY] = "*",
+        [EXPR_DIVIDE] = "/",
+        [EXPR_REMAINDER] = "%",
+        [EXPR_AND] = "&",
+        [EXPR_OR] = "|",
+        [EXPR_XOR] = "^",
+        [EXPR_SHIFT_LEFT] = "<<",
+        [EXPR_SHIFT_RIGHT] = ">>",
+        [EXPR_EQUAL] = "==",
+        [EXPR_NOT_EQUAL] = "!=",
+        [EXPR_LESS] = "<",
+        [EXPR_LESS_EQUAL] = "<=",
+        [EXPR_GREATER] = ">",
+        [EXPR_GREATER_EQUAL] = ">=",
+        [EXPR_NOT] = "!",
+        [EXPR_LOGICAL_AND] = "&&",
+        [EXPR_LOGICAL_OR] = "||",
+        [EXPR_POINTER_ADD] = "+",
+        [EXPR_POINTER_SUBTRACT] = "-",
+        [EXPR_POINTER_DIFFERENCE] = "-",
     };
     return spellings[kind];
 }
@@ -333,8 +351,9 @@ static Type *common_pointer_type(const Operands *arms) {
         target = composite_type(&parser->types, left, right);
     } else if (!is_void(left) && !is_void(right)) {
         underline_operands(arms);
-        warn(parser, WARNING_CONSTRAINT, arms->location, "pointer type mismatch in a conditional expression (%s and %s)",
-             quoted(parser, arms->left->type), quoted(parser, arms->right->type));
+        warn(parser, WARNING_CONSTRAINT, arms->location,
+             "pointer type mismatch in a conditional expression (%s and %s)", quoted(parser, arms->left->type),
+             quoted(parser, arms->right->type));
     }
     unsigned qualifiers = (left->qualifiers | right->qualifiers) & ~QUALIFIER_ATOMIC;
     return pointer_to(&parser->types, qualified_type(&parser->types, target, qualifiers));

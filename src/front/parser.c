@@ -90,7 +90,8 @@ static void complete_tentative_definition(Parser *parser, Decl *decl) {
         warn(parser, WARNING_OTHER, decl->location, "array '%s' is assumed to have one element", decl->name->text);
         decl->type = array_of(&parser->types, decl->type->base, 1);
     } else {
-        report(parser, decl->location, "variable '%s' has the incomplete type %s", decl->name->text, quoted(parser, decl->type));
+        report(parser, decl->location, "variable '%s' has the incomplete type %s", decl->name->text,
+               quoted(parser, decl->type));
     }
 }
 
@@ -122,8 +123,9 @@ static void resolve_alias(Parser *parser, Decl *alias) {
 
 static bool must_be_emitted(const Parser *parser, const Decl *function) {
     const uint64_t keeping = 1ull << ATTRIBUTE_USED | 1ull << ATTRIBUTE_CONSTRUCTOR | 1ull << ATTRIBUTE_DESTRUCTOR;
-    return !function->is_inline_only && (function->linkage == DECL_EXTERNAL || (function->attributes->flags & keeping) ||
-                                         parser->options->keep_unused_functions);
+    return !function->is_inline_only &&
+           (function->linkage == DECL_EXTERNAL || (function->attributes->flags & keeping) ||
+            parser->options->keep_unused_functions);
 }
 
 static void hand_over_definitions(Parser *parser) {
@@ -147,9 +149,9 @@ static void hand_over_definitions(Parser *parser) {
 
 void parse_unit(Parser *parser) {
     advance(parser);
-if (at(parser, TOKEN_END))
-note_extension(parser, parser->token.location, "an empty translation unit");
-while (!at(parser, TOKEN_END)) {
+    if (at(parser, TOKEN_END))
+        note_extension(parser, parser->token.location, "an empty translation unit");
+    while (!at(parser, TOKEN_END)) {
         parse_external_declaration(parser);
         if (parser->is_unwinding)
             recover(parser);

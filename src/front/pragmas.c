@@ -123,7 +123,8 @@ static bool take_symbol_pragma(Parser *parser, const Token *token, bool is_weak)
 static bool take_optimize(Parser *parser, const Token *token) {
     for (; token->kind != TOKEN_END; token++)
         if (token->kind == TOKEN_STRING || token->kind == TOKEN_NUMBER)
-            apply_optimize_option(&parser->pragmas->optimize, arena_string(&parser->passing, token->text, token_length(token)));
+            apply_optimize_option(&parser->pragmas->optimize,
+                                  arena_string(&parser->passing, token->text, token_length(token)));
     return true;
 }
 
@@ -176,7 +177,8 @@ void apply_pragmas(Parser *parser, Decl *decl) {
         attributes->visibility = VEC_LAST(pragmas->visibilities);
         decl->attributes = attributes;
     }
-    const Attributes *stated = pragmas->symbols.count ? map_get(&pragmas->symbol_attributes, pointer_key(decl->name)).pointer : NULL;
+    const Attributes *stated =
+        pragmas->symbols.count ? map_get(&pragmas->symbol_attributes, pointer_key(decl->name)).pointer : NULL;
     if (stated)
         give_attributes(parser, decl, stated);
 }

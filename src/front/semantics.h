@@ -121,7 +121,7 @@ const Member *require_member(Parser *parser, const Type *record, const Name *nam
 // ---- layout.c ----
 
 // The member that is named so, or the anonymous one that holds it; or null.
-const Member *find_member(const Type *record, const Name *name);
+const Member *find_member(const Type *type, const Name *name);
 // Places the members and completes the type. `pack` limits their alignment, unless it is 0.
 void lay_out_record(Parser *parser, Type *type, uint32_t pack);
 

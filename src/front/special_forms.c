@@ -1,5 +1,5 @@
-// Expressions that look like calls but take types or choose among their operands: _Generic, and the builtins that have a
-// syntax of their own. Each function here reads what stands between the parentheses.
+// Expressions that look like calls but take types or choose among their operands: _Generic, and the builtins that have
+// a syntax of their own. Each function here reads what stands between the parentheses.
 #include "front/syntax.h"
 
 static Expr *parse_unevaluated(Parser *parser) {
@@ -83,7 +83,8 @@ static Expr *parse_va_arg(Parser *parser, Location location) {
     list = is_array(wanted) ? value_of(parser, list) : build_address(parser, list, location);
     if (is_error(list) || is_error_type(type))
         return new_error(parser, location);
-    if (!is_pointer(list->type) || !unqualified_types_compatible(list->type->base, is_array(wanted) ? wanted->base : wanted)) {
+    if (!is_pointer(list->type) ||
+        !unqualified_types_compatible(list->type->base, is_array(wanted) ? wanted->base : wanted)) {
         underline(parser, list);
         report(parser, list->location, "the first argument of 'va_arg' is not a 'va_list'");
         return new_error(parser, location);
@@ -96,8 +97,8 @@ static Expr *parse_va_arg(Parser *parser, Location location) {
     if (passed->size == type->size)
         passed = type;
     else
-        warn(parser, WARNING_OTHER, parser->previous, "%s is promoted to %s when passed through '...'", quoted(parser, type),
-             quoted(parser, passed));
+        warn(parser, WARNING_OTHER, parser->previous, "%s is promoted to %s when passed through '...'",
+             quoted(parser, type), quoted(parser, passed));
     Expr *expr = new_unary(parser, EXPR_VA_ARG, passed, list, location);
     expr->flags |= EXPR_HAS_EFFECTS;
     return new_sequence(parser, sizes, convert(parser, expr, type));
@@ -182,7 +183,15 @@ static Expr *parse_complex(Parser *parser, Location location) {
 
 // gcc's numbering.
 static int type_class(const Type *type) {
-    enum { VOID_CLASS, INTEGER_CLASS, POINTER_CLASS = 5, REAL_CLASS = 8, COMPLEX_CLASS, STRUCT_CLASS = 12, UNION_CLASS };
+    enum {
+        VOID_CLASS,
+        INTEGER_CLASS,
+        POINTER_CLASS = 5,
+        REAL_CLASS = 8,
+        COMPLEX_CLASS,
+        STRUCT_CLASS = 12,
+        UNION_CLASS
+    };
     if (is_real(type))
         return is_integer(type) ? INTEGER_CLASS : REAL_CLASS;
     if (is_record(type))
@@ -281,7 +290,8 @@ static Expr *parse_tgmath(Parser *parser, Location location) {
         if (is_error(operands[i]))
             return operands[i];
     GenericCall call;
-    Expr *function = count && split_generic_call(parser, operands, count, &call) ? choose_generic_function(parser, &call) : NULL;
+    Expr *function =
+        count && split_generic_call(parser, operands, count, &call) ? choose_generic_function(parser, &call) : NULL;
     if (function)
         return build_call(parser, function, call.arguments, call.argument_count, parser->token.location);
     report(parser, location, "no function matches this type-generic call");

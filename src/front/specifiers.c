@@ -23,8 +23,8 @@ static void set_base(Parser *parser, TypeWords *words, Type *type, bool takes_mo
 }
 
 static void take_basic_type(Parser *parser, TypeWords *words) {
-    static const uint8_t kinds[] = {TYPE_VOID,    TYPE_BOOL,    TYPE_CHAR,     TYPE_INT,     TYPE_INT128,
-                                    TYPE_FLOAT,   TYPE_DOUBLE,  TYPE_FLOAT16,  TYPE_FLOAT32, TYPE_FLOAT32X,
+    static const uint8_t kinds[] = {TYPE_VOID,    TYPE_BOOL,     TYPE_CHAR,    TYPE_INT,     TYPE_INT128,
+                                    TYPE_FLOAT,   TYPE_DOUBLE,   TYPE_FLOAT16, TYPE_FLOAT32, TYPE_FLOAT32X,
                                     TYPE_FLOAT64, TYPE_FLOAT64X, TYPE_FLOAT128};
     const Token *token = &parser->token;
     Type *type = basic_type(parser, kinds[token->kind - KEYWORD_VOID]);
@@ -86,7 +86,8 @@ static Type *modified_type(Parser *parser, const TypeWords *words, Type *type) {
 
 static Type *assemble_type(Parser *parser, const TypeWords *words, Location location) {
     Type *type = words->base;
-    if (type && (is_error_type(type) || (!has_modifiers(words) && (!words->takes_modifiers || type->kind != TYPE_BIT_INT))))
+    if (type &&
+        (is_error_type(type) || (!has_modifiers(words) && (!words->takes_modifiers || type->kind != TYPE_BIT_INT))))
         return type;
     if (!type) {
         bool is_bare_complex = words->is_complex && !words->sign && !words->long_count && !words->is_short;
@@ -201,7 +202,8 @@ Type *reject_unknown_type(Parser *parser) {
     Location location = parser->token.location;
     const char *suggestion = suggest_name(parser, name, true);
     if (name->tag)
-        report(parser, location, "unknown type name '%s'; did you mean %s?", name->text, quoted(parser, name->tag->type));
+        report(parser, location, "unknown type name '%s'; did you mean %s?", name->text,
+               quoted(parser, name->tag->type));
     else
         report(parser, location, "unknown type name '%s'%s", name->text, did_you_mean(parser, suggestion));
     Decl *decl = new_decl(parser, DECL_TYPEDEF, name, basic_type(parser, TYPE_ERROR), location);
@@ -296,9 +298,8 @@ Type *checked_qualified_type(Parser *parser, Type *type, unsigned qualifiers, Lo
 }
 
 void parse_specifiers(Parser *parser, DeclarationPlace place, const AttributeList *leading, Specifiers *specifiers) {
-    *specifiers = (Specifiers){.location = parser->token.location,
-                               .is_empty = true,
-                               .attributes = leading ? *leading : empty_attributes()};
+    *specifiers = (Specifiers){
+        .location = parser->token.location, .is_empty = true, .attributes = leading ? *leading : empty_attributes()};
     TypeWords words = {0};
     while (take_specifier(parser, place, specifiers, &words))
         specifiers->is_empty = false;
@@ -309,5 +310,6 @@ void parse_specifiers(Parser *parser, DeclarationPlace place, const AttributeLis
     Type *type = assemble_type(parser, &words, specifiers->location);
     if (specifiers->infers_type)
         type = basic_type(parser, TYPE_ERROR);
-    specifiers->type = words.qualifiers ? checked_qualified_type(parser, type, words.qualifiers, specifiers->location) : type;
+    specifiers->type =
+        words.qualifiers ? checked_qualified_type(parser, type, words.qualifiers, specifiers->location) : type;
 }

@@ -59,7 +59,8 @@ static const char *never_null_name(const Expr *expr) {
         location_is_from_macro(expr->first))
         return NULL;
     const Decl *decl = expr->left->decl;
-    bool is_weak = has_attribute(decl->attributes, ATTRIBUTE_WEAK) || has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
+    bool is_weak =
+        has_attribute(decl->attributes, ATTRIBUTE_WEAK) || has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
     return is_weak ? NULL : decl->name->text;
 }
 
@@ -83,7 +84,8 @@ void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Exp
     if (!is_comparison(kind) || !is_live(parser))
         return;
     if (bare_operator(left) == EXPR_NOT && left->kind == EXPR_NOT && left->left->kind != EXPR_NOT &&
-        !is_truth_value(left->left) && !is_truth_value(right) && !(right->kind == EXPR_INTEGER && wide_is_zero(right->bits)))
+        !is_truth_value(left->left) && !is_truth_value(right) &&
+        !(right->kind == EXPR_INTEGER && wide_is_zero(right->bits)))
         warn(parser, WARNING_LOGICAL_NOT_PARENTHESES, location, "'!' applies only to the left side of the comparison");
     if (left->type->kind == TYPE_ENUM && right->type->kind == TYPE_ENUM && left->type->plain != right->type->plain)
         warn(parser, WARNING_ENUM_COMPARE, location, "comparison between %s and %s", quoted(parser, left->type),
@@ -105,20 +107,23 @@ static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth) 
         return !wide_is_negative(value);
     switch (expr->kind) {
     case EXPR_CONVERT:
-        return is_integer(expr->left->type) && expr->left->type->bits <= expr->type->bits - expr->left->type->is_unsigned &&
+        return is_integer(expr->left->type) &&
+               expr->left->type->bits <= expr->type->bits - expr->left->type->is_unsigned &&
                is_never_negative(parser, expr->left, depth);
     case EXPR_AND:
         return is_never_negative(parser, expr->left, depth) || is_never_negative(parser, expr->right, depth);
     case EXPR_REMAINDER:
     case EXPR_SHIFT_LEFT:
     case EXPR_SHIFT_RIGHT:
-        return is_never_negative(parser, expr->left, depth) && (expr->kind != EXPR_SHIFT_LEFT || expr->left->kind != EXPR_INTEGER);
+        return is_never_negative(parser, expr->left, depth) &&
+               (expr->kind != EXPR_SHIFT_LEFT || expr->left->kind != EXPR_INTEGER);
     case EXPR_CONDITIONAL:
- // An absolute value, most likely.
- if (expr->right->kind == EXPR_NEGATE || (expr->left && expr->left->kind == EXPR_NEGATE))
- return true;
- return is_never_negative(parser, expr->left ? expr->left : expr->condition, depth) && is_never_negative(parser, expr->right, depth);
- case EXPR_ADD:
+        // An absolute value, most likely.
+        if (expr->right->kind == EXPR_NEGATE || (expr->left && expr->left->kind == EXPR_NEGATE))
+            return true;
+        return is_never_negative(parser, expr->left ? expr->left : expr->condition, depth) &&
+               is_never_negative(parser, expr->right, depth);
+    case EXPR_ADD:
     case EXPR_MULTIPLY:
     case EXPR_DIVIDE:
     case EXPR_OR:
@@ -144,7 +149,8 @@ static bool fits_as_signed(Parser *parser, const Expr *expr, const Type *common)
     return expr->type->bits < common->bits || is_bit_field(expr);
 }
 
-void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, const Type *common, Location location) {
+void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, const Type *common,
+                   Location location) {
     if (!common->is_unsigned || !is_live(parser) || left->type->is_unsigned == right->type->is_unsigned ||
         !warning_enabled(parser->context, WARNING_SIGN_COMPARE, location))
         return;
@@ -154,7 +160,8 @@ void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *
     underline(parser, left);
     underline(parser, right);
     warn(parser, WARNING_SIGN_COMPARE, location, "%s integers of different signedness: %s and %s",
-         kind == EXPR_CONDITIONAL ? "'?:' chooses between" : "comparison of", quoted(parser, left->type), quoted(parser, right->type));
+         kind == EXPR_CONDITIONAL ? "'?:' chooses between" : "comparison of", quoted(parser, left->type),
+         quoted(parser, right->type));
 }
 
 void inspect_condition(Parser *parser, const Expr *condition) {
@@ -163,7 +170,8 @@ void inspect_condition(Parser *parser, const Expr *condition) {
         warn(parser, WARNING_PARENTHESES, condition->location,
              "an assignment is used as a condition; write '==', or add parentheses");
     } else if (never_null_name(condition) && is_live(parser)) {
-        warn(parser, WARNING_ADDRESS, condition->location, "the address of '%s' is always true", never_null_name(condition));
+        warn(parser, WARNING_ADDRESS, condition->location, "the address of '%s' is always true",
+             never_null_name(condition));
     }
 }
 
@@ -180,8 +188,8 @@ static void inspect_unused_result(Parser *parser, const Expr *call, bool is_cast
     const Attributes *attributes = callee_attributes(call);
     bool is_nodiscard = has_attribute(attributes, ATTRIBUTE_NODISCARD) ||
                         (is_record(call->type) && has_attribute(call->type->record->attributes, ATTRIBUTE_NODISCARD));
-    if (!(has_attribute(attributes, ATTRIBUTE_WARN_UNUSED_RESULT) || (is_nodiscard && !is_cast)) || is_void(call->type) ||
-        !is_live(parser))
+    if (!(has_attribute(attributes, ATTRIBUTE_WARN_UNUSED_RESULT) || (is_nodiscard && !is_cast)) ||
+        is_void(call->type) || !is_live(parser))
         return;
     underline(parser, call);
     warn(parser, WARNING_UNUSED_RESULT, call->location, "the result of '%s' should not be ignored",
@@ -197,8 +205,8 @@ static bool only_computes(const Expr *expr) {
     if (!has_effects(expr))
         return expr->kind < EXPR_CALL;
     if (expr->kind == EXPR_DEREFERENCE)
- return !(expr->type->qualifiers & QUALIFIER_VOLATILE);
- return expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_NOT;
+        return !(expr->type->qualifiers & QUALIFIER_VOLATILE);
+    return expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_NOT;
 }
 
 void inspect_discarded(Parser *parser, const Expr *expr) {
@@ -223,11 +231,12 @@ void inspect_discarded(Parser *parser, const Expr *expr) {
 void inspect_index(Parser *parser, const Expr *element, bool is_address) {
     const Expr *array = element->left, *index = element->right;
     const Type *type = array->type;
-    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size || !is_live(parser) ||
-        location_is_from_macro(element->location) || !enclosing_variable(array))
+    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size ||
+        !is_live(parser) || location_is_from_macro(element->location) || !enclosing_variable(array))
         return;
     // An array of one element or none often stands for a flexible member.
-    if (type->length <= (array->kind == EXPR_MEMBER) || (!index->bits.high && index->bits.low < type->length + is_address))
+    if (type->length <= (array->kind == EXPR_MEMBER) ||
+        (!index->bits.high && index->bits.low < type->length + is_address))
         return;
     char text[WIDE_TEXT_SIZE];
     underline(parser, element);
@@ -235,13 +244,27 @@ void inspect_index(Parser *parser, const Expr *element, bool is_address) {
          wide_to_text(index->bits, true, text), quoted(parser, type));
 }
 
+// The list of arguments has to end with a null pointer.
+static void inspect_sentinel(Parser *parser, const Expr *call, uint32_t position) {
+    const Signature *signature = &call->callee->type->base->signature;
+    if (!signature->is_variadic || call->argument_count <= signature->parameter_count + position)
+        return;
+    const Expr *argument = call->arguments[call->argument_count - 1 - position];
+    if (argument->kind == EXPR_ADDRESS || (argument->kind == EXPR_INTEGER && is_integer(argument->type)))
+        warn(parser, WARNING_FORMAT, argument->first, "the arguments do not end with a null pointer");
+}
+
 void inspect_call(Parser *parser, const Expr *call) {
+    if (has_attribute(callee_attributes(call), ATTRIBUTE_SENTINEL))
+        inspect_sentinel(parser, call, callee_attributes(call)->rare->sentinel_position);
     uint32_t nonnull = callee_attributes(call)->nonnull;
     uint32_t typed = call->callee->type->base->signature.parameter_count;
     for (uint32_t i = 0; nonnull && i < MIN(MIN(call->argument_count, typed), 32) && is_live(parser); i++) {
         const Expr *argument = call->arguments[i];
-        if ((nonnull >> i & 1) && is_pointer(argument->type) && argument->kind == EXPR_INTEGER && wide_is_zero(argument->bits))
-            warn(parser, WARNING_NONNULL, call->location, "argument %u is null, but the function requires that it is not", i + 1);
+        if ((nonnull >> i & 1) && is_pointer(argument->type) && argument->kind == EXPR_INTEGER &&
+            wide_is_zero(argument->bits))
+            warn(parser, WARNING_NONNULL, call->location,
+                 "argument %u is null, but the function requires that it is not", i + 1);
     }
 }
 
@@ -278,7 +301,8 @@ static void inspect_enum_cases(Parser *parser, const Expr *value, const SwitchTa
     for (uint32_t i = 0; i < record->enumerator_count; i++) {
         const Decl *enumerator = record->enumerators[i];
         const Expr *key = convert(parser, enumerator->value, promoted_type_of(parser, value));
-        const SwitchCase *found = table->count ? bsearch(key, table->cases, table->count, sizeof *found, locate_case) : NULL;
+        const SwitchCase *found =
+            table->count ? bsearch(key, table->cases, table->count, sizeof *found, locate_case) : NULL;
         if (found)
             is_named[found - table->cases] = true;
         else if (!has_attribute(enumerator->attributes, ATTRIBUTE_UNUSED))

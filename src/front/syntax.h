@@ -78,10 +78,10 @@ typedef struct {
     Location location;
     uint8_t storage; // KEYWORD_TYPEDEF to KEYWORD_REGISTER, or 0.
     bool is_thread_local, is_constexpr, is_inline;
-    bool is_empty;        // No specifier at all.
+    bool is_empty; // No specifier at all.
     bool has_implicit_int;
-    bool infers_type;     // __auto_type, or C23's auto: `type` has only the qualifiers.
-    bool is_plain_int;    // Not said to be signed, which matters to -funsigned-bitfields.
+    bool infers_type;  // __auto_type, or C23's auto: `type` has only the qualifiers.
+    bool is_plain_int; // Not said to be signed, which matters to -funsigned-bitfields.
     bool has_tag_specifier;
     uint32_t alignas_value;
     AttributeList attributes;
@@ -129,7 +129,7 @@ typedef struct {
     Type *type;
     ParameterList *parameters; // If it is a function declarator, and not only of function type.
     AttributeList attributes;  // The specifiers' too.
-    uint8_t array_qualifiers; // Of a parameter: those in its first brackets.
+    uint8_t array_qualifiers;  // Of a parameter: those in its first brackets.
     Location unspecified_size; // Of a `[*]`.
 } Declarator;
 

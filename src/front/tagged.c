@@ -38,7 +38,8 @@ static Type *check_member_type(Parser *parser, const Member *member) {
 
 // declarator [: width] | : width
 static void parse_member_declarator(Parser *parser, const Specifiers *specifiers) {
-    Declarator declarator = {.location = parser->token.location, .type = specifiers->type, .attributes = specifiers->attributes};
+    Declarator declarator = {
+        .location = parser->token.location, .type = specifiers->type, .attributes = specifiers->attributes};
     if (!at(parser, TOKEN_COLON))
         parse_declarator(parser, IN_RECORD, specifiers, &declarator);
     check_implicit_int(parser, specifiers, &declarator);
@@ -46,7 +47,8 @@ static void parse_member_declarator(Parser *parser, const Specifiers *specifiers
     if (accept(parser, TOKEN_COLON)) {
         Expr *width = parse_integer_constant(parser, "the width of a bit-field");
         parse_attributes(parser, &declarator.attributes);
-        if (!parser->options->signed_bitfields && specifiers->is_plain_int && is_integer(member.type) && !member.type->is_unsigned)
+        if (!parser->options->signed_bitfields && specifiers->is_plain_int && is_integer(member.type) &&
+            !member.type->is_unsigned)
             member.type = qualified_type(&parser->types, integer_of_size(&parser->types, member.type->size, true),
                                          member.type->qualifiers);
         check_bit_field(parser, &member, width);
@@ -58,14 +60,16 @@ static void parse_member_declarator(Parser *parser, const Specifiers *specifiers
 
 static void add_anonymous_member(Parser *parser, Specifiers *specifiers) {
     Type *type = specifiers->type;
-    if (!is_record(type) || (!parser->options->ms_extensions && (type->record->tag || !specifiers->has_tag_specifier))) {
+    if (!is_record(type) ||
+        (!parser->options->ms_extensions && (type->record->tag || !specifiers->has_tag_specifier))) {
         if (!is_error_type(type) && type->kind != TYPE_ENUM)
             warn(parser, WARNING_CONSTRAINT, specifiers->location, "declaration does not declare anything");
         return;
     }
     note_feature(parser, STD_C11, specifiers->location, "an anonymous structure or union");
     specifiers->attributes.values.align = MAX(specifiers->attributes.values.align, specifiers->alignas_value);
-    Member member = {.type = type, .location = specifiers->location, .attributes = keep_attributes(parser, &specifiers->attributes)};
+    Member member = {
+        .type = type, .location = specifiers->location, .attributes = keep_attributes(parser, &specifiers->attributes)};
     member.type = check_member_type(parser, &member);
     VEC_PUSH(&parser->context->arena, parser->members, member);
 }
@@ -187,7 +191,8 @@ static Decl *parse_enumerator(Parser *parser, Type *type, const Expr *previous) 
     AttributeList attributes = empty_attributes();
     parse_attributes(parser, &attributes);
     Expr *value = accept(parser, TOKEN_ASSIGN) ? parse_integer_constant(parser, "the value of an enumerator") : NULL;
-    value = arena_copy(&parser->context->arena, value ? value : next_enumerator_value(parser, previous, location), sizeof *value);
+    value = arena_copy(&parser->context->arena, value ? value : next_enumerator_value(parser, previous, location),
+                       sizeof *value);
     if (type->record->has_fixed_base) {
         if (!constant_fits(value, type->base))
             report(parser, location, "the value of '%s' does not fit %s", name->text, quoted(parser, type->base));
@@ -211,14 +216,16 @@ static Type *choose_enum_base(Parser *parser, const Record *record, const Attrib
         const Expr *value = record->enumerators[i]->value;
         bool is_negative = is_negative_constant(value);
         range.has_negative |= is_negative;
-        range.value_bits = MAX(range.value_bits, WIDE_BITS - wide_leading_zeros(is_negative ? wide_not(value->bits) : value->bits));
+        range.value_bits =
+            MAX(range.value_bits, WIDE_BITS - wide_leading_zeros(is_negative ? wide_not(value->bits) : value->bits));
     }
     bool is_short = parser->options->short_enums || has_attribute(record->attributes, ATTRIBUTE_PACKED);
     unsigned size = is_short ? 1 : 4;
     while (size < 8 && size * 8 < range.value_bits + range.has_negative)
         size *= 2;
     if (size * 8 < range.value_bits + range.has_negative)
-        warn(parser, WARNING_CONSTRAINT, record->location, "the values of an enumeration exceed the largest integer type");
+        warn(parser, WARNING_CONSTRAINT, record->location,
+             "the values of an enumeration exceed the largest integer type");
     Type *base = integer_of_size(&parser->types, size, !range.has_negative);
     return attributes->mode ? type_in_mode(parser, base, attributes) : base;
 }
@@ -327,7 +334,8 @@ static Type *find_tag(Parser *parser, TypeKind kind, Name *tag, bool is_local, L
     if (binding && (!is_local || binding->depth == parser->depth)) {
         Type *known = binding->type;
         if (known->kind != kind) {
-            report(parser, location, "'%s' is the tag of %s, which is another kind of type", tag->text, quoted(parser, known));
+            report(parser, location, "'%s' is the tag of %s, which is another kind of type", tag->text,
+                   quoted(parser, known));
             add_note(parser, known->record->location, "previous declaration is here");
             return new_tagged_type(&parser->types, kind, tag, location);
         }

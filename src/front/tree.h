@@ -17,7 +17,6 @@ typedef struct Stmt Stmt;
 
 typedef enum {
     ATTRIBUTE_ALWAYS_INLINE,
-    ATTRIBUTE_ARTIFICIAL,
     ATTRIBUTE_COLD,
     ATTRIBUTE_COMMON,
     ATTRIBUTE_CONST,
@@ -30,7 +29,6 @@ typedef enum {
     ATTRIBUTE_GNU_INLINE,
     ATTRIBUTE_HOT,
     ATTRIBUTE_IFUNC, // `alias` names the resolver.
-    ATTRIBUTE_LEAF,
     ATTRIBUTE_MALLOC,
     ATTRIBUTE_MAY_ALIAS,
     ATTRIBUTE_NAKED,
@@ -48,7 +46,6 @@ typedef enum {
     ATTRIBUTE_PACKED,
     ATTRIBUTE_PURE,
     ATTRIBUTE_RETAIN,
-    ATTRIBUTE_RETURNS_NONNULL,
     ATTRIBUTE_RETURNS_TWICE,
     ATTRIBUTE_SENTINEL,
     ATTRIBUTE_STACK_PROTECT,
@@ -75,11 +72,10 @@ typedef struct {
     const char *section;
     const char *alias; // An assembler name.
     const char *symbol_version;
-    const char *target;
     const char *deprecation_message, *call_message;
     Decl *cleanup;
     uint16_t constructor_priority, destructor_priority; // Set with their flags.
-    uint8_t alloc_size[2], alloc_align;
+    uint8_t alloc_size[2];
     uint8_t format_kind, format_index, format_first; // FormatKind
     uint8_t format_arg;
     uint8_t sentinel_position;

@@ -53,8 +53,8 @@ static void define_integers(Types *types) {
         define_integer_pair(types, TYPE_INT128, 16);
     types->size = integer_of_size(types, layout->pointer_size, true);
     types->ptrdiff = integer_of_size(types, layout->pointer_size, false);
-    types->wchar = options->short_wchar ? types->basic[TYPE_UNSIGNED_SHORT]
-                                        : integer_of_size(types, 4, !layout->wchar_is_signed);
+    types->wchar =
+        options->short_wchar ? types->basic[TYPE_UNSIGNED_SHORT] : integer_of_size(types, 4, !layout->wchar_is_signed);
 }
 
 static void define_floating(Types *types, TypeKind kind, FloatFormat format) {

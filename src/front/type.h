@@ -93,12 +93,12 @@ typedef struct Record {
     bool has_flexible_array;      // As its last member.
     bool has_const_member;        // At any depth, as is the next.
     bool has_volatile_member;
-    bool has_fixed_base; // enum e : T
-    bool has_errors;     // Members may be missing, so that their uses are not to be reported.
-    bool is_defined; // From its opening brace on.
-    VEC(Type *) early_variants; // Made while it was incomplete, so they need completing too.
+    bool has_fixed_base;          // enum e : T
+    bool has_errors;              // Members may be missing, so that their uses are not to be reported.
+    bool is_defined;              // From its opening brace on.
+    VEC(Type *) early_variants;   // Made while it was incomplete, so they need completing too.
     const struct Record *same_as; // An earlier definition that C23 makes this one compatible with, or null.
-    Map *member_index;   // Of a large record: Name -> Member.
+    Map *member_index;            // Of a large record: Name -> Member.
 } Record;
 
 typedef struct {

@@ -2,15 +2,15 @@
 #include "front/syntax.h"
 
 const MachineMode machine_modes[] = {
-    {"QI", TYPE_INT, 1, 1},         {"HI", TYPE_INT, 2, 1},         {"SI", TYPE_INT, 4, 1},
-    {"DI", TYPE_INT, 8, 1},         {"TI", TYPE_INT, 16, 1},        {"byte", TYPE_INT, 1, 1},
-    {"word", TYPE_INT, 0, 1},       {"pointer", TYPE_INT, 0, 1},    {"unwind_word", TYPE_INT, 0, 1},
-    {"HF", TYPE_FLOAT16, 0, 1},     {"SF", TYPE_FLOAT, 0, 1},       {"DF", TYPE_DOUBLE, 0, 1},
-    {"XF", TYPE_LONG_DOUBLE, 0, 1}, {"TF", TYPE_FLOAT128, 0, 1},    {"HC", TYPE_FLOAT16, 0, 1},
-    {"SC", TYPE_FLOAT, 0, 1},       {"DC", TYPE_DOUBLE, 0, 1},      {"XC", TYPE_LONG_DOUBLE, 0, 1},
-    {"TC", TYPE_FLOAT128, 0, 1},    {"V8QI", TYPE_INT, 1, 8},       {"V4HI", TYPE_INT, 2, 4},
-    {"V2SI", TYPE_INT, 4, 2},       {"V16QI", TYPE_INT, 1, 16},     {"V8HI", TYPE_INT, 2, 8},
-    {"V4SI", TYPE_INT, 4, 4},       {"V2DI", TYPE_INT, 8, 2},       {"V2SF", TYPE_FLOAT, 0, 2},
+    {"QI", TYPE_INT, 1, 1},         {"HI", TYPE_INT, 2, 1},      {"SI", TYPE_INT, 4, 1},
+    {"DI", TYPE_INT, 8, 1},         {"TI", TYPE_INT, 16, 1},     {"byte", TYPE_INT, 1, 1},
+    {"word", TYPE_INT, 0, 1},       {"pointer", TYPE_INT, 0, 1}, {"unwind_word", TYPE_INT, 0, 1},
+    {"HF", TYPE_FLOAT16, 0, 1},     {"SF", TYPE_FLOAT, 0, 1},    {"DF", TYPE_DOUBLE, 0, 1},
+    {"XF", TYPE_LONG_DOUBLE, 0, 1}, {"TF", TYPE_FLOAT128, 0, 1}, {"HC", TYPE_FLOAT16, 0, 1},
+    {"SC", TYPE_FLOAT, 0, 1},       {"DC", TYPE_DOUBLE, 0, 1},   {"XC", TYPE_LONG_DOUBLE, 0, 1},
+    {"TC", TYPE_FLOAT128, 0, 1},    {"V8QI", TYPE_INT, 1, 8},    {"V4HI", TYPE_INT, 2, 4},
+    {"V2SI", TYPE_INT, 4, 2},       {"V16QI", TYPE_INT, 1, 16},  {"V8HI", TYPE_INT, 2, 8},
+    {"V4SI", TYPE_INT, 4, 4},       {"V2DI", TYPE_INT, 8, 2},    {"V2SF", TYPE_FLOAT, 0, 2},
     {"V4SF", TYPE_FLOAT, 0, 4},     {"V2DF", TYPE_DOUBLE, 0, 2},
 };
 const unsigned machine_mode_count = COUNT_OF(machine_modes);
@@ -27,7 +27,9 @@ Type *type_in_mode(Parser *parser, Type *type, const AttributeList *list) {
         report(parser, list->location, "mode '%s' does not suit the type %s", mode->name, quoted(parser, type));
         return type;
     }
-    result = mode->length > 1 ? vector_of(types, result, mode->length) : is_complex(type) ? complex_of(types, result) : result;
+    result = mode->length > 1   ? vector_of(types, result, mode->length)
+             : is_complex(type) ? complex_of(types, result)
+                                : result;
     return qualified_type(types, result, type->qualifiers);
 }
 

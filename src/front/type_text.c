@@ -87,8 +87,8 @@ static void print_specifiers(const TypePrinter *printer, const Type *type) {
     } else if (is_tagged(type)) {
         buffer_format(out, "%s %s", basic_names[type->kind], type->record->tag ? type->record->tag->text : "<unnamed>");
     } else if (type->kind == TYPE_BIT_INT) {
-        buffer_format(out, type->is_bit_field_type ? "%slong:%u" : "%s_BitInt(%u)", type->is_unsigned ? "unsigned " : "",
-                      type->bits);
+        buffer_format(out, type->is_bit_field_type ? "%slong:%u" : "%s_BitInt(%u)",
+                      type->is_unsigned ? "unsigned " : "", type->bits);
     } else if (is_complex(type)) {
         buffer_format(out, "_Complex %s", basic_names[type->base->kind]);
     } else if (is_vector(type)) {

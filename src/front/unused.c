@@ -47,9 +47,11 @@ void inspect_shadowing(Parser *parser, const Decl *decl) {
 
 static void inspect_static_function(Parser *parser, const Decl *function) {
     const char *name = function->name->text;
-    bool is_provided = function->is_defined || function->attributes->rare->alias || function->attributes->rare->asm_name;
+    bool is_provided =
+        function->is_defined || function->attributes->rare->alias || function->attributes->rare->asm_name;
     if (function->is_used && !is_provided)
-        warn(parser, WARNING_CONSTRAINT, function->location, "the static function '%s' is used but never defined", name);
+        warn(parser, WARNING_CONSTRAINT, function->location, "the static function '%s' is used but never defined",
+             name);
     else if (!function->is_used && !function->is_inline && !is_excused(function))
         warn(parser, WARNING_UNUSED_FUNCTION, function->location,
              is_provided ? "unused function '%s'" : "'%s' is declared static but never defined", name);

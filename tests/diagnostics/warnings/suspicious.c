@@ -1,6 +1,7 @@
 // flags: -Wall -Wextra
 enum Colour { RED, GREEN, BLUE };
 void need(int *p) __attribute__((nonnull));
+void join(const char *first, ...) __attribute__((sentinel));
 int cells[4];
 
 int f(int i, unsigned u, unsigned char byte, enum Colour colour, char *text) {
@@ -14,6 +15,8 @@ int f(int i, unsigned u, unsigned char byte, enum Colour colour, char *text) {
     u += text == "a";   // warning: string literal
     u += cells[4];      // warning: index 4 is outside the bounds of 'int[4]'
     u += cells[*text];  // warning: subscript has type 'char'
+    join("a", "b"); // warning: do not end with a null pointer
+    join("a", (char *)0);
     need(&cells[4]);
     need(0);            // warning: argument 1 is null
     if (f)              // warning: always true

@@ -46,6 +46,7 @@ int main(void) {
     assert(__real__ product == 1 && __imag__ product == 1);
     assert(infinite > 1e308 && tiny > 0 && tiny / 2 == 0);
     assert(!memcmp(u"\U0001F600", (unsigned short[]){0xd83d, 0xde00}, 4));
+    _Static_assert(sizeof((int[]){truths, wrapped}) == 2 * sizeof(int), "the elements need not be constant");
     static const int steps[] = {&&first - &&first, &&second - &&first};
     goto *(&&first + steps[1]);
 first:
