@@ -12,14 +12,8 @@ static inline Value insert(IrBuilder *builder, const IrInstr *instr) {
     return ir_insert(builder->function, instr, builder->block, builder->before, builder->location);
 }
 
-static inline void resolve_operands(const IrFunction *function, IrInstr *instr) {
-    if (function->has_forwards)
-        IR_EACH_OPERAND (operand, instr)
-            *operand = ir_resolve(function, *operand);
-}
-
 Value ir_build(IrBuilder *builder, IrInstr instr) {
-    resolve_operands(builder->function, &instr);
+    ir_resolve_operands(builder->function, &instr);
     Value folded = ir_fold(builder, &instr);
     if (folded)
         return folded;
@@ -34,7 +28,7 @@ Value ir_build(IrBuilder *builder, IrInstr instr) {
 Value ir_rebuild(IrBuilder *builder, Value value) {
     IrFunction *function = builder->function;
     IrInstr instr = *ir_instr(function, value);
-    resolve_operands(function, &instr);
+    ir_resolve_operands(function, &instr);
     Value folded = ir_fold(builder, &instr);
     if (folded)
         return folded;
@@ -124,7 +118,7 @@ static inline Value build_access(IrBuilder *builder, IrInstr *access, int64_t of
         access->offset = (int32_t)offset;
     else
         access->arg[0] = ir_binary_int(builder, IR_PTRADD, access->arg[0], offset);
-    resolve_operands(builder->function, access);
+    ir_resolve_operands(builder->function, access);
     ir_fold_address(builder->function, access);
     return insert(builder, access);
 }

@@ -85,6 +85,7 @@ struct IrFunction {
     CodeOptions options;
     uint32_t signature;
     Location end_location;
+    struct Name **param_names; // By IR_PARAM, for remarks; may be null, as may each.
 
     IrInstr *instrs; // Index 0 is unused, as is block 0.
     IrLocation *locations;
@@ -219,6 +220,12 @@ bool ir_has_effect(const IrFunction *function, const IrInstr *instr);
 #define IR_EACH_OPERAND(operand, instr) \
     for (Value *operand = ir_operands(instr), *end_##operand = operand + ir_operand_count(instr); \
          operand < end_##operand; operand++)
+
+static inline void ir_resolve_operands(const IrFunction *function, IrInstr *instr) {
+    if (function->has_forwards)
+        IR_EACH_OPERAND (operand, instr)
+            *operand = ir_resolve(function, *operand);
+}
 
 // Equal for instructions that compute the same, whatever their flags. Not for those with a list.
 static inline uint32_t ir_hash(const IrInstr *instr) {

@@ -208,6 +208,8 @@ enum {
     IR_NO_UNSIGNED_WRAP = 1 << 1,
     // IR_SDIV, IR_UDIV, IR_ASHR, IR_LSHR: nothing is left over.
     IR_EXACT = 1 << 2,
+    // IR_ZEXT: the operand is not negative, so this is a sign extension too.
+    IR_NONNEGATIVE = 1 << 3,
     // Memory accesses and IR_FENCE.
     IR_ORDERING_MASK = 7, // An IrOrdering.
     IR_VOLATILE = 1 << 3,

@@ -50,7 +50,7 @@ static void copy_phi_operands(IrFunction *function, IrEdge model, Block twin, ui
     }
 }
 
-static void add_twin_edge(IrFunction *function, Block from, IrEdge model, Block twin) {
+void add_twin_edge(IrFunction *function, Block from, IrEdge model, Block twin) {
     copy_phi_operands(function, model, twin, ir_add_edge(function, from, twin));
     VEC_LAST(ir_block(function, from)->successors).probability = model.probability;
 }

@@ -11,6 +11,8 @@
 // Work done in vain plus selects, in the units of instr_cost. A mispredicted branch costs some twenty cycles, but a
 // select makes what follows wait for the condition, which a well-predicted branch does not.
 enum { MOST_SPECULATED = 5, MOST_SELECTS = 3, MOST_JOINED = 3, TOO_COSTLY = 1000 };
+// A test inside a test usually sorts out the rare cases, as in a clamp, so the outer one predicts well.
+enum { COST_OF_INNER_SELECT = 4 };
 // A branch that is hinted to go one way more often than this stays.
 #define PREDICTABLE 0.9f
 
@@ -42,7 +44,7 @@ static uint32_t speculation_cost(const IrFunction *function, Block block, Value 
                       (instr->op >= IR_SITOF && instr->op <= IR_FCONVERT);
         bool is_cheap =
             may_speculate(function, instr) && !raises && instr->op != IR_THREAD_ADDRESS && instr->type != IR_I128;
-        cost += is_cheap ? instr_cost(function, instr) : TOO_COSTLY;
+        cost += !is_cheap ? TOO_COSTLY : instr->op == IR_SELECT ? COST_OF_INNER_SELECT : instr_cost(function, instr);
     }
     return cost;
 }

@@ -110,6 +110,18 @@ static uint64_t frame_size(const IrFunction *function) {
     return size;
 }
 
+static IrInstr constant_result(const IrFunction *function) {
+    Value result = NO_VALUE;
+    IR_EACH_BLOCK (block, function) {
+        const IrInstr *end = ir_terminator(function, block);
+        if (end->op == IR_RETURN && (end->count != 1 || (result && result != end->list[0])))
+            return (IrInstr){.op = IR_NOP};
+        result = end->op == IR_RETURN ? end->list[0] : result;
+    }
+    IrOp op = ir_op(function, result);
+    return *ir_instr(function, op == IR_CONST || op == IR_GLOBAL ? result : NO_VALUE);
+}
+
 void summarize_for_inlining(Optimizer *optimizer, IrFunction *function) {
     ir_compact(function);
     SymbolFacts *facts = opt_facts(optimizer, function->symbol);
@@ -118,7 +130,9 @@ void summarize_for_inlining(Optimizer *optimizer, IrFunction *function) {
         const IrInstr *instr = ir_instr(function, value);
         facts->size += instr->block ? instr_cost(function, instr) : 0;
         facts->deciding_params |= deciding_params(function, instr);
+        facts->used_params |= params_behind(function, value, 0);
     }
+    facts->result = constant_result(function);
     ArenaMark mark = arena_mark(optimizer->scratch);
     facts->is_reducible = ir_dominators(function, optimizer->scratch).is_reducible;
     arena_release(optimizer->scratch, mark);

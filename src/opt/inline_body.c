@@ -30,7 +30,7 @@ typedef struct {
 
 static IrLocation copy_location(Inlining *inlining, IrLocation location) {
     IrModule *module = inlining->function->module;
-    if (!module->context->options.debug_level || !location)
+    if (!location)
         return location;
     IrLocation known = (IrLocation)map_get(&inlining->locations, location).number;
     if (known)
@@ -234,7 +234,11 @@ static void copy_block(Inlining *inlining, Block block) {
     inlining->builder.block = reach_block(inlining, block)->start;
     IR_EACH_INSTR (value, callee, block) {
         const IrInstr *instr = ir_instr(callee, value);
-        inlining->builder.location = copy_location(inlining, callee->locations[value]);
+        // A cold call may be one that the program forbids, and the error must then name the caller's line.
+        bool keeps_chain =
+            callee->module->context->options.debug_level || (instr->op == IR_CALL && (instr->flags & IR_COLD));
+        inlining->builder.location =
+            keeps_chain ? copy_location(inlining, callee->locations[value]) : callee->locations[value];
         if (must_catch && instr->op != IR_RESULT) {
             catch_exceptions(inlining);
             must_catch = false;

@@ -183,38 +183,50 @@ static bool result_is_unused(const Call *call) {
     return ir_instr(call->function, call->value)->flags & IR_RESULT_UNUSED;
 }
 
-static Value print_with(const Call *call, const char *name, Value argument) {
-    if (!may_call(call, name))
+// Calls `to_stdout` with the argument or, for a function that takes a stream, `to_stream` with both.
+static Value print_with(const Call *call, const char *to_stdout, const char *to_stream, Value argument) {
+    bool has_stream = call->row->plain != NULL;
+    const char *name = has_stream ? to_stream : to_stdout;
+    if (!name || !may_call(call, name))
         return NO_VALUE;
-    call_library(call, name, IR_I32, &argument, 1);
+    call_library(call, name, IR_I32, (Value[]){argument, call->arguments[0]}, 1 + has_stream);
     return NO_RESULT;
 }
 
-static Value print_text(const Call *call, const char *text) {
+static Value print_text(const Call *call, const char *text, Value address) {
     size_t length = strlen(text);
     if (length <= 1)
-        return length ? print_with(call, "putchar", ir_int(call->function, IR_I32, (unsigned char)*text)) : NO_RESULT;
-    if (text[length - 1] != '\n')
-        return NO_VALUE;
+        return length ? print_with(call, "putchar", "fputc", ir_int(call->function, IR_I32, (unsigned char)*text))
+                      : NO_RESULT;
+    if (call->row->plain || text[length - 1] != '\n')
+        return print_with(call, NULL, "fputs", address);
     const char *line = arena_string(call->optimizer->scratch, text, length - 1);
-    return print_with(call, "puts", ir_global(call->function, ir_literal(call->function->module, line, length, 1), 0));
+    return print_with(call, "puts", NULL,
+                      ir_global(call->function, ir_literal(call->function->module, line, length, 1), 0));
+}
+
+// The format is argument `index`. A function that takes a stream first has a `plain` name.
+static Value simplify_vprintf(const Call *call) {
+    const char *format = string_argument(call, call->row->index);
+    if (!format || strchr(format, '%') || !result_is_unused(call))
+        return NO_VALUE;
+    return print_text(call, format, call->arguments[call->row->index]);
 }
 
 static Value simplify_printf(const Call *call) {
     const char *format = string_argument(call, call->row->index);
-    uint32_t rest = call->count - call->row->index - 1;
-    if (!format || rest > 1 || !result_is_unused(call))
-        return NO_VALUE;
-    if (rest == 0)
-        return strchr(format, '%') ? NO_VALUE : print_text(call, format);
+    if (!format || call->count != call->row->index + 2u || !result_is_unused(call))
+        return simplify_vprintf(call);
     Value last = call->arguments[call->count - 1];
     IrType type = ir_type_of(call->function, last);
     if (strcmp(format, "%s\n") == 0 && ir_is_pointer(type))
-        return print_with(call, "puts", last);
+        return print_with(call, "puts", NULL, last);
     if (strcmp(format, "%c") == 0 && type == IR_I32)
-        return print_with(call, "putchar", last);
-    const char *text = strcmp(format, "%s") == 0 ? string_argument(call, call->count - 1) : NULL;
-    return text ? print_text(call, text) : NO_VALUE;
+        return print_with(call, "putchar", "fputc", last);
+    if (strcmp(format, "%s") != 0 || !ir_is_pointer(type))
+        return NO_VALUE;
+    const char *text = string_argument(call, call->count - 1);
+    return text ? print_text(call, text, last) : print_with(call, NULL, "fputs", last);
 }
 
 static const LibraryFunction library[] = {
@@ -231,6 +243,12 @@ static const LibraryFunction library[] = {
     {"stpcpy", "ppp", simplify_string_copy, NULL, 1},
     {"printf", "ip", simplify_printf, NULL, 0},
     {"__printf_chk", "iip", simplify_printf, NULL, 1},
+    {"fprintf", "ipp", simplify_printf, "fputs", 1},
+    {"__fprintf_chk", "ipip", simplify_printf, "fputs", 2},
+    {"vprintf", "ipp", simplify_vprintf, NULL, 0},
+    {"__vprintf_chk", "iipp", simplify_vprintf, NULL, 1},
+    {"vfprintf", "ippp", simplify_vprintf, "fputs", 1},
+    {"__vfprintf_chk", "ipipp", simplify_vprintf, "fputs", 2},
     {"__memcpy_chk", "pppzz", simplify_checked, "memcpy", 2},
     {"__memmove_chk", "pppzz", simplify_checked, "memmove", 2},
     {"__mempcpy_chk", "pppzz", simplify_checked, "mempcpy", 2},
@@ -268,7 +286,8 @@ bool simplify_library_call(Optimizer *optimizer, IrBuilder *builder, Value value
     IrFunction *function = optimizer->function;
     const IrInstr *instr = ir_instr(function, value);
     const IrSymbol *callee = ir_callee(function, instr);
-    if (!callee || (instr->flags & IR_FORWARDS_VARIADICS))
+    if (!callee || (instr->flags & IR_FORWARDS_VARIADICS) ||
+        (callee == function->symbol && callee->linkage != IR_INLINE_ONLY))
         return false;
     // A header's checking wrapper has to be inlined, not skipped.
     if ((callee->traits & IR_ALWAYS_INLINE) && !(instr->flags & IR_NO_INLINE))

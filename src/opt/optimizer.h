@@ -15,6 +15,8 @@ typedef struct {
     uint32_t size;      // Of a function's body: the sum of its instr_costs.
     uint64_t frame_size;
     uint64_t deciding_params;    // A bit for each parameter that a branch, a divisor or a callee depends on directly.
+    uint64_t used_params;        // Likewise, for those that it uses at all. The last bit stands for the rest too.
+    IrInstr result;              // The constant or address that it always returns, or an IR_NOP.
     const char *inline_obstacle; // Null if there is none.
     uint8_t library_function;    // One more than its row in library_calls.c, once looked up.
     bool is_summarized;          // Its body is simplified, and the fields above describe it.

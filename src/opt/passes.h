@@ -12,6 +12,11 @@
     X(merge_blocks,           "merge-blocks",     1) \
     X(inline_mandatory_calls, "always-inline",    0) \
     X(inline_calls,           "inline-calls",     1) \
+    X(use_callee_facts,       "callee-facts",     2) \
+    X(propagate_constants,    "constants",        2) \
+    X(share_computations,     "share",            2) \
+    X(reassociate,            "reassociate",      2) \
+    X(drop_impossible_edges,  "unreachable",      1) \
     X(loop_tail_recursion,    "tail-recursion",   2) \
     X(eliminate_loads,        "loads",            1) \
     X(eliminate_stores,       "dead-stores",      1) \

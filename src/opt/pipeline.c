@@ -52,10 +52,12 @@ static const Step early_steps[] = {
 
 static const Step middle_steps[] = {
     {PASS_inline_calls, PROMOTE},
+    {PASS_use_callee_facts, CLEAN_UP},
     {PASS_simplify, CLEAN_UP},
     {PASS_loop_tail_recursion, CLEAN_UP},
     {PASS_eliminate_loads, CLEAN_UP},
     {PASS_merge_bytes, CLEAN_UP},
+    {PASS_propagate_constants, CLEAN_UP},
     {PASS_refine_by_ranges, CLEAN_UP},
     {PASS_thread_jumps, CLEAN_UP},
     {PASS_eliminate_stores, PROMOTE},
@@ -69,6 +71,9 @@ static const Step late_steps[] = {
     {PASS_thread_jumps, CLEAN_UP},
     {PASS_form_switches, GO_ON},
     {PASS_look_up_switches, GO_ON},
+    {PASS_drop_impossible_edges, CLEAN_UP},
+    {PASS_share_computations, CLEAN_UP},
+    {PASS_reassociate, GO_ON},
     {PASS_convert_ifs, GO_ON},
     {PASS_merge_stores, GO_ON},
     {PASS_lower_switches, GO_ON},

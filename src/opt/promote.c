@@ -18,6 +18,7 @@ typedef struct {
     int64_t offset;
     uint32_t size;
     IrType type;
+    bool is_divided;   // Some access is to less than all of it.
     IndexVec accesses; // In order; and the IR_SLOT_BEGINs among them.
 } Part;
 
@@ -42,7 +43,8 @@ static int compare_parts(const void *left, const void *right) {
 // Widens `part` to hold `next` too. Fails if no integer can.
 static bool join_parts(const IrFunction *function, Part *part, const Part *next) {
     uint32_t size = MAX(part->size, (uint32_t)(next->offset - part->offset) + next->size);
-    bool same_bytes = next->offset == part->offset && next->size == part->size;
+    part->is_divided |= next->offset != part->offset || next->size != part->size;
+    bool same_bytes = !part->is_divided;
     if (same_bytes && (part->type == next->type || ir_is_vector(part->type)))
         return true;
     if (same_bytes && (ir_is_pointer(next->type) || ir_is_vector(next->type)))
@@ -63,7 +65,7 @@ static bool find_parts(Promoter *promoter, const SlotUse *uses, uint32_t count) 
         if (instr->op == IR_COPY || instr->op == IR_FILL)
             return false;
         Part part = {
-            use->offset, use->size, instr->op == IR_SLOT_BEGIN ? IR_VOID : accessed_type(function, instr), {0}};
+            use->offset, use->size, instr->op == IR_SLOT_BEGIN ? IR_VOID : accessed_type(function, instr), false, {0}};
         if (part.type && (!promoter->parts.count || compare_parts(&VEC_LAST(promoter->parts), &part) != 0))
             VEC_PUSH(promoter->optimizer->scratch, promoter->parts, part);
     }

@@ -48,8 +48,10 @@ static Value refine_arithmetic(Facts *facts, IrBuilder *builder, Value value) {
     IrFunction *function = facts->function;
     IrInstr instr = *ir_instr(function, value);
     Range a = facts_range(facts, instr.arg[0]);
-    if (instr.op == IR_SEXT)
-        return a.least >= 0 ? ir_convert(builder, IR_ZEXT, instr.type, instr.arg[0]) : NO_VALUE;
+    if (instr.op == IR_SEXT) {
+        IrInstr extension = {.op = IR_ZEXT, .type = instr.type, .flags = IR_NONNEGATIVE, .arg = {instr.arg[0]}};
+        return a.least >= 0 ? ir_build(builder, extension) : NO_VALUE;
+    }
     Range b = facts_range(facts, instr.arg[1]);
     unsigned flags = instr.flags;
     switch (instr.op) {
@@ -86,8 +88,8 @@ static Value refine(Facts *facts, Value value) {
     case IR_SELECT:
         verdict = facts_decide(facts, instr->arg[0]);
         return verdict == IS_UNKNOWN ? NO_VALUE : instr->operands[verdict == IS_TRUE ? 1 : 2];
-    case IR_ADD:
     case IR_SEXT:
+    case IR_ADD:
     case IR_SDIV:
     case IR_SREM:
     case IR_UDIV:

@@ -160,8 +160,7 @@ static void simplify_block(Simplifier *simplifier, Block block) {
             simplify_phi(simplifier, value);
             continue;
         }
-        IR_EACH_OPERAND (operand, instr)
-            *operand = ir_resolve(function, *operand);
+        ir_resolve_operands(function, instr);
         IrBuilder builder = {function, block, value, function->locations[value], &simplifier->values};
         Value better = NO_VALUE;
         if (instr->op == IR_IS_CONSTANT || instr->op == IR_OBJECT_SIZE)
