@@ -18,7 +18,7 @@ enum {
     GROWTH_OF_DECLARED_INLINE = 60,
     GROWTH_FOR_DECIDING_CONSTANT = 16,
     GROWTH_FOR_LOCAL_ADDRESS = 8,
-    LOOP_FACTOR = 3,
+    GROWTH_FOR_LOOP = 24,
     LEVEL_3_FACTOR = 3,
     // Over all the calls of a function that is not declared inline, outside loops.
     GROWTH_OF_ALL_CALLS = 240,
@@ -203,7 +203,8 @@ static int32_t growth_allowance(const Inliner *inliner, const Site *site, const 
         allowance = is_in_loop ? GROWTH_OF_ANY : MIN(GROWTH_OF_ANY, GROWTH_OF_ALL_CALLS / MAX(facts->references, 1));
     }
     allowance += argument_allowance(function, ir_instr(function, site->call), facts);
-    return allowance * (is_in_loop ? LOOP_FACTOR : 1) * (function->options.level >= 3 ? LEVEL_3_FACTOR : 1);
+    allowance += is_in_loop ? GROWTH_FOR_LOOP : 0;
+    return allowance * (function->options.level >= 3 ? LEVEL_3_FACTOR : 1);
 }
 
 // Why the call is not worth inlining, or null.
@@ -226,7 +227,7 @@ static const char *find_objection(const Inliner *inliner, const Site *site, cons
         return "the call is unlikely to run";
     // If all calls are inlined, the function itself goes.
     bool can_vanish = !is_exposed(callee) && callee->linkage != IR_INLINE_ONLY;
-    if (can_vanish && (int64_t)growth * facts->references <= (int64_t)facts->size + GROWTH_FOR_FREE)
+    if (can_vanish && (int64_t)growth * MAX(facts->references, 1) <= (int64_t)facts->size + GROWTH_FOR_FREE)
         return NULL;
     if (is_cold || opt_for_size(inliner->optimizer))
         return is_cold ? "the call is unlikely to run" : "the code would grow";

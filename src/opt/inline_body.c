@@ -57,8 +57,6 @@ static Value copy_operand(Inlining *inlining, Value value) {
         if (!*slot)
             *slot = ir_add_slot(inlining->function, inlining->callee->slots.items[instr.address.base]) + 1;
         instr.address.base = *slot - 1;
-    } else if (instr.op == IR_GLOBAL) {
-        opt_facts(inlining->optimizer, ir_symbol_of(inlining->callee, &instr))->references++;
     }
     return inlining->values[value] = ir_floating(inlining->function, &instr);
 }
@@ -135,8 +133,12 @@ static IrInstr with_copied_operands(Inlining *inlining, const IrInstr *original)
     IrInstr instr = *original;
     if (ir_ops[instr.op].operand_count == OP_LIST)
         instr.list = arena_copy(&inlining->function->arena, instr.list, instr.count * sizeof(Value));
-    IR_EACH_OPERAND (operand, &instr)
+    IR_EACH_OPERAND (operand, &instr) {
         *operand = copy_operand(inlining, *operand);
+        const IrInstr *copy = ir_instr(inlining->function, *operand);
+        if (copy->op == IR_GLOBAL)
+            opt_facts(inlining->optimizer, ir_symbol_of(inlining->function, copy))->references++;
+    }
     return instr;
 }
 
