@@ -202,9 +202,9 @@ static bool both_counts_fit(const Fold *fold) {
     return (uint64_t)fold->left.constant < fold->bits && (uint64_t)fold->right.constant < fold->bits;
 }
 
-// 0 shifted is 0.
-static Value shift_zero(const Fold *fold) {
-    return fold->left.constant == 0 ? fold->left.value : NO_VALUE;
+// 0 shifted is 0, and -1 shifted with its sign is -1.
+static Value shift_uniform_bits(const Fold *fold) {
+    return fold->left.constant == 0 || (fold->left.constant == -1 && fold->op == IR_ASHR) ? fold->left.value : NO_VALUE;
 }
 
 // (x << c) << d => x << (c + d), and likewise to the right.
@@ -235,7 +235,7 @@ static Value shift_product(const Fold *fold) {
 
 const FoldRule fold_shl[] = {
     {ANY, IR_CONST, fold_right_zero},
-    {IR_CONST, ANY, shift_zero},
+    {IR_CONST, ANY, shift_uniform_bits},
     {IR_SHL | BY_CONSTANT, IR_CONST, merge_shifts},
     {IR_LSHR | BY_CONSTANT, IR_CONST, shift_back_left},
     {IR_ASHR | BY_CONSTANT, IR_CONST, shift_back_left},
@@ -276,7 +276,7 @@ static Value shift_all_out(const Fold *fold) {
 
 const FoldRule fold_lshr[] = {
     {ANY, IR_CONST, fold_right_zero},
-    {IR_CONST, ANY, shift_zero},
+    {IR_CONST, ANY, shift_uniform_bits},
     {IR_LSHR | BY_CONSTANT, IR_CONST, merge_shifts},
     {IR_SHL | BY_CONSTANT, IR_CONST, shift_back_right},
     {IR_OR, IR_CONST, shift_union},
@@ -292,6 +292,7 @@ static Value shift_without_sign(const Fold *fold) {
 
 const FoldRule fold_ashr[] = {
     {ANY, IR_CONST, fold_right_zero},
+    {IR_CONST, ANY, shift_uniform_bits},
     {IR_ASHR | BY_CONSTANT, IR_CONST, merge_shifts},
     {IR_SHL | BY_CONSTANT, IR_CONST, shift_back_right},
     {ANY, ANY, shift_without_sign},

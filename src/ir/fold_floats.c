@@ -154,7 +154,18 @@ static Value compare_magnitude(const Fold *fold) {
     return is_zero ? decide_by_outcomes(fold, IR_GE | IR_UNORDERED) : NO_VALUE;
 }
 
+// x < NaN => false;  x > infinity => false
+static Value compare_with_extreme(const Fold *fold) {
+    FloatFormat format = ir_float_format(fold->left.type);
+    if (float_classify(format, right_bits(fold)) == FLOAT_NAN)
+        return ir_int(fold->function, IR_TRUTH, (fold->condition & IR_UNORDERED) != 0);
+    if (float_classify(format, right_bits(fold)) != FLOAT_INFINITE)
+        return NO_VALUE;
+    return decide_by_outcomes(fold, (float_sign(format, right_bits(fold)) ? IR_GE : IR_LE) | IR_UNORDERED);
+}
+
 const FoldRule fold_fcmp[] = {
+    {ANY, IR_CONST, compare_with_extreme},
     {ANY, ANY, compare_anything},
     {IR_FABS, IR_CONST, compare_magnitude},
     {IR_FCONVERT, ANY, compare_narrowly},

@@ -282,7 +282,8 @@ static bool is_defined_for(const IrInstr *instr, IrType from, Wide a, Wide b) {
         return !wide_is_zero(a);
     case IR_SITOF:
     case IR_UITOF:
-        return !is_fast_math || wide_fits(a, 8, false);
+    case IR_FSQRT:
+        return !is_fast_math; // Its rules would round their results differently.
     case IR_FTOSI:
     case IR_FTOUI:
         float_to_integer(ir_float_format(from), a, ir_type_bits(instr->type), instr->op == IR_FTOSI, &status);
