@@ -308,7 +308,7 @@ static const AttributeRow attribute_rows[] = {
     {"mode", NO_FLAG, take_mode},
     {"ms_abi", NO_FLAG, refuse},
     {"ms_struct", NO_FLAG, refuse},
-    {"naked", ATTRIBUTE_NAKED, refuse},
+    {"naked", NO_FLAG, refuse},
     {"no_address_safety_analysis", NO_FLAG, NULL},
     {"no_caller_saved_registers", NO_FLAG, refuse},
     {"no_icf", NO_FLAG, NULL},

@@ -97,7 +97,7 @@ static void inspect_falls(Parser *parser, const FlowGraph *graph, const FlowFact
 
 static void inspect_end(Parser *parser, const Function *function, const FlowGraph *graph, const FlowFacts *facts) {
     const Decl *decl = function->decl;
-    if (!facts[graph->end].is_reachable || has_attribute(decl->attributes, ATTRIBUTE_NAKED))
+    if (!facts[graph->end].is_reachable)
         return;
     if (has_attribute(decl->attributes, ATTRIBUTE_NORETURN))
         warn(parser, WARNING_INVALID_NORETURN, function->body->end, "'noreturn' function does return");

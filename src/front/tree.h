@@ -31,7 +31,6 @@ typedef enum {
     ATTRIBUTE_IFUNC, // `alias` names the resolver.
     ATTRIBUTE_MALLOC,
     ATTRIBUTE_MAY_ALIAS,
-    ATTRIBUTE_NAKED,
     ATTRIBUTE_NO_CF_CHECK,
     ATTRIBUTE_NO_COMMON,
     ATTRIBUTE_NO_INLINE,
