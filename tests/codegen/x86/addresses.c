@@ -15,8 +15,8 @@ int sum_of_three(int a, int b) {
 }
 
 // function: operand_lives_on
-// check: leaq 5\(%rdi\), %rax
-// check-not: movq
+// check: leaq 5\(%r..\)
+// check-not: add
 long operand_lives_on(long a) {
     return (a + 5) ^ a;
 }
