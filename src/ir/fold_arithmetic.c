@@ -286,9 +286,12 @@ static Value strip_constant(IrBuilder *builder, Value index, unsigned no_wrap, u
     if (depth == DEEPEST_INDEX)
         return NO_VALUE;
     if ((instr.op == IR_SEXT || instr.op == IR_ZEXT) && !no_wrap) {
-        unsigned needed = instr.op == IR_SEXT ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
-        Value rest = strip_constant(builder, ir_arg(function, index, 0), needed, constant, depth + 1);
-        return rest ? ir_convert(builder, instr.op, instr.type, rest) : NO_VALUE;
+        Value narrow = ir_arg(function, index, 0);
+        bool is_signed = instr.op == IR_SEXT ||
+                         ((instr.flags & IR_NONNEGATIVE) && !(ir_instr(function, narrow)->flags & IR_NO_UNSIGNED_WRAP));
+        Value rest =
+            strip_constant(builder, narrow, is_signed ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP, constant, depth + 1);
+        return rest ? ir_resize(builder, instr.type, rest, is_signed) : NO_VALUE;
     }
     if ((instr.op != IR_ADD && instr.op != IR_MUL && instr.op != IR_SHL) || (instr.flags & no_wrap) != no_wrap ||
         !ir_get_int(function, ir_arg(function, index, 1), &right))

@@ -81,6 +81,15 @@ static Value compare_extension(const Fold *fold) {
     return truth(fold, ir_condition_holds(fold->condition, 0, fold->right.constant));
 }
 
+// trunc(x) == c => x == c, if the truncation lost only zeros.
+static Value compare_truncation(const Fold *fold) {
+    if (as_unsigned(fold) != fold->condition || !fold_may_search(fold) ||
+        !ir_is_word(ir_type_of(fold->function, fold->left.a)) ||
+        ir_possible_bits(fold->function, fold->left.a) > fold->mask)
+        return NO_VALUE;
+    return compare_int(fold, fold->left.a, fold_unsigned(fold));
+}
+
 // ext(x) < ext(y) => x < y
 static Value compare_extensions(const Fold *fold) {
     if (ir_type_of(fold->function, fold->left.a) != ir_type_of(fold->function, fold->right.a))
@@ -223,6 +232,7 @@ const FoldRule fold_cmp[] = {
     {ANY, IR_CONST, compare_test},
     {IR_ZEXT, IR_CONST, compare_extension},
     {IR_SEXT, IR_CONST, compare_extension},
+    {IR_TRUNC, IR_CONST, compare_truncation},
     {IR_SELECT, IR_CONST, fold_into_constant_select},
     {IR_GLOBAL, IR_CONST, compare_address_with_null},
     {IR_SLOT, IR_CONST, compare_address_with_null},

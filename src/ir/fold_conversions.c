@@ -39,7 +39,8 @@ const FoldRule fold_zext[] = {
 static Value extend_without_sign(const Fold *fold) {
     if (!fold_may_search(fold) || !ir_is_nonnegative(fold->function, fold->left.value))
         return NO_VALUE;
-    return ir_convert(fold->builder, IR_ZEXT, fold->type, fold->left.value);
+    return ir_build(fold->builder,
+                    (IrInstr){.op = IR_ZEXT, .type = fold->type, .flags = IR_NONNEGATIVE, .arg = {fold->left.value}});
 }
 
 const FoldRule fold_sext[] = {

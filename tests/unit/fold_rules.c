@@ -90,6 +90,8 @@ static IrCondition random_condition(IrOp op) {
 static uint16_t random_flags(IrOp op, IrType type) {
     if (type == IR_I128)
         return 0;
+    if (op == IR_ZEXT)
+        return below(2) ? IR_NONNEGATIVE : 0;
     if (op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_SHL || op == IR_NEG)
         return below(2) ? 0 : (uint16_t)below(4);
     return (op == IR_SDIV || op == IR_UDIV || op == IR_ASHR || op == IR_LSHR) && below(2) ? IR_EXACT : 0;
@@ -244,6 +246,8 @@ static Value make(IrType type, unsigned shape, unsigned depth) {
 // Whether an operation of at most 64 bits keeps the promises of its flags.
 static bool keeps_promises(const IrInstr *instr, Wide a, Wide b) {
     unsigned width = ir_type_bits(instr->type);
+    if (instr->flags & IR_NONNEGATIVE)
+        return !wide_is_negative(a);
     if (instr->flags & IR_EXACT) {
         bool is_signed = instr->op == IR_SDIV;
         Wide divisor = ir_is_shift(instr->op) ? wide_shift_left((Wide){1, 0}, (unsigned)b.low) : b;
