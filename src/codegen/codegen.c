@@ -8,6 +8,7 @@
 #include "codegen/legalize.h"
 #include "codegen/regalloc/regalloc.h"
 #include "codegen/shrink_wrap.h"
+#include "codegen/unoptimized.h"
 #include "ir/frequency.h"
 #include "object/writer.h"
 #include "support/diagnostics.h"
@@ -64,11 +65,13 @@ static void select_instructions(MirFunction *function, IrOrder order) {
 }
 
 static void generate_quickly(MirFunction *function) {
+    reuse_values_within_lines(function->ir);
     select_instructions(function, ir_order(function->ir, function->arena));
     phase_enter(function->context, "regalloc");
     allocate_locally(function);
     dump_after(function, "regalloc");
     phase_enter(function->context, "layout");
+    move_loop_tests_down(function);
     lay_out_frame_plainly(function);
 }
 

@@ -48,6 +48,14 @@ static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress 
     return mir_new_constant(selector->mir, class_of(param->type), instr);
 }
 
+static bool is_plainly_positive(const Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    int64_t number;
+    if (instr->op == IR_AND || instr->op == IR_LSHR)
+        return get_immediate(selector, instr->arg[1], &number) && number > 0 && (instr->op == IR_AND || number < 32);
+    return instr->op == IR_ZEXT;
+}
+
 // A conversion that changes no bit that matters shares its operand's register, and is never selected.
 Reg x86_assign_register(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
@@ -72,8 +80,10 @@ Reg x86_assign_register(Selector *selector, Value value) {
         if (class_of(instr->type) == class_of(type_of(selector, instr->arg[0])))
             return reg_of(selector, instr->arg[0]);
         break;
+    case IR_SEXT:
     case IR_ZEXT:
-        if (x86_is_zero_extended(selector, instr->arg[0]))
+        if ((instr->op == IR_ZEXT || is_plainly_positive(selector, instr->arg[0])) &&
+            x86_is_zero_extended(selector, instr->arg[0]))
             return x86_extended(selector, instr->arg[0], false, register_size(instr->type));
         break;
     case IR_PARAM:
