@@ -330,7 +330,7 @@ static const AttributeRow attribute_rows[] = {
     {"noipa", ATTRIBUTE_NO_IPA, NULL},
     {"nonnull", NO_FLAG, take_nonnull},
     {"nonstring", NO_FLAG, NULL},
-    {"noplt", ATTRIBUTE_NO_PLT, NULL},
+    {"noplt", NO_FLAG, NULL},
     {"noreturn", ATTRIBUTE_NORETURN, NULL},
     {"nothrow", ATTRIBUTE_NOTHROW, NULL},
     {"optimize", NO_FLAG, take_optimize},

@@ -35,8 +35,7 @@ typedef enum {
     ATTRIBUTE_NO_COMMON,
     ATTRIBUTE_NO_INLINE,
     ATTRIBUTE_NO_IPA,
-    ATTRIBUTE_NO_OPTIMIZE, // optimize("O0")
-    ATTRIBUTE_NO_PLT,
+    ATTRIBUTE_NO_OPTIMIZE,        // optimize("O0")
     ATTRIBUTE_NO_STRICT_ALIASING, // optimize("no-strict-aliasing")
     ATTRIBUTE_NO_STACK_PROTECTOR,
     ATTRIBUTE_NODISCARD, // Like warn_unused_result, but a cast to void silences it.
