@@ -201,6 +201,7 @@ void lower_asm(Lowering *lowering, const AsmStatement *source) {
     lowering->builder.location = location;
     Value *results = NEW_UNSET_ARRAY(&lowering->arena, Value, assembly.output_count);
     ir_asm(&lowering->builder, describe_statement(lowering, &assembly), assembly.inputs, results);
+    lowering->body.stretch++;
     if (source->label_count)
         leave_asm_goto(lowering, &assembly, results);
     store_outputs(lowering, &assembly, results);

@@ -63,6 +63,8 @@ static Value emit_call(Lowering *lowering, const Call *call, const Place *destin
     Value results[IR_MAX_RESULTS] = {NO_VALUE};
     ir_call(&lowering->builder, convention->signature, call->traits | (is_caught ? IR_CAUGHT : 0), call->callee, pieces,
             results);
+    // To carry a value past a call, the local allocator would store it a second time.
+    lowering->body.stretch += !lowering->optimizes || call->traits & IR_RETURNS_TWICE;
     if (is_caught)
         catch_exception(lowering);
     if (call->never_returns)
@@ -190,7 +192,7 @@ static void receive_parameter(Lowering *lowering, const Decl *local, Type *type,
         Value value = read_place(lowering, place_at(pieces[0], 0, type->plain));
         initialize_local(lowering, local, convert_value(lowering, (Operand){value, type}, local->type));
     } else {
-        lowering->body.locals[local->index] = (Local){pieces[0], LOCAL_IN_MEMORY};
+        lowering->body.locals[local->index] = (Local){pieces[0], .kind = LOCAL_IN_MEMORY};
     }
 }
 
@@ -202,11 +204,17 @@ void receive_parameters(Lowering *lowering) {
     if (convention->result.kind != ABI_IN_PIECES)
         lowering->body.result_address = ir_param(&lowering->builder, count++, 0);
     Value *next = pieces + count;
+    Name **names =
+        lowering->context->options.remarks ? NEW_ARRAY(lowering->module->arena, Name *, convention->piece_count) : NULL;
+    lowering->builder.function->param_names = names;
     for (uint32_t i = 0; i < convention->count; i++) {
         const Type *type = locals[i]->type;
         unsigned flags = is_pointer(type) && type->qualifiers & QUALIFIER_RESTRICT ? IR_RESTRICT : 0;
-        for (uint32_t piece = 0; piece < convention->arguments[i].piece_count; piece++, count++)
+        for (uint32_t piece = 0; piece < convention->arguments[i].piece_count; piece++, count++) {
             pieces[count] = ir_param(&lowering->builder, count, flags);
+            if (names)
+                names[count] = locals[i]->name;
+        }
     }
     for (uint32_t i = 0; i < convention->count; i++) {
         receive_parameter(lowering, locals[i], passed_type(lowering->body.tree, i), &convention->arguments[i], next);

@@ -5,12 +5,15 @@ typedef VEC(AbiLeaf) LeafVec;
 
 static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, uint64_t offset);
 
-static void add_member_leaves(Lowering *lowering, LeafVec *leaves, const Member *member, uint64_t offset) {
+static void add_member_leaves(Lowering *lowering, LeafVec *leaves, const Member *member, uint64_t offset,
+                              bool is_in_union) {
     if (!member->is_bit_field) {
         add_leaves(lowering, leaves, member->type, offset);
         return;
     }
-    for (unsigned bit = 0; member->bit_width && bit < member->bit_offset + member->bit_width; bit += 8)
+    // gcc ignores a bit-field of no width in a structure, but not in a union.
+    unsigned end = member->bit_width ? member->bit_offset + member->bit_width : is_in_union;
+    for (unsigned bit = 0; bit < end; bit += 8)
         VEC_PUSH(&lowering->arena, *leaves, (AbiLeaf){(uint32_t)offset + bit / 8, IR_I8});
 }
 
@@ -20,7 +23,7 @@ static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, ui
     if (is_record(type)) {
         const Record *record = type->record;
         for (const Member *member = record->members; member < record->members + record->member_count; member++)
-            add_member_leaves(lowering, leaves, member, offset + member->offset);
+            add_member_leaves(lowering, leaves, member, offset + member->offset, type->kind == TYPE_UNION);
     } else if (is_array(type) || is_complex(type)) {
         for (uint64_t done = 0; done < type->size; done += type->base->size)
             add_leaves(lowering, leaves, type->base, offset + done);

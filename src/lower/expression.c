@@ -31,6 +31,12 @@ static Value lower_assignment(Lowering *lowering, const Expr *expr, bool is_want
         return lower_call(lowering, expr->right, &place);
     }
     Value value = lower_value(lowering, expr->right);
+    Local *local = named_local(lowering, expr->left);
+    if (local && local->kind == LOCAL_PRIVATE) {
+        lowering->builder.location = expr->location;
+        write_private_local(lowering, local, value);
+        return value;
+    }
     Place place = lower_place(lowering, expr->left);
     lowering->builder.location = expr->location;
     write_place(lowering, place, value);
@@ -108,8 +114,19 @@ static Value lower_atomic_assignment(Lowering *lowering, const Expr *expr, Place
     return apply_binary(lowering, expr->operation, wrapping, (Operand){old, wrapping}, right);
 }
 
+static Value update_private_local(Lowering *lowering, const Expr *expr, Local *local, Operand right) {
+    lowering->builder.location = expr->location;
+    Value old = read_private_local(lowering, local, expr->left->type);
+    Value value = updated_value(lowering, expr, old, right);
+    write_private_local(lowering, local, value);
+    return expr->kind == EXPR_POSTFIX ? old : value;
+}
+
 static Value lower_compound_assignment(Lowering *lowering, const Expr *expr, bool is_wanted) {
     Operand right = lower_operand(lowering, expr->right);
+    Local *local = named_local(lowering, expr->left);
+    if (local && local->kind == LOCAL_PRIVATE)
+        return update_private_local(lowering, expr, local, right);
     Place place = lower_place(lowering, expr->left);
     lowering->builder.location = expr->location;
     if (UNLIKELY(place.type->qualifiers & QUALIFIER_ATOMIC))
@@ -126,11 +143,11 @@ static Value lower_compound_assignment(Lowering *lowering, const Expr *expr, boo
 }
 
 static Value lower_variable(Lowering *lowering, const Expr *expr) {
-    if (expr->decl->kind == DECL_LOCAL) {
-        const Local *local = &lowering->body.locals[expr->decl->index];
-        if (local->kind == LOCAL_BOUND)
-            return local->value;
-    }
+    Local *local = named_local(lowering, expr);
+    if (local && local->kind == LOCAL_PRIVATE)
+        return read_private_local(lowering, local, expr->type);
+    if (local && local->kind == LOCAL_BOUND)
+        return local->value;
     return read_place(lowering, lower_place(lowering, expr));
 }
 

@@ -47,14 +47,34 @@ static void allocate_local(Lowering *lowering, const Decl *decl) {
                    .location = decl->location,
                    .name = decl->name};
     slot.is_pinned = decl->attributes->rare->cleanup && lowering->context->options.exceptions;
-    lowering->body.locals[decl->index] =
-        (Local){add_slot(lowering, slot, type), is_indirect ? LOCAL_INDIRECT : LOCAL_IN_MEMORY};
+    bool is_private = !lives_in_memory(type) && !decl->is_address_taken && type->kind != TYPE_BIT_INT &&
+                      !(type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC));
+    LocalKind kind = is_indirect ? LOCAL_INDIRECT : is_private ? LOCAL_PRIVATE : LOCAL_IN_MEMORY;
+    lowering->body.locals[decl->index] = (Local){add_slot(lowering, slot, type), .kind = kind};
+}
+
+static Value note_contents(Lowering *lowering, Local *local, Value value) {
+    local->block = lowering->builder.block;
+    local->stretch = lowering->body.stretch;
+    return local->contents = value;
+}
+
+Value read_private_local(Lowering *lowering, Local *local, const Type *type) {
+    if (local->block == lowering->builder.block && local->stretch == lowering->body.stretch)
+        return local->contents;
+    return note_contents(lowering, local,
+                         ir_load(&lowering->builder, value_type(lowering, type), local->value, 0, 0, 0));
+}
+
+void write_private_local(Lowering *lowering, Local *local, Value value) {
+    ir_store(&lowering->builder, local->value, 0, note_contents(lowering, local, value), 0, 0);
 }
 
 Place local_place(Lowering *lowering, const Decl *decl) {
-    const Local *local = &lowering->body.locals[decl->index];
+    Local *local = &lowering->body.locals[decl->index];
     if (local->kind == LOCAL_UNSEEN)
         allocate_local(lowering, decl);
+    local->block = NO_BLOCK;
     Place place = place_at(local->value, 0, decl->type);
     if (local->kind == LOCAL_INDIRECT)
         place.address = ir_load(&lowering->builder, lowering->pointer_type, local->value, 0, 0, 0);
@@ -80,8 +100,15 @@ static Place fresh_place(Place place) {
 
 void initialize_local(Lowering *lowering, const Decl *decl, Value value) {
     bool can_bind = decl->is_parameter ? lowering->optimizes : lowering->body.allows_binding;
-    if (can_bind && is_only_read(lowering, decl) && !lives_in_memory(decl->type))
-        lowering->body.locals[decl->index] = (Local){value, LOCAL_BOUND};
+    Local *local = &lowering->body.locals[decl->index];
+    if (can_bind && is_only_read(lowering, decl) && !lives_in_memory(decl->type)) {
+        *local = (Local){value, .kind = LOCAL_BOUND};
+        return;
+    }
+    if (local->kind == LOCAL_UNSEEN)
+        allocate_local(lowering, decl);
+    if (local->kind == LOCAL_PRIVATE)
+        write_private_local(lowering, local, value);
     else
         write_place(lowering, fresh_place(local_place(lowering, decl)), value);
 }
@@ -170,12 +197,22 @@ static const Cleanup *array_cleanup(const Stmt *declaration) {
     return declaration->cleanup->call ? declaration->cleanup->outer : declaration->cleanup;
 }
 
+static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
+    Local *local = &lowering->body.locals[decl->index];
+    if (local->kind == LOCAL_UNSEEN)
+        allocate_local(lowering, decl);
+    // Otherwise its last value would seem to be wanted in the next round of any loop outside.
+    if (local->kind == LOCAL_PRIVATE && lowering->optimizes && lowering->body.block_depth > 1)
+        write_private_local(lowering, local, ir_undef(lowering->builder.function, value_type(lowering, decl->type)));
+}
+
 static void create_variable(Lowering *lowering, const Stmt *declaration) {
     const Decl *decl = declaration->decl;
     const InitItem *item = sole_item(decl, declaration->initializer);
     bool is_table = is_array(decl->type) && decl->type->qualifiers == QUALIFIER_CONST && !decl->is_address_taken;
     if (item && item->kind == INIT_BYTES && is_table && lowering->body.allows_binding && is_only_read(lowering, decl)) {
-        lowering->body.locals[decl->index] = (Local){literal_for(lowering, item, decl_align(decl)), LOCAL_IN_MEMORY};
+        lowering->body.locals[decl->index] =
+            (Local){literal_for(lowering, item, decl_align(decl)), .kind = LOCAL_IN_MEMORY};
         return;
     }
     if (decl->type->has_variable_size)
@@ -192,6 +229,8 @@ static void create_variable(Lowering *lowering, const Stmt *declaration) {
         bool wants_pattern = lowering->options->auto_init == AUTO_INIT_PATTERN && !is_boolean(decl->type);
         Place place = local_place(lowering, decl);
         fill_place(lowering, place, wants_pattern ? PATTERN_BYTE : 0, size_of(lowering, decl->type));
+    } else {
+        leave_uninitialized(lowering, decl);
     }
 }
 

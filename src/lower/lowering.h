@@ -32,6 +32,7 @@ typedef struct {
 typedef enum {
     LOCAL_UNSEEN,
     LOCAL_IN_MEMORY, // `value` is its address.
+    LOCAL_PRIVATE,   // The same, for a plain scalar that is reached by its name alone.
     LOCAL_INDIRECT,  // `value` is where its address is kept: an array of variable length.
     LOCAL_BOUND,     // It never changes, and `value` is what it holds.
 } LocalKind;
@@ -39,6 +40,10 @@ typedef enum {
 typedef struct {
     Value value;
     LocalKind kind;
+    // What a private local was last seen to hold. That saves a load in the same block and stretch.
+    Value contents;
+    Block block;
+    uint32_t stretch;
 } Local;
 
 // What is in force at a place in a function, and has to be undone by a jump out of it.
@@ -80,8 +85,10 @@ typedef struct {
     Cleanup *cleanups;
     IndexVec live_slots; // The addresses of those whose lifetime has begun.
     Exit *break_exit, *continue_exit;
-    Join dispatch;   // Of computed gotos.
-    Value exception; // Where the one that is unwinding is kept.
+    Join dispatch;    // Of computed gotos.
+    Value exception;  // Where the one that is unwinding is kept.
+    uint32_t stretch; // Counts the points that no local's contents are to be carried past.
+    Location step;    // Of the current statement, outside macros.
     uint32_t alloca_count;
     uint32_t block_depth;
     bool allows_binding; // The enclosing block can be entered only at its top.
@@ -90,17 +97,17 @@ typedef struct {
 struct Lowering {
     IrBuilder builder;
     Body body;
-    Arena arena; // Released after each function.
+    Arena arena;                // Released after each function.
+    const CodeOptions *options; // The function's.
+    bool optimizes;
+    bool uses_alias_tags;
 
     Context *context;
-    const CodeOptions *options;
     IrModule *module;
     Parser *parser;
     ParserClient client;
     Types *types;
     IrType pointer_type, size_type;
-    bool optimizes;
-    bool uses_alias_tags;
 
     DeclVec named;     // Those that have symbols.
     DeclVec functions; // Those that have been defined.
@@ -205,6 +212,14 @@ Place new_temporary_place(Lowering *lowering, Type *type);
 // The address of a copy of the value, or the value itself if it is an address already.
 Value spill(Lowering *lowering, Operand operand);
 Place local_place(Lowering *lowering, const Decl *local);
+// The local that the expression names, or null if it is anything else.
+static inline Local *named_local(Lowering *lowering, const Expr *expr) {
+    bool is_local = expr->kind == EXPR_VARIABLE && expr->decl->kind == DECL_LOCAL;
+    return is_local ? &lowering->body.locals[expr->decl->index] : NULL;
+}
+
+Value read_private_local(Lowering *lowering, Local *local, const Type *type);
+void write_private_local(Lowering *lowering, Local *local, Value value);
 // Gives a parameter or a scalar variable its first value.
 void initialize_local(Lowering *lowering, const Decl *local, Value value);
 void apply_initializer(Lowering *lowering, Place object, const Initializer *initializer);

@@ -1,8 +1,20 @@
 // Statements, and the function around them. A statement that control cannot reach is skipped.
 #include "lower/lowering.h"
+#include "support/sources.h"
 
 static void lower_statement(Lowering *lowering, const Stmt *statement);
 static void lower_statement_to(Lowering *lowering, const Stmt *statement, Block *next);
+
+// At -O0 a debugger may stop at any statement and change a variable, so that none's contents are carried there. The
+// statements of one macro expansion are one step to it.
+static void begin_statement(Lowering *lowering, Location location) {
+    lowering->builder.location = location;
+    if (lowering->optimizes)
+        return;
+    Location step = location_is_from_macro(location) ? location_in_file(lowering->context, location) : location;
+    lowering->body.stretch += step != lowering->body.step;
+    lowering->body.step = step;
+}
 
 static Block *label_block(Lowering *lowering, const Label *label) {
     return &lowering->body.labels[label->index];
@@ -95,7 +107,7 @@ static void lower_while(Lowering *lowering, const Stmt *loop) {
         enter_block(lowering, body);
     }
     lower_loop_body(lowering, loop->body, &done);
-    lowering->builder.location = loop->location;
+    begin_statement(lowering, loop->location);
     if (loop->step && is_reachable(lowering))
         lower_effects(lowering, loop->step);
     jump_to(lowering, &header);
@@ -109,7 +121,7 @@ static void lower_do(Lowering *lowering, const Stmt *loop) {
     enter_block(lowering, header);
     lower_loop_body(lowering, loop->body, &done);
     if (repeats) {
-        lowering->builder.location = loop->expr->location;
+        begin_statement(lowering, loop->expr->location);
         lower_condition(lowering, loop->expr, &header, &done.block, IR_UNKNOWN_PROBABILITY);
     }
     enter_block(lowering, done.block);
@@ -230,7 +242,7 @@ Value lower_statement_expression(Lowering *lowering, const Expr *expr, const Pla
 
 static void lower_statement_to(Lowering *lowering, const Stmt *statement, Block *next) {
     if (statement && (is_reachable(lowering) || statement->has_label)) {
-        lowering->builder.location = statement->location;
+        begin_statement(lowering, statement->location);
         if (statement->kind == STMT_IF)
             lower_if(lowering, statement, next);
         else if (statement->kind == STMT_BLOCK)
@@ -245,7 +257,7 @@ static void lower_statement(Lowering *lowering, const Stmt *statement) {
     // Even out of reach, a declaration counts for the labels after it.
     if (!statement || (!is_reachable(lowering) && !statement->has_label && statement->kind != STMT_DECLARATION))
         return;
-    lowering->builder.location = statement->location;
+    begin_statement(lowering, statement->location);
     switch ((StmtKind)statement->kind) {
     case STMT_EXPRESSION:
         lower_effects(lowering, statement->expr);
@@ -324,6 +336,10 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->stack_protector = PROTECT_NONE;
     else if (has_attribute(attributes, ATTRIBUTE_STACK_PROTECT) && options->stack_protector != PROTECT_NONE)
         options->stack_protector = PROTECT_ALL;
+    options->wrapv |= has_attribute(attributes, ATTRIBUTE_WRAPV);
+    options->strict_aliasing &= !has_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
+    if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE))
+        options->level = 0;
     if (has_attribute(attributes, ATTRIBUTE_NO_CF_CHECK))
         options->cf_protection &= ~CF_PROTECT_BRANCH;
 }
@@ -339,6 +355,9 @@ void lower_function(Lowering *lowering, const Function *tree) {
     lowering->body.cleanup_states = NEW_ARRAY(&lowering->arena, CleanupState, tree->cleanup_count);
     IrFunction *function = ir_function_new(lowering->module, symbol, signature_of_definition(lowering, tree));
     apply_code_attributes(&function->options, tree->decl->attributes);
+    lowering->options = &function->options;
+    lowering->optimizes = function->options.level > 0;
+    lowering->uses_alias_tags = lowering->optimizes && function->options.strict_aliasing;
     function->end_location = tree->body->end;
     lowering->builder = ir_builder_at_end(function, ENTRY_BLOCK, tree->decl->location);
     lowering->body.dead_block = ir_add_block(function);

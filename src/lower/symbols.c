@@ -151,7 +151,8 @@ IrSymbol *create_symbol(Lowering *lowering, Decl *decl) {
         symbol->location = decl->location;
     describe_symbol(lowering, decl, symbol);
     VEC_PUSH(&lowering->context->arena, lowering->named, decl);
-    bool may_inline = lowering->optimizes || has_attribute(decl->attributes, ATTRIBUTE_ALWAYS_INLINE);
+    bool may_inline =
+        lowering->context->options.code.level > 0 || has_attribute(decl->attributes, ATTRIBUTE_ALWAYS_INLINE);
     if (decl->kind == DECL_FUNCTION && (may_inline || !decl->is_inline_only))
         require_definition(lowering->parser, decl);
     return symbol;

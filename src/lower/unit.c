@@ -34,9 +34,6 @@ Lowering *lower_unit(Context *context, Preprocessor *preprocessor) {
     Lowering *lowering = NEW(&context->arena, Lowering);
     lowering->arena = (Arena){.heap = &context->heap};
     lowering->context = context;
-    lowering->options = &context->options.code;
-    lowering->optimizes = lowering->options->level > 0;
-    lowering->uses_alias_tags = lowering->optimizes && lowering->options->strict_aliasing;
     lowering->module = ir_module_new(context);
     lowering->pointer_type = lowering->module->pointer_type;
     lowering->size_type = lowering->module->size_type;
