@@ -154,7 +154,13 @@ static Value negate_product(const Fold *fold) {
     return fold_build_int(fold, IR_MUL, fold->left.a, -(uint64_t)fold->left.constant);
 }
 
+// -(x >>u (width - 1)) => x >>s (width - 1)
+static Value negate_sign(const Fold *fold) {
+    return fold->left.constant == fold->bits - 1 ? fold_build(fold, IR_ASHR, fold->left.a, fold->left.b) : NO_VALUE;
+}
+
 const FoldRule fold_neg[] = {
+    {IR_LSHR | BY_CONSTANT, ANY, negate_sign},
     {IR_NEG, ANY, fold_to_inner},
     {IR_SUB, ANY, negate_difference},
     {IR_MUL | BY_CONSTANT, ANY, negate_product},

@@ -233,6 +233,26 @@ static Value shift_product(const Fold *fold) {
     return fold_build(fold, IR_MUL, fold->left.a, fold_build(fold, IR_SHL, fold->left.b, fold->right.value));
 }
 
+// ((x >> c) & d) << e => (x >> (c - e)) & (d << e), through an extension too: how interpreters index by a field of an
+// instruction. Not for the small shifts that an address does for free.
+static Value shift_field(const Fold *fold) {
+    enum { LARGEST_FREE_SHIFT = 3 };
+    const IrFunction *function = fold->function;
+    Value field = fold->left.op == IR_ZEXT ? fold->left.a : fold->left.value;
+    uint64_t up = (uint64_t)fold->right.constant;
+    int64_t mask;
+    int64_t down;
+    if (up <= LARGEST_FREE_SHIFT || ir_op(function, field) != IR_AND || ir_type_of(function, field) < IR_I32 ||
+        !ir_get_int(function, ir_arg(function, field, 1), &mask))
+        return NO_VALUE;
+    Value shifted = ir_arg(function, field, 0);
+    if (ir_op(function, shifted) != IR_LSHR || !ir_get_int(function, ir_arg(function, shifted, 1), &down) ||
+        up > (uint64_t)down || up >= 32 || (uint64_t)mask > (uint64_t)INT32_MAX >> up)
+        return NO_VALUE;
+    Value moved = fold_build_int(fold, IR_LSHR, ir_arg(function, shifted, 0), (uint64_t)down - up);
+    return ir_resize(fold->builder, fold->type, fold_build_int(fold, IR_AND, moved, (uint64_t)mask << up), false);
+}
+
 const FoldRule fold_shl[] = {
     {ANY, IR_CONST, fold_right_zero},
     {IR_CONST, ANY, shift_uniform_bits},
@@ -240,6 +260,8 @@ const FoldRule fold_shl[] = {
     {IR_LSHR | BY_CONSTANT, IR_CONST, shift_back_left},
     {IR_ASHR | BY_CONSTANT, IR_CONST, shift_back_left},
     {IR_MUL | BY_CONSTANT, IR_CONST, shift_product},
+    {IR_AND | BY_CONSTANT, IR_CONST, shift_field},
+    {IR_ZEXT, IR_CONST, shift_field},
     {IR_SELECT, IR_CONST, fold_into_constant_select},
     {0},
 };
@@ -274,11 +296,18 @@ static Value shift_all_out(const Fold *fold) {
     return is_zero ? fold_int(fold, 0) : NO_VALUE;
 }
 
+// (x >>s y) >>u (width - 1) => x >>u (width - 1)
+static Value take_sign(const Fold *fold) {
+    return fold->right.constant == fold->bits - 1 ? fold_build(fold, IR_LSHR, fold->left.a, fold->right.value)
+                                                  : NO_VALUE;
+}
+
 const FoldRule fold_lshr[] = {
     {ANY, IR_CONST, fold_right_zero},
     {IR_CONST, ANY, shift_uniform_bits},
     {IR_LSHR | BY_CONSTANT, IR_CONST, merge_shifts},
     {IR_SHL | BY_CONSTANT, IR_CONST, shift_back_right},
+    {IR_ASHR, IR_CONST, take_sign},
     {IR_OR, IR_CONST, shift_union},
     {ANY, IR_CONST, shift_all_out},
     {0},

@@ -182,6 +182,23 @@ static Value test_bits_in_place(const Fold *fold) {
     return compare_int(fold, fold_build_int(fold, IR_AND, ir_arg(function, inner, 0), tested << count), 0);
 }
 
+// x << c < 0 => x < 0, and likewise for other conditions and shifts that keep the sign or lose no bit;
+// x >>u c == 0 => x <u 2^c
+static Value compare_shifted_with_zero(const Fold *fold) {
+    const FoldOperand *shift = &fold->left;
+    if (fold->right.constant != 0 || (fold->condition & IR_UNSIGNED) || (uint64_t)shift->constant >= fold->bits)
+        return NO_VALUE;
+    bool keeps_sign = shift->op == IR_ASHR || (shift->flags & IR_NO_SIGNED_WRAP);
+    bool keeps_bits = shift->flags & (IR_NO_SIGNED_WRAP | IR_NO_UNSIGNED_WRAP | IR_EXACT);
+    bool tests_sign = fold->condition == IR_LT || fold->condition == IR_GE;
+    if ((keeps_sign || is_equality(fold)) && (keeps_bits || tests_sign))
+        return compare_int(fold, shift->a, 0);
+    if (shift->op != IR_LSHR || !is_equality(fold) || shift->constant >= 31)
+        return NO_VALUE;
+    return ir_compare_int(fold->builder, fold->condition == IR_EQ ? IR_ULT : IR_UGE, shift->a,
+                          (int64_t)1 << shift->constant);
+}
+
 // x % 2^n == 0 => (x & (2^n - 1)) == 0, signed.
 static Value compare_remainder(const Fold *fold) {
     if (!is_equality(fold) || fold->right.constant != 0 || !is_power_of_two((uint64_t)fold->left.constant & fold->mask))
@@ -246,6 +263,9 @@ const FoldRule fold_cmp[] = {
     {IR_ADD | BY_CONSTANT, IR_CONST, compare_sum},
     {IR_AND | BY_CONSTANT, IR_CONST, compare_single_bit},
     {IR_AND | BY_CONSTANT, IR_CONST, test_bits_in_place},
+    {IR_SHL | BY_CONSTANT, IR_CONST, compare_shifted_with_zero},
+    {IR_LSHR | BY_CONSTANT, IR_CONST, compare_shifted_with_zero},
+    {IR_ASHR | BY_CONSTANT, IR_CONST, compare_shifted_with_zero},
     {IR_SREM | BY_CONSTANT, IR_CONST, compare_remainder},
     {IR_ZEXT, IR_ZEXT, compare_extensions},
     {IR_SEXT, IR_SEXT, compare_extensions},

@@ -14,7 +14,7 @@
 #include "target/target.h"
 
 enum { WANTED_FOLDS = 150, MOST_TRIES = 60000, MOST_TRIES_FOR_ONE = 3000000, TRIES_PER_FUNCTION = 64, INPUT_SETS = 40 };
-enum { PARAMS_PER_TYPE = 2, POOL_SIZE = 32, DEPTH = 2, OBJECT_SIZE = 16, OBJECT_SPACING = 4096 };
+enum { PARAMS_PER_TYPE = 2, POOL_SIZE = 32, LEAST_DEPTH = 2, OBJECT_SIZE = 16, OBJECT_SPACING = 4096 };
 
 static const IrType types[] = {IR_I8, IR_I16, IR_I32, IR_I64, IR_I128, IR_P64, IR_F32, IR_F64, IR_F80};
 enum { PARAM_COUNT = PARAMS_PER_TYPE * COUNT_OF(types), INTEGER_TYPES = 5 };
@@ -28,7 +28,7 @@ static Wide inputs[PARAM_COUNT];
 static Value pool[POOL_SIZE]; // The parts of the expression being made, for other parts to share.
 static unsigned pool_count;
 static Value condition;   // Of the expression's latest select.
-static bool is_fast_math; // Then all floats are small powers of two or zero, on which its rules are exact.
+static bool is_fast_math; // Then floats are small powers of two, or zero.
 static uint64_t seed = 1;
 
 static uint64_t random_word(void) {
@@ -284,10 +284,6 @@ static bool is_defined_for(const IrInstr *instr, IrType from, Wide a, Wide b) {
     case IR_CLZ:
     case IR_CTZ:
         return !wide_is_zero(a);
-    case IR_SITOF:
-    case IR_UITOF:
-    case IR_FSQRT:
-        return !is_fast_math; // Its rules would round their results differently.
     case IR_FTOSI:
     case IR_FTOUI:
         float_to_integer(ir_float_format(from), a, ir_type_bits(instr->type), instr->op == IR_FTOSI, &status);
@@ -310,6 +306,13 @@ static bool is_decided(const IrInstr *instr, Wide *result) {
     return false;
 }
 
+// The rules for fast math are exact only on numbers with few digits.
+static bool is_round(IrType type, Wide number) {
+    FloatStatus status = 0;
+    FloatClass class = float_classify(FLOAT_HALF, float_convert(FLOAT_HALF, ir_float_format(type), number, &status));
+    return !status && (class == FLOAT_ZERO || class == FLOAT_NORMAL);
+}
+
 static bool evaluate_operation(const IrInstr *instr, Wide *result) {
     IrType from = ir_type_of(function, instr->arg[0]);
     Wide a;
@@ -322,8 +325,7 @@ static bool evaluate_operation(const IrInstr *instr, Wide *result) {
         !ir_evaluate(instr, from, a, b, &function->options, result))
         return false;
     *result = wide_extend(*result, ir_type_bits(instr->type), !ir_is_float(instr->type));
-    return !is_fast_math || !ir_is_float(instr->type) || float_is_zero(ir_float_format(instr->type), *result) ||
-           float_classify(ir_float_format(instr->type), *result) == FLOAT_NORMAL;
+    return !is_fast_math || !ir_is_float(instr->type) || is_round(instr->type, *result);
 }
 
 // Fails if the value is undefined for the inputs.
@@ -445,7 +447,7 @@ static bool check_rule(const FoldRule *table, const FoldRule *rule, const IrOp *
             renew_function();
         pool_count = 0;
         condition = NO_VALUE;
-        if (!make_instr(&instr, op, type, rule->left, rule->right, DEPTH) || !is_offered(&instr))
+        if (!make_instr(&instr, op, type, rule->left, rule->right, LEAST_DEPTH + below(2)) || !is_offered(&instr))
             continue;
         IrBuilder builder = ir_builder_at_end(function, ENTRY_BLOCK, NO_LOCATION);
         Value folded = fold_with_rule(&builder, &instr, rule);
