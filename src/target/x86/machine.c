@@ -31,7 +31,10 @@ static const uint8_t allocation_order[] = {
 // A result must fill its slot: a 32-bit operation clears the upper half of a register, but not of memory.
 static bool fold_destination(MirInstr *instr, unsigned size) {
     bool is_tied = instr->operands[0].role == MIR_TIED_DEF;
-    if (instr->size != size || !(instr->op == X86_MOV || (is_tied && x86_accepts_memory(instr->op, 0))))
+    if (instr->op == X86_MOV && !instr->operands[1].role && instr->immediate >= 0)
+        instr->size = (uint8_t)MAX(instr->size, size); // The same instruction, if it is not folded after all.
+    if (instr->size != size || !fits_signed(instr->immediate, 32) ||
+        !(instr->op == X86_MOV || (is_tied && x86_accepts_memory(instr->op, 0))))
         return false;
     instr->operands[1] = x86_source(instr);
     instr->operands[0] = instr->operands[2] = (MirOperand){0};
