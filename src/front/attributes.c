@@ -306,7 +306,7 @@ static const AttributeRow attribute_rows[] = {
     {"malloc", NO_FLAG, take_malloc},
     {"may_alias", ATTRIBUTE_MAY_ALIAS, NULL},
     {"mode", NO_FLAG, take_mode},
-    {"ms_abi", NO_FLAG, refuse},
+    {"ms_abi", ATTRIBUTE_MS_ABI, NULL},
     {"ms_struct", NO_FLAG, refuse},
     {"naked", NO_FLAG, refuse},
     {"no_address_safety_analysis", NO_FLAG, NULL},

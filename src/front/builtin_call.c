@@ -267,9 +267,11 @@ static Expr *check_alloca(const Check *check, Expr *node) {
 
 static Expr *check_variadic_context(const Check *check, Expr *node) {
     const Function *function = current_function(check->parser);
-    if (function && function->type->signature.is_variadic)
+    bool is_variadic = function && function->type->signature.is_variadic;
+    if (is_variadic && !function->type->signature.convention)
         return node;
-    report(check->parser, node->location, "'%s' is used in a function with no '...'", check->decl->name->text);
+    report(check->parser, node->location, "'%s' is used in a function with %s", check->decl->name->text,
+           is_variadic ? "another calling convention" : "no '...'");
     return new_error(check->parser, node->location);
 }
 

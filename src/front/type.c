@@ -306,6 +306,8 @@ static bool parameters_compatible(const Type *a, const Type *b) {
 }
 
 static bool signatures_compatible(const Signature *a, const Signature *b) {
+    if (a->convention != b->convention)
+        return false;
     if (!a->has_prototype)
         SWAP(const Signature *, a, b);
     if (!a->has_prototype)

@@ -106,6 +106,7 @@ typedef struct {
     uint32_t parameter_count;
     bool has_prototype;
     bool is_variadic;
+    uint8_t convention;           // CallingConvention
     bool is_old_style_definition; // No prototype, yet the parameters are known: they are the promoted types.
 } Signature;
 

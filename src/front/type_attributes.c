@@ -1,6 +1,8 @@
 // The attributes that change a type, as opposed to a declaration.
 #include "front/syntax.h"
 
+#include "target/target.h"
+
 const MachineMode machine_modes[] = {
     {"QI", TYPE_INT, 1, 1},         {"HI", TYPE_INT, 2, 1},      {"SI", TYPE_INT, 4, 1},
     {"DI", TYPE_INT, 8, 1},         {"TI", TYPE_INT, 16, 1},     {"byte", TYPE_INT, 1, 1},
@@ -69,11 +71,26 @@ static Type *function_with_attributes(Parser *parser, Type *function, const Attr
     return variant;
 }
 
+// Applies to a function, or to the one that a pointer leads to.
+static Type *with_convention(Parser *parser, Type *type, CallingConvention convention) {
+    Types *types = &parser->types;
+    if (is_pointer(type))
+        return qualified_type(types, pointer_to(types, with_convention(parser, type->base, convention)),
+                              type->qualifiers);
+    if (!is_function(type))
+        return type;
+    Signature signature = type->signature;
+    signature.convention = convention;
+    return function_returning(types, type->base, signature);
+}
+
 Type *apply_type_attributes(Parser *parser, Type *type, const AttributeList *list) {
     if (list->mode)
         type = type_in_mode(parser, type, list);
     if (list->vector_size)
         type = vectorized_type(parser, type, list);
+    if (has_attribute(&list->values, ATTRIBUTE_MS_ABI))
+        type = with_convention(parser, type, CONVENTION_MICROSOFT);
     if (!is_pointer(type) || !is_function(type->base) || !concern_calls(&list->values))
         return type;
     Type *pointer = pointer_to(&parser->types, function_with_attributes(parser, type->base, list));

@@ -79,7 +79,7 @@ static Value emit_call(Lowering *lowering, const Call *call, const Place *destin
 Value call_library(Lowering *lowering, const char *name, IrTraits traits, Type *result, const Operand *arguments,
                    uint32_t count) {
     Value callee = ir_global(lowering->builder.function, ir_runtime_function(lowering->module, name), 0);
-    Call call = {{result, arguments, count, count, false}, callee, traits, traits & IR_NO_RETURN, false};
+    Call call = {{result, arguments, count, count, false, 0}, callee, traits, traits & IR_NO_RETURN, false};
     return emit_call(lowering, &call, NULL);
 }
 
@@ -105,7 +105,8 @@ static bool forwards_variadics(const Expr *expr) {
 static Call describe_call(Lowering *lowering, const Expr *expr) {
     const Type *function = expr->callee->type->base;
     const Signature *signature = &function->signature;
-    Call call = {.shape = {expr->type, NULL, expr->argument_count, 0, signature->is_variadic}, .may_throw = true};
+    Call call = {.shape = {expr->type, NULL, expr->argument_count, 0, signature->is_variadic, signature->convention},
+                 .may_throw = true};
     if (forwards_variadics(expr)) {
         call.shape.count--;
         call.traits |= IR_FORWARDS_VARIADICS;
@@ -170,8 +171,8 @@ uint32_t signature_of_definition(Lowering *lowering, const Function *tree) {
     Operand *parameters = NEW_UNSET_ARRAY(&lowering->arena, Operand, count);
     for (uint32_t i = 0; i < count; i++)
         parameters[i].type = passed_type(tree, i);
-    lowering->body.convention =
-        find_convention(lowering, &(CallShape){tree->type->base, parameters, count, count, signature->is_variadic});
+    lowering->body.convention = find_convention(lowering, &(CallShape){tree->type->base, parameters, count, count,
+                                                                       signature->is_variadic, signature->convention});
     return lowering->body.convention->signature;
 }
 

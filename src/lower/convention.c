@@ -57,8 +57,9 @@ static const Type *shape_of(const Lowering *lowering, const Type *type) {
 }
 
 static bool convention_fits(const Lowering *lowering, const Convention *convention, const CallShape *shape) {
-    if (convention->count != shape->count || convention->fixed_count != shape->fixed_count ||
-        convention->is_variadic != shape->is_variadic || convention->result_shape != shape_of(lowering, shape->result))
+    if (convention->kind != shape->kind || convention->count != shape->count ||
+        convention->fixed_count != shape->fixed_count || convention->is_variadic != shape->is_variadic ||
+        convention->result_shape != shape_of(lowering, shape->result))
         return false;
     for (uint32_t i = 0; i < shape->count; i++)
         if (convention->shapes[i] != shape_of(lowering, shape->arguments[i].type))
@@ -73,7 +74,7 @@ static void add_pieces(IrSignature *signature, IrParam *params, const AbiPassing
 
 static void build_signature(Lowering *lowering, Convention *convention) {
     IrParam *params = NEW_ARRAY(&lowering->arena, IrParam, ABI_MAX_PIECES * (convention->count + 1));
-    IrSignature signature = {.params = params, .is_variadic = convention->is_variadic};
+    IrSignature signature = {.params = params, .is_variadic = convention->is_variadic, .convention = convention->kind};
     if (convention->result.kind == ABI_IN_PIECES) {
         for (uint32_t i = 0; i < convention->result.piece_count; i++)
             signature.results[signature.result_count++] = convention->result.pieces[i].param;
@@ -93,6 +94,7 @@ static void build_signature(Lowering *lowering, Convention *convention) {
 static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
     Arena *arena = &lowering->context->arena;
     Convention *convention = NEW(arena, Convention);
+    convention->kind = shape->kind;
     convention->count = shape->count;
     convention->fixed_count = shape->fixed_count;
     convention->is_variadic = shape->is_variadic;
@@ -104,8 +106,12 @@ static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
         convention->shapes[i] = shape_of(lowering, shape->arguments[i].type);
         params[i] = describe_for_abi(lowering, convention->shapes[i]);
     }
-    AbiSignature signature = {
-        describe_for_abi(lowering, shape->result), params, shape->count, shape->fixed_count, shape->is_variadic, 0};
+    AbiSignature signature = {describe_for_abi(lowering, shape->result),
+                              params,
+                              shape->count,
+                              shape->fixed_count,
+                              shape->is_variadic,
+                              shape->kind};
     lowering->context->target->abi->classify(&signature, &convention->result, convention->arguments);
     build_signature(lowering, convention);
     return convention;

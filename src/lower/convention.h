@@ -9,6 +9,7 @@ typedef struct {
     const Operand *arguments;
     uint32_t count, fixed_count;
     bool is_variadic;
+    uint8_t kind; // CallingConvention
 } CallShape;
 
 struct Convention {
@@ -22,6 +23,7 @@ struct Convention {
     const Type **shapes;
     uint32_t count, fixed_count;
     bool is_variadic;
+    uint8_t kind;
     Convention *next; // With the same hash.
 };
 

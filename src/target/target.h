@@ -13,6 +13,9 @@ typedef enum {
     VA_LIST_X86_64, // struct __va_list_tag {unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area;}[1]
 } VaListKind;
 
+// The calling conventions that attributes choose.
+typedef enum { CONVENTION_USUAL, CONVENTION_MICROSOFT } CallingConvention;
+
 // All targets are little-endian, with 16-bit short, 32-bit int and 64-bit long long. long is as wide as a pointer.
 typedef struct {
     uint8_t pointer_size;

@@ -45,6 +45,7 @@ typedef struct {
 
     ArgumentLayout parameters;
     Reg result_address; // Of a function that returns in memory.
+    Reg first_saved;    // The first of those that keep registers for a caller with Microsoft's convention; or 0.
     uint32_t save_area; // The slot of a variadic function's argument registers.
     uint32_t transfer;  // 1 + the slot through which values go to and from the x87; or 0.
     Reg sse_zero;       // Or 0.

@@ -7,8 +7,24 @@ static const uint8_t integer_arguments[SYSV_INTEGER_ARGUMENTS] = {X86_RDI, X86_R
 // Survives the epilogue, and carries no argument.
 enum { TAIL_CALLEE = X86_R11 };
 
+// In Microsoft's convention, an argument's position decides its register, and each has a place on the stack as well.
+static const uint8_t microsoft_arguments[] = {X86_RCX, X86_RDX, X86_R8, X86_R9};
+#define MICROSOFT_EXTRA_SAVED (reg_bit(X86_RSI) | reg_bit(X86_RDI) | (RegSet)0xffc0 << X86_XMM0)
+
+static ArgumentLayout lay_out_by_position(ArgumentLayout layout, const IrSignature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        layout.places[i] = (Place){.is_on_stack = i >= COUNT_OF(microsoft_arguments), .offset = 8 * i};
+        if (!layout.places[i].is_on_stack)
+            layout.places[i].reg = ir_is_word(signature->params[i].type) ? microsoft_arguments[i] : X86_XMM0 + i;
+    }
+    layout.stack_size = 8 * MAX(signature->param_count, COUNT_OF(microsoft_arguments));
+    return layout;
+}
+
 ArgumentLayout x86_lay_out_arguments(Selector *selector, const IrSignature *signature) {
     ArgumentLayout layout = {.places = NEW_UNSET_ARRAY(selector->mir->arena, Place, signature->param_count)};
+    if (signature->convention == CONVENTION_MICROSOFT)
+        return lay_out_by_position(layout, signature);
     uint64_t stack_size = 0;
     for (uint32_t i = 0; i < signature->param_count; i++) {
         const IrParam *param = &signature->params[i];
@@ -62,11 +78,29 @@ static void save_variadic_registers(Selector *selector) {
         emit_save(selector, X86_XMM0 + i, SYSV_SAVED_INTEGERS_END + 16 * (int32_t)i);
 }
 
+// The registers that Microsoft's convention preserves and System V's does not are kept as any value is.
+static RegSet copy_extra_saved(Selector *selector, bool restores) {
+    if (ir_signature(selector->function, selector->function->signature)->convention != CONVENTION_MICROSOFT)
+        return 0;
+    if (!selector->first_saved) {
+        selector->first_saved = selector->mir->virtuals.count;
+        REG_EACH (reg, MICROSOFT_EXTRA_SAVED)
+            new_reg(selector, x86_is_sse(reg) ? X86_SSE128 : X86_INT64);
+    }
+    Reg kept = selector->first_saved;
+    REG_EACH (reg, MICROSOFT_EXTRA_SAVED) {
+        emit_copy(selector, restores ? reg : kept, restores ? kept : reg);
+        kept++;
+    }
+    return MICROSOFT_EXTRA_SAVED;
+}
+
 void x86_select_entry(Selector *selector) {
     if (ir_may_contain(selector->function, IR_VA_START))
         save_variadic_registers(selector);
     if (selector->result_address)
-        emit_copy(selector, selector->result_address, integer_arguments[0]);
+        emit_copy(selector, selector->result_address, selector->parameters.places[0].reg);
+    copy_extra_saved(selector, false);
     for (Value value = selector->root; op_of(selector, value) == IR_PARAM; value = instr_of(selector, value)->next) {
         Place place = selector->parameters.places[instr_of(selector, value)->aux];
         if (!place.is_on_stack && selector->values[value].reg)
@@ -131,9 +165,16 @@ static RegSet pass_arguments(Selector *selector, const IrInstr *call, const Argu
     for (uint32_t i = 0; i < signature->param_count; i++) {
         if (layout->places[i].is_on_stack) {
             store_argument(selector, &signature->params[i], call->list[1 + i], layout->places[i].offset);
-        } else {
-            copies[count].to = layout->places[i].reg;
-            copies[count++].from = argument_register(selector, &signature->params[i], call->list[1 + i]);
+            continue;
+        }
+        Reg value = argument_register(selector, &signature->params[i], call->list[1 + i]);
+        copies[count].to = layout->places[i].reg;
+        copies[count++].from = value;
+        if (signature->is_variadic && signature->convention == CONVENTION_MICROSOFT &&
+            x86_is_sse(layout->places[i].reg)) {
+            copies[count].to = microsoft_arguments[i];
+            copies[count].from = new_reg(selector, X86_INT64);
+            emit(selector, make_unary(X86_MOVD, 8, copies[count++].from, value));
         }
     }
     if (signature->is_variadic) {
@@ -194,6 +235,8 @@ void x86_select_call(Selector *selector, const IrInstr *instr) {
 static bool returns_as_callee(const Selector *selector, const IrInstr *call, const IrInstr *exit) {
     const IrSignature *own = ir_signature(selector->function, selector->function->signature);
     const IrSignature *callee = ir_signature(selector->function, call->aux);
+    if (own->convention != callee->convention)
+        return false;
     if (selector->result_address) {
         const IrInstr *address = callee->param_count ? instr_of(selector, call->list[1]) : call;
         return address->op == IR_PARAM && address->aux == 0 && callee->params[0].flags & IR_RESULT_ADDRESS;
@@ -246,6 +289,7 @@ void x86_select_return(Selector *selector, const IrInstr *instr) {
             used |= reg_bit(place.reg);
         }
     }
+    used |= copy_extra_saved(selector, true);
     uint16_t effects = mir_effects(selector->mir, used, 0);
     emit(selector, make(MIR_RETURN, 8))->effects = effects;
 }

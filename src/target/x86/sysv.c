@@ -141,6 +141,10 @@ static AbiPassing pass_result(const AbiType *type) {
 }
 
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
+    if (signature->convention == CONVENTION_MICROSOFT) {
+        x86_classify_microsoft(signature, result, params);
+        return;
+    }
     *result = pass_result(&signature->result);
     unsigned integers = result->kind == ABI_IN_MEMORY;
     unsigned vectors = 0;

@@ -22,5 +22,6 @@ enum { SYSV_GP_OFFSET = 0, SYSV_FP_OFFSET = 4, SYSV_OVERFLOW_AREA = 8, SYSV_SAVE
 // Longer copies and fills call the library, whose wider vectors then make up for the call.
 enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
 
+void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
 unsigned x86_asm_constraint(const char *constraint);
 bool x86_is_register_name(const char *name);

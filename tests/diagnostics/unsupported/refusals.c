@@ -2,7 +2,7 @@
 _Decimal64 money;       // error: decimal floating types are not supported
 double price = 1.5dd;   // error: decimal floating constants are not supported
 _BitInt(129) vast;      // error: from 1 to 128
-void windows(void) __attribute__((ms_abi)); // error: attribute 'ms_abi' is not supported
+void handler(void *) __attribute__((interrupt)); // error: attribute 'interrupt' is not supported
 register long pinned asm("r12"); // error: global register variable
 
 int f(int n) {
