@@ -32,9 +32,8 @@ bool use_callee_facts(Optimizer *optimizer) {
     for (Value value = 1, end = function->instr_count; value < end; value++) {
         const IrInstr *call = ir_instr(function, value);
         const IrSymbol *callee = call->op == IR_CALL ? ir_callee(function, call) : NULL;
-        // Whoever writes `noinline` or `used` often means the call to be made as written.
-        if (!callee || !body_of(callee) || callee->linkage == IR_INLINE_ONLY || callee->is_kept ||
-            (callee->traits & IR_NO_INLINE) || !ir_definition_is_final(function->module, callee) ||
+        // Whoever writes `noinline` often means the call to be made as written.
+        if (!callee || !body_speaks_for(callee) || (callee->traits & IR_NO_INLINE) ||
             !call_fits_callee(function, call, callee->function))
             continue;
         const SymbolFacts *facts = opt_facts(optimizer, callee);

@@ -2,6 +2,7 @@
 // which types and members it writes. Callers, which come later, keep values across a call that cannot change them.
 #include "ir/alias.h"
 #include "opt/passes.h"
+#include "opt/references.h"
 
 typedef struct {
     bool returns, reads, may_loop;
@@ -62,8 +63,7 @@ static void add_instr(const IrFunction *function, const IrInstr *instr, Effects 
 bool infer_effects(Optimizer *optimizer) {
     const IrFunction *function = optimizer->function;
     IrSymbol *symbol = function->symbol;
-    if (symbol->linkage == IR_INLINE_ONLY || symbol->is_kept || !ir_definition_is_final(function->module, symbol) ||
-        function->calls_returns_twice)
+    if (!body_speaks_for(symbol))
         return false;
     IrOrder order = opt_order(optimizer);
     Effects effects = {0};

@@ -14,14 +14,14 @@
 // Allowances for growth, in the units of instr_cost. Each buys speed with code size and compile time.
 enum {
     GROWTH_FOR_FREE = 2, // Less than the moves around a call.
-    GROWTH_OF_ANY = 12,
+    GROWTH_OF_ANY = 20,
     GROWTH_OF_DECLARED_INLINE = 60,
     GROWTH_FOR_DECIDING_CONSTANT = 16,
     GROWTH_FOR_LOCAL_ADDRESS = 8,
     GROWTH_FOR_LOOP = 24,
     LEVEL_3_FACTOR = 3,
     // Over all the calls of a function that is not declared inline, outside loops.
-    GROWTH_OF_ALL_CALLS = 240,
+    GROWTH_OF_ALL_CALLS = 600,
     // A caller past this size takes only what shrinks it, since register allocation suffers in huge functions.
     LARGE_CALLER = 12000,
     // A body larger than this stays out of line at a cold call, even its only one.

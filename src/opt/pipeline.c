@@ -239,6 +239,7 @@ static void optimize_across_functions(Optimizer *optimizer) {
     ArenaMark mark = arena_mark(optimizer->scratch);
     phase_enter(optimizer->context, "statics");
     classify_static_objects(optimizer);
+    find_functions_that_never_return(optimizer);
     if (optimizer->context->options.code.level >= 2)
         propagate_constant_arguments(optimizer);
     arena_release(optimizer->scratch, mark);

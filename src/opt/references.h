@@ -22,3 +22,9 @@ void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit);
 static inline IrFunction *body_of(const IrSymbol *symbol) {
     return symbol->kind == IR_FUNCTION ? symbol->function : NULL;
 }
+
+// Whether callers may rely on what the function's body here does and does not do.
+static inline bool body_speaks_for(const IrSymbol *symbol) {
+    return body_of(symbol) && symbol->linkage != IR_INLINE_ONLY && !symbol->is_kept &&
+           !symbol->function->calls_returns_twice && ir_definition_is_final(symbol->function->module, symbol);
+}

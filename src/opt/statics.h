@@ -1,4 +1,4 @@
-// What can be learnt of `static` symbols, whose every use is in this unit.
+// What can be learnt from looking at the whole unit at once, above all of `static` symbols, whose every use is in it.
 #pragma once
 
 #include "opt/optimizer.h"
@@ -7,3 +7,4 @@
 void classify_static_objects(Optimizer *optimizer);
 // Where every call of a function passes the same constant, puts that constant in its body.
 void propagate_constant_arguments(Optimizer *optimizer);
+void find_functions_that_never_return(Optimizer *optimizer);
