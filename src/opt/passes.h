@@ -28,6 +28,18 @@
     X(form_switches,          "form-switches",    2) \
     X(look_up_switches,       "switch-lookup",    2) \
     X(convert_ifs,            "if-convert",       1) \
+    X(add_preheaders,         "loop-preheaders",  1) \
+    X(rotate_loops,           "loop-rotate",      1) \
+    X(hoist_invariants,       "loop-hoist",       1) \
+    X(promote_places,         "loop-promote",     2) \
+    X(unswitch_loops,         "loop-unswitch",    2) \
+    X(replace_loop_idioms,    "loop-idioms",      2) \
+    X(delete_loops,           "loop-delete",      2) \
+    X(reduce_addresses,       "loop-reduce",      2) \
+    X(widen_counters,         "loop-widen",       1) \
+    X(merge_counters,         "loop-counters",    2) \
+    X(unroll_completely,      "loop-peel",        2) \
+    X(unroll_loops,           "loop-unroll",      2) \
     X(sink_computations,      "sink",             2) \
     X(mark_tail_calls,        "tail-calls",       2) \
     X(answer_questions,       "answer-builtins",  0) \

@@ -1,0 +1,52 @@
+// Induction variables: the counters of a loop, the tests that end it, and how often it repeats.
+#pragma once
+
+#include "opt/loop_form.h"
+
+// A phi of the header that gains the same step in every iteration: next = phi + step. It may be a pointer.
+typedef struct {
+    Value phi, next, start, step;
+    int64_t stride; // The step if it is a constant, else 0.
+} Counter;
+
+bool find_counter(const Loop *loop, Value phi, Counter *counter);
+bool stays_nonnegative(const IrFunction *function, const Counter *counter);
+
+// A zero extension of what cannot be negative counts as a sign extension, which distributes over C's signed sums.
+static inline IrOp extension_of(const IrInstr *extension) {
+    return extension->flags & IR_NONNEGATIVE ? IR_SEXT : extension->op;
+}
+
+// A branch that every iteration reaches, and that stays in the loop while `extension(phi + offset) condition bound`.
+typedef struct {
+    Block block;
+    uint32_t leaving; // The successor that leaves.
+    Counter counter;  // It has a stride.
+    int64_t offset;
+    IrOp extension; // IR_SEXT, IR_ZEXT, or IR_NOP for none.
+    IrCondition condition;
+    Value tested, bound;
+} CountedExit;
+
+// Whether extending the counter gives a counter of the wider type, as it does not wrap: the phi alone, or `next` too.
+typedef enum { MAY_WRAP, PHI_IS_EXACT, NEXT_IS_EXACT } Exactness;
+Exactness counter_exactness(const Loop *loop, const Counter *counter, IrOp extension);
+
+// Finds a test for which the two functions below can say how many times it stays in the loop before it first leaves.
+// Another exit may be taken sooner.
+bool find_counted_exit(const Loop *loop, CountedExit *exit);
+// Fails unless the number is a constant of at most `limit`.
+bool constant_repeats(const Loop *loop, const CountedExit *exit, uint32_t limit, uint32_t *repeats);
+// An unsigned integer as wide as the tested value, built in the preheader.
+Value build_repeats(const Loop *loop, const CountedExit *exit);
+// Whether that takes no division and no comparison.
+bool is_cheap_to_count(const Loop *loop, const CountedExit *exit);
+// The counter's phi after that many iterations, built in the preheader.
+Value build_counter_after(const Loop *loop, const Counter *counter, Value iterations);
+
+// Whether a - b is a constant, at the width of their type.
+bool constant_difference(IrFunction *function, Value a, Value b, int64_t *difference);
+// Makes a counter. Its increment, with these flags, goes before `before`, which every iteration must reach.
+Counter add_counter_to_loop(const Loop *loop, Value start, Value step, unsigned flags, Value before);
+// Makes the branch stay in the loop while `a condition b`.
+void replace_exit_test(const Loop *loop, const CountedExit *exit, IrCondition condition, Value a, Value b);

@@ -1,0 +1,125 @@
+// Fewer counters: two that keep a constant distance become one, and one that only ends the loop hands that job to
+// another, or else counts down to zero, which needs no bound and no comparison.
+//
+//     for (i = 0; i < n; i++, p++) *p    =>    for (end = p + n; p != end; p++) *p
+#include "ir/uses.h"
+#include "opt/loop_counters.h"
+#include "opt/passes.h"
+
+enum { MOST_COUNTERS = 16 };
+
+typedef struct {
+    const Loop *loop;
+    const uint32_t *use_counts; // By value, as they were when the pass began.
+    Counter counters[MOST_COUNTERS];
+    uint32_t count;
+} Counters;
+
+// Pointers may be equal as numbers and yet lead to different objects, but not with a common base.
+static bool merge_into_earlier(const Counters *counters, const Counter *counter) {
+    IrFunction *function = counters->loop->function;
+    for (const Counter *kept = counters->counters; kept < counters->counters + counters->count; kept++) {
+        int64_t distance;
+        if (kept->step != counter->step || ir_op(function, kept->next) != ir_op(function, counter->next) ||
+            !constant_difference(function, counter->start, kept->start, &distance) ||
+            !opt_may_transform(counters->loop->optimizer))
+            continue;
+        // The other counter's users may be defined where this one wraps.
+        ir_instr(function, kept->next)->flags &= distance ? 0 : ir_instr(function, counter->next)->flags;
+        IrBuilder builder = ir_builder_before(function, ir_first_after_phis(function, counters->loop->header));
+        ir_replace(function, counter->phi, ir_binary_int(&builder, ir_op(function, kept->next), kept->phi, distance));
+        return true;
+    }
+    return false;
+}
+
+static bool merge_equal_counters(Counters *counters) {
+    const Loop *loop = counters->loop;
+    bool changed = false;
+    counters->count = 0;
+    IR_EACH_PHI (phi, loop->function, loop->header) {
+        Counter counter;
+        if (counters->count == MOST_COUNTERS || !find_counter(loop, phi, &counter))
+            continue;
+        if (merge_into_earlier(counters, &counter))
+            changed = true;
+        else
+            counters->counters[counters->count++] = counter;
+    }
+    return changed;
+}
+
+static bool only_ends_loop(const Counters *counters, const CountedExit *exit) {
+    const Loop *loop = counters->loop;
+    const Counter *counter = &exit->counter;
+    Value test = ir_arg(loop->function, ir_block(loop->function, exit->block)->last, 0);
+    if (exit->tested != counter->next && exit->tested != counter->phi)
+        return false;
+    return counters->use_counts[counter->phi] + counters->use_counts[counter->next] == loop->back_edge_count + 2 &&
+           counters->use_counts[test] == 1;
+}
+
+// Whether the other counter cannot come round to its last value early.
+static bool may_take_over(const Loop *loop, const CountedExit *exit, const Counter *other) {
+    const IrFunction *function = loop->function;
+    IrType type = ir_type_of(function, other->phi);
+    if (other->phi == exit->counter.phi || !other->stride ||
+        !ir_dominates(loop->tree, ir_instr(function, other->next)->block, exit->block))
+        return false;
+    unsigned period_bits = ir_type_bits(type) - (unsigned)__builtin_ctzll((uint64_t)other->stride);
+    return period_bits >= ir_type_bits(ir_type_of(function, exit->bound)) ||
+           (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop));
+}
+
+static void test_other_counter(const Loop *loop, const CountedExit *exit, const Counter *other) {
+    IrFunction *function = loop->function;
+    Value repeats = build_repeats(loop, exit);
+    IrBuilder builder = preheader_builder(loop);
+    repeats = ir_resize(&builder, ir_type_of(function, other->step), repeats, false);
+    Value end = build_counter_after(loop, other, ir_binary_int(&builder, IR_ADD, repeats, 1));
+    // Its last value may have gone unused, and so been free to wrap.
+    ir_instr(function, other->next)->flags = 0;
+    replace_exit_test(loop, exit, IR_NE, other->next, end);
+}
+
+static void count_down(const Loop *loop, const CountedExit *exit) {
+    IrFunction *function = loop->function;
+    Value repeats = build_repeats(loop, exit);
+    IrType type = ir_type_of(function, repeats);
+    IrBuilder builder = preheader_builder(loop);
+    Counter left = add_counter_to_loop(loop, ir_binary_int(&builder, IR_ADD, repeats, 1), ir_int(function, type, -1), 0,
+                                       ir_block(function, exit->block)->last);
+    replace_exit_test(loop, exit, IR_NE, left.next, ir_int(function, type, 0));
+}
+
+static bool retire_tested_counter(const Counters *counters) {
+    const Loop *loop = counters->loop;
+    CountedExit exit;
+    if (!loop->shape->is_innermost || !find_counted_exit(loop, &exit) || !only_ends_loop(counters, &exit) ||
+        !is_cheap_to_count(loop, &exit) || !opt_may_transform(loop->optimizer))
+        return false;
+    for (const Counter *other = counters->counters; other < counters->counters + counters->count; other++) {
+        if (may_take_over(loop, &exit, other)) {
+            test_other_counter(loop, &exit, other);
+            return true;
+        }
+    }
+    if (ir_is_int(loop->function, exit.bound, 0))
+        return false;
+    count_down(loop, &exit);
+    return true;
+}
+
+bool merge_counters(Optimizer *optimizer) {
+    LoopVec loops = find_loops(optimizer);
+    if (!loops.count)
+        return false;
+    Counters counters = {.use_counts = ir_count_uses(optimizer->function, optimizer->scratch)};
+    bool changed = false;
+    VEC_EACH (const Loop, loop, loops) {
+        counters.loop = loop;
+        if (loop->preheader)
+            changed |= merge_equal_counters(&counters) || retire_tested_counter(&counters);
+    }
+    return sweep_if_changed(optimizer, changed);
+}
