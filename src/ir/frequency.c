@@ -38,7 +38,7 @@ static uint8_t classify_block(const Estimate *estimate, Block block) {
     IR_EACH_INSTR (value, function, block) {
         const IrInstr *instr = ir_instr(function, value);
         if (instr->op == IR_CALL)
-            kind |= ir_call_traits(function, instr) & IR_COLD ? BLOCK_IS_COLD : BLOCK_CALLS;
+            kind |= ir_call_traits(function, instr) & (IR_COLD | IR_NO_RETURN) ? BLOCK_IS_COLD : BLOCK_CALLS;
         else if (instr->op == IR_UNREACHABLE || instr->op == IR_LANDING)
             kind |= BLOCK_IS_COLD;
     }
