@@ -47,6 +47,9 @@
     X(expand_divisions,       "divide",           0)
 // clang-format on
 
+// Of the optional passes, -Og runs those up to this one: they leave statements in place and in order.
+#define LAST_PASS_FOR_DEBUGGING PASS_inline_calls
+
 #define X(function, name, level) bool function(Optimizer *optimizer);
 PASSES(X)
 #undef X

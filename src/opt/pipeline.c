@@ -7,6 +7,7 @@
 
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/graph_dump.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/references.h"
@@ -120,6 +121,8 @@ const char *pass_name(unsigned index) {
 }
 
 static bool level_has_pass(const CodeOptions *code, PassId id) {
+    if (code->goal == GOAL_DEBUGGING && passes[id].level > 0)
+        return id <= LAST_PASS_FOR_DEBUGGING;
     return passes[id].level <= code->level;
 }
 
@@ -134,7 +137,10 @@ bool pass_is_enabled(const Options *options, unsigned index) {
 static void dump(Optimizer *optimizer, OutputKind kind, const char *after) {
     Buffer text = {.heap = &optimizer->context->heap};
     buffer_format(&text, "; after %s\n", after);
-    ir_print_function(&text, optimizer->function);
+    if (kind == OUTPUT_CFG_DUMP)
+        print_graph(optimizer, &text);
+    else
+        ir_print_function(&text, optimizer->function);
     context_write(optimizer->context, kind, text.bytes, text.size);
     buffer_free(&text);
 }
