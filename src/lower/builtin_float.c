@@ -86,24 +86,32 @@ static Value square_root(Lowering *lowering, const Expr *call, const Operand *nu
     return enter_join(lowering, &join, ir_unary(&lowering->builder, IR_FSQRT, number->value));
 }
 
-static Value float_constant(Lowering *lowering, const Type *type, int exponent) {
+static Value power_of_two(Lowering *lowering, const Type *type, int exponent) {
     Wide one = float_from_integer(type->format, wide_from_unsigned(1), false, NULL);
     return constant_of_type(lowering, type, float_scale(type->format, one, exponent, NULL));
 }
 
-// `number` fits in an IR_I64.
+// `number` fits in an IR_I64. A zero result may have the wrong sign.
 static Value round_through_integer(Lowering *lowering, Operand number, FloatRounding rounding) {
     IrBuilder *builder = &lowering->builder;
-    IrType type = value_type(lowering, number.type);
     Value integer = ir_convert(builder, IR_FTOSI, IR_I64, number.value);
-    if (rounding != ROUND_TOWARD_ZERO) {
-        Value truncated = ir_convert(builder, IR_SITOF, type, integer);
-        Value is_off = ir_compare(builder, rounding == ROUND_DOWN ? IR_GT : IR_LT, truncated, number.value);
-        integer = ir_binary(builder, rounding == ROUND_DOWN ? IR_SUB : IR_ADD, integer,
-                            ir_resize(builder, IR_I64, is_off, false));
-    }
-    Operand rounded = {ir_convert(builder, IR_SITOF, type, integer), number.type};
-    return lowering->options->signed_zeros ? copy_sign(lowering, rounded, number) : rounded.value;
+    Value truncated = ir_convert(builder, IR_SITOF, value_type(lowering, number.type), integer);
+    if (rounding == ROUND_TOWARD_ZERO)
+        return truncated;
+    Value is_off = ir_compare(builder, rounding == ROUND_DOWN ? IR_GT : IR_LT, truncated, number.value);
+    Value zero = constant_of_type(lowering, number.type, (Wide){0, 0});
+    Value correction = ir_select(builder, is_off, power_of_two(lowering, number.type, 0), zero);
+    return ir_binary(builder, rounding == ROUND_DOWN ? IR_FSUB : IR_FADD, truncated, correction);
+}
+
+// A branch keeps the mending of a zero's sign off the path of all other results.
+static Value with_sign_of_zero(Lowering *lowering, Value rounded, Operand number, Join *join) {
+    Block is_zero = NO_BLOCK;
+    branch(lowering, compare_with(lowering, rounded, IR_EQ, (Wide){0, 0}), &is_zero, &join->block,
+           UNLIKELY_PROBABILITY);
+    join_supply(lowering, join, rounded);
+    enter_block(lowering, is_zero);
+    return ir_binary(&lowering->builder, IR_FMUL, number.value, constant_of_type(lowering, number.type, (Wide){0, 0}));
 }
 
 static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
@@ -112,14 +120,17 @@ static Value round_to_integral(Lowering *lowering, const Expr *call, const Opera
     if (!is_worthwhile || call->operation == ROUND_NEAREST_AWAY || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
         return call_with_arguments(lowering, call, number);
     // Numbers from this one up have no fraction.
-    Value limit = float_constant(lowering, number->type, (int)float_precision(format) - 1);
+    Value limit = power_of_two(lowering, number->type, (int)float_precision(format) - 1);
     Value is_small = ir_compare(&lowering->builder, IR_LT, ir_unary(&lowering->builder, IR_FABS, number->value), limit);
     Block small = NO_BLOCK;
     Join join = {0};
     branch(lowering, is_small, &small, &join.block, 1 - UNLIKELY_PROBABILITY);
     join_supply(lowering, &join, number->value);
     enter_block(lowering, small);
-    return enter_join(lowering, &join, round_through_integer(lowering, *number, call->operation));
+    Value rounded = round_through_integer(lowering, *number, call->operation);
+    if (lowering->options->signed_zeros)
+        rounded = with_sign_of_zero(lowering, rounded, *number, &join);
+    return enter_join(lowering, &join, rounded);
 }
 
 static Value extreme(Lowering *lowering, const Expr *call, const Operand *arguments) {

@@ -5,6 +5,7 @@
 #include "lower/lowering.h"
 
 enum {
+    LARGEST_TABLE = 1 << 16,   // A larger local array may be mostly zeros, which would then fill the file.
     PATTERN_BYTE = 0xfe,       // For -ftrivial-auto-var-init=pattern.
     PROTECTED_BUFFER_SIZE = 8, // Plain -fstack-protector ignores smaller arrays.
 };
@@ -118,13 +119,13 @@ static void fill_place(Lowering *lowering, Place place, int byte, Value size) {
             access_flags(place.type));
 }
 
-static Value literal_for(Lowering *lowering, const InitItem *item, uint32_t alignment) {
-    return ir_global(lowering->builder.function, ir_literal(lowering->module, item->bytes, item->size, alignment), 0);
+static Value literal_for(Lowering *lowering, const char *bytes, uint64_t size, uint32_t alignment) {
+    return ir_global(lowering->builder.function, ir_literal(lowering->module, bytes, size, alignment), 0);
 }
 
 static void write_bytes(Lowering *lowering, Place place, const InitItem *item) {
     if (item->size > ir_type_size(lowering->size_type) || !is_power_of_two(item->size)) {
-        Value source = literal_for(lowering, item, 1);
+        Value source = literal_for(lowering, item->bytes, item->size, 1);
         ir_copy(&lowering->builder, address_of(lowering, place), source, size_constant(lowering, item->size),
                 access_flags(place.type));
         return;
@@ -197,6 +198,31 @@ static const Cleanup *array_cleanup(const Stmt *declaration) {
     return declaration->cleanup->call ? declaration->cleanup->outer : declaration->cleanup;
 }
 
+// An array of constants that is only indexed need not be built anew each time.
+static bool is_table(const Lowering *lowering, const Decl *decl, const Initializer *initializer) {
+    if (!is_array(decl->type) || !initializer || !initializer->count || decl->type->size > LARGEST_TABLE ||
+        !lowering->body.allows_binding || !is_only_read(lowering, decl))
+        return false;
+    for (const InitItem *item = initializer->items; item < initializer->items + initializer->count; item++) {
+        bool is_number =
+            item->kind == INIT_VALUE && (item->value->kind == EXPR_INTEGER || item->value->kind == EXPR_FLOAT);
+        if (item->bit_field || (!is_number && item->kind != INIT_BYTES))
+            return false;
+    }
+    return true;
+}
+
+static Value table_address(Lowering *lowering, const Decl *decl, const Initializer *initializer) {
+    char *image = NEW_ARRAY(&lowering->arena, char, decl->type->size);
+    for (const InitItem *item = initializer->items; item < initializer->items + initializer->count; item++) {
+        if (item->kind == INIT_BYTES)
+            memcpy(image + item->offset, item->bytes, item->size);
+        else
+            encode_constant(&(Constant){.bits = item->value->bits}, item->value->type, image + item->offset);
+    }
+    return literal_for(lowering, image, decl->type->size, decl_align(decl));
+}
+
 static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
     Local *local = &lowering->body.locals[decl->index];
     if (local->kind == LOCAL_UNSEEN)
@@ -209,10 +235,9 @@ static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
 static void create_variable(Lowering *lowering, const Stmt *declaration) {
     const Decl *decl = declaration->decl;
     const InitItem *item = sole_item(decl, declaration->initializer);
-    bool is_table = is_array(decl->type) && decl->type->qualifiers == QUALIFIER_CONST && !decl->is_address_taken;
-    if (item && item->kind == INIT_BYTES && is_table && lowering->body.allows_binding && is_only_read(lowering, decl)) {
+    if (is_table(lowering, decl, declaration->initializer)) {
         lowering->body.locals[decl->index] =
-            (Local){literal_for(lowering, item, decl_align(decl)), .kind = LOCAL_IN_MEMORY};
+            (Local){table_address(lowering, decl, declaration->initializer), .kind = LOCAL_IN_MEMORY};
         return;
     }
     if (decl->type->has_variable_size)

@@ -35,6 +35,17 @@ char narrow;
 float real;
 { return narrow + (int)real; }
 
+// A local array may be shared between calls only if nothing changes it.
+static int tables(int index) {
+    double read[4] = {0.5, 1.5};
+    int assigned[2] = {1, 2}, incremented[2][2] = {{3}, {4}};
+    Odd parts[2] = {{"ab"}, {"cd"}};
+    assigned[index] += 10;
+    incremented[index][0]++;
+    parts[index].bytes[0] = (char)(parts[index].bytes[0] + 1);
+    return (int)(2 * read[index] + read[index + 2]) + assigned[1] + incremented[1][0] + parts[1].bytes[0] - 'c';
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     global = rotate(&global);
@@ -51,5 +62,6 @@ int main(int argc, char **argv) {
         char after;
     } holder = {reverse((Odd){"abcdefg"}), 'z'};
     assert(holder.odd.bytes[6] == 'a' && holder.after == 'z' && reverse(holder.odd).bytes[6] == 'g');
+    assert(tables(argc) == 21 && tables(argc) == 21 && tables(0) == 7);
     assert(old_style(257, 2.5) == 3);
 }
