@@ -69,7 +69,9 @@ void atomic_write(Lowering *lowering, Place place, Value value, IrOrdering order
         call_libatomic(lowering, "__atomic_store", place, spill_for(lowering, place, value), NO_VALUE, false);
 }
 
-Value atomic_compare_exchange(Lowering *lowering, Place place, Value expected, Value desired, IrOrdering ordering) {
+// Returns whether it stored; if not, the object's value is at `expected`.
+static Value atomic_compare_exchange(Lowering *lowering, Place place, Value expected, Value desired,
+                                     IrOrdering ordering) {
     if (!is_lock_free(lowering, place.type)) {
         Value answer = call_libatomic(lowering, "__atomic_compare_exchange", place, expected,
                                       spill_for(lowering, place, desired), true);
@@ -105,21 +107,30 @@ static Value apply_update(Lowering *lowering, IrUpdate update, Value old, Value 
     return ir_resize(builder, type, update == IR_UPDATE_NAND ? ir_unary(builder, IR_NOT, result) : result, false);
 }
 
-static Value update_large(Lowering *lowering, Place place, IrUpdate update, Value value) {
-    Place seen = buffer_for(lowering, place);
-    if (update == IR_UPDATE_EXCHANGE) {
-        call_libatomic(lowering, "__atomic_exchange", place, spill_for(lowering, place, value), seen.address, false);
-        return read_place(lowering, seen);
-    }
-    write_place(lowering, seen, atomic_read(lowering, place, IR_RELAXED));
-    Block retry = ir_add_block(lowering->builder.function);
+Attempt begin_attempt(Lowering *lowering, Place object) {
+    Attempt attempt = {object, buffer_for(lowering, object), NO_BLOCK};
+    write_place(lowering, attempt.seen, atomic_read(lowering, object, IR_RELAXED));
+    enter_block(lowering, block_for(lowering, &attempt.start));
+    return attempt;
+}
+
+Value finish_attempt(Lowering *lowering, Attempt *attempt, Value desired) {
+    Value has_stored = atomic_compare_exchange(lowering, attempt->object, attempt->seen.address, desired, IR_SEQ_CST);
     Block done = NO_BLOCK;
-    enter_block(lowering, retry);
-    Value desired = apply_update(lowering, update, read_place(lowering, seen), value);
-    branch(lowering, atomic_compare_exchange(lowering, place, seen.address, desired, IR_SEQ_CST), &done, &retry,
-           1 - UNLIKELY_PROBABILITY);
+    branch(lowering, has_stored, &done, &attempt->start, 1 - UNLIKELY_PROBABILITY);
     enter_block(lowering, done);
-    return read_place(lowering, seen);
+    return read_place(lowering, attempt->seen);
+}
+
+static Value update_large(Lowering *lowering, Place place, IrUpdate update, Value value) {
+    if (update != IR_UPDATE_EXCHANGE) {
+        Attempt attempt = begin_attempt(lowering, place);
+        return finish_attempt(lowering, &attempt,
+                              apply_update(lowering, update, read_place(lowering, attempt.seen), value));
+    }
+    Place old = buffer_for(lowering, place);
+    call_libatomic(lowering, "__atomic_exchange", place, spill_for(lowering, place, value), old.address, false);
+    return read_place(lowering, old);
 }
 
 Value atomic_update(Lowering *lowering, Place place, IrUpdate update, Value value, IrOrdering ordering) {

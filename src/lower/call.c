@@ -38,7 +38,6 @@ typedef struct {
     CallShape shape;
     Value callee;
     IrTraits traits; // For the instruction.
-    bool never_returns;
     bool may_throw;
 } Call;
 
@@ -67,7 +66,7 @@ static Value emit_call(Lowering *lowering, const Call *call, const Place *destin
     lowering->body.stretch += !lowering->optimizes || call->traits & IR_RETURNS_TWICE;
     if (is_caught)
         catch_exception(lowering);
-    if (call->never_returns)
+    if (call->traits & IR_NO_RETURN)
         end_in_unreachable(lowering);
     if (!needs_memory)
         return normalize(lowering, results[0], type);
@@ -79,7 +78,7 @@ static Value emit_call(Lowering *lowering, const Call *call, const Place *destin
 Value call_library(Lowering *lowering, const char *name, IrTraits traits, Type *result, const Operand *arguments,
                    uint32_t count) {
     Value callee = ir_global(lowering->builder.function, ir_runtime_function(lowering->module, name), 0);
-    Call call = {{result, arguments, count, count, false, 0}, callee, traits, traits & IR_NO_RETURN, false};
+    Call call = {{result, arguments, count, count, false, 0}, callee, traits, false};
     return emit_call(lowering, &call, NULL);
 }
 
@@ -120,7 +119,6 @@ static Call describe_call(Lowering *lowering, const Expr *expr) {
         call.traits |= traits_of_attributes(function->attributes) & (IR_NO_RETURN | IR_NO_READS | IR_NO_WRITES);
     if (callee)
         describe_named_call(lowering, &call, callee);
-    call.never_returns = call.traits & IR_NO_RETURN;
     return call;
 }
 

@@ -57,7 +57,8 @@ static bool is_modular(const Expr *assignment) {
 static Value updated_value(Lowering *lowering, const Expr *expr, Value old, Operand right) {
     Type *type = expr->left->type;
     Type *computation = expr->computation_type;
-    if (type->size < computation->size && is_modular(expr)) {
+    // Atomic arithmetic wraps even on signed types, and narrow arithmetic can update memory in place.
+    if ((type->size < computation->size || type->qualifiers & QUALIFIER_ATOMIC) && is_modular(expr)) {
         Type *wrapping = integer_of_size(lowering->types, type->size, true);
         Operand narrowed = {convert_value(lowering, right, wrapping), wrapping};
         return apply_binary(lowering, expr->operation, wrapping, (Operand){old, wrapping}, narrowed);
@@ -86,32 +87,16 @@ static Value update_in_one_step(Lowering *lowering, const Expr *expr, Place plac
     return atomic_update(lowering, place, updates[expr->operation], right, IR_SEQ_CST);
 }
 
-// Computes from the value last seen, and tries again if the object has changed meanwhile. Returns the old value.
 static Value update_by_retrying(Lowering *lowering, const Expr *expr, Place place, Operand right) {
-    Place seen = new_temporary_place(lowering, place.type->plain);
-    write_place(lowering, seen, atomic_read(lowering, place, IR_RELAXED));
-    Block retry = ir_add_block(lowering->builder.function);
-    Block done = NO_BLOCK;
-    enter_block(lowering, retry);
-    Value desired = updated_value(lowering, expr, read_place(lowering, seen), right);
-    branch(lowering, atomic_compare_exchange(lowering, place, seen.address, desired, IR_SEQ_CST), &done, &retry,
-           1 - UNLIKELY_PROBABILITY);
-    enter_block(lowering, done);
-    return read_place(lowering, seen);
+    Attempt attempt = begin_attempt(lowering, place);
+    return finish_attempt(lowering, &attempt, updated_value(lowering, expr, read_place(lowering, attempt.seen), right));
 }
 
 static Value lower_atomic_assignment(Lowering *lowering, const Expr *expr, Place place, Operand right) {
     bool is_simple = is_pointer(place.type) || is_modular(expr);
     Value old = is_simple ? update_in_one_step(lowering, expr, place, right.value)
                           : update_by_retrying(lowering, expr, place, right);
-    if (expr->kind == EXPR_POSTFIX)
-        return old;
-    if (!is_modular(expr))
-        return updated_value(lowering, expr, old, right);
-    // Atomic arithmetic wraps, even on signed types.
-    Type *wrapping = integer_of_size(lowering->types, place.type->size, true);
-    right = (Operand){convert_value(lowering, right, wrapping), wrapping};
-    return apply_binary(lowering, expr->operation, wrapping, (Operand){old, wrapping}, right);
+    return expr->kind == EXPR_POSTFIX ? old : updated_value(lowering, expr, old, right);
 }
 
 static Value update_private_local(Lowering *lowering, const Expr *expr, Local *local, Operand right) {

@@ -211,7 +211,7 @@ Value lower_statement_expression(Lowering *lowering, const Expr *expr, const Pla
 Place new_temporary_place(Lowering *lowering, Type *type);
 // The address of a copy of the value, or the value itself if it is an address already.
 Value spill(Lowering *lowering, Operand operand);
-Place local_place(Lowering *lowering, const Decl *local);
+Place local_place(Lowering *lowering, const Decl *decl);
 // The local that the expression names, or null if it is anything else.
 static inline Local *named_local(Lowering *lowering, const Expr *expr) {
     bool is_local = expr->kind == EXPR_VARIABLE && expr->decl->kind == DECL_LOCAL;
@@ -221,7 +221,7 @@ static inline Local *named_local(Lowering *lowering, const Expr *expr) {
 Value read_private_local(Lowering *lowering, Local *local, const Type *type);
 void write_private_local(Lowering *lowering, Local *local, Value value);
 // Gives a parameter or a scalar variable its first value.
-void initialize_local(Lowering *lowering, const Decl *local, Value value);
+void initialize_local(Lowering *lowering, const Decl *decl, Value value);
 void apply_initializer(Lowering *lowering, Place object, const Initializer *initializer);
 void lower_declaration(Lowering *lowering, const Stmt *declaration);
 // In bytes; it may be variable.
@@ -347,8 +347,16 @@ Value atomic_read(Lowering *lowering, Place place, IrOrdering ordering);
 void atomic_write(Lowering *lowering, Place place, Value value, IrOrdering ordering);
 // Returns the old value.
 Value atomic_update(Lowering *lowering, Place place, IrUpdate update, Value value, IrOrdering ordering);
-// Returns whether it stored; if not, the object's value is at `expected`.
-Value atomic_compare_exchange(Lowering *lowering, Place place, Value expected, Value desired, IrOrdering ordering);
+
+// An update that computes from the value last seen, and starts over if the object has changed meanwhile.
+typedef struct {
+    Place object, seen;
+    Block start;
+} Attempt;
+
+Attempt begin_attempt(Lowering *lowering, Place object);
+// Returns the value that `desired` replaced.
+Value finish_attempt(Lowering *lowering, Attempt *attempt, Value desired);
 Value lower_atomic_builtin(Lowering *lowering, const Expr *call);
 
 // ---- call.c ----
@@ -359,16 +367,16 @@ void receive_parameters(Lowering *lowering);
 // `expr` may be null.
 void lower_return(Lowering *lowering, const Expr *expr);
 // A result that lives in memory goes to `destination`, or to a temporary if that is null.
-Value lower_call(Lowering *lowering, const Expr *call, const Place *destination);
+Value lower_call(Lowering *lowering, const Expr *expr, const Place *destination);
 // The same with arguments that have been evaluated.
-Value call_with_arguments(Lowering *lowering, const Expr *call, const Operand *arguments);
+Value call_with_arguments(Lowering *lowering, const Expr *expr, const Operand *arguments);
 Value call_library(Lowering *lowering, const char *name, IrTraits traits, Type *result, const Operand *arguments,
                    uint32_t count);
 Value lower_va_arg(Lowering *lowering, const Expr *expr);
 
 // ---- asm.c ----
 
-void lower_asm(Lowering *lowering, const AsmStatement *statement);
+void lower_asm(Lowering *lowering, const AsmStatement *source);
 
 // ---- builtin.c, builtin_integer.c, builtin_float.c ----
 

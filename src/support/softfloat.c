@@ -477,7 +477,7 @@ static bool accept(Scanner *scanner, char character) {
 static int next_digit(Scanner *scanner, int base) {
     if (scanner->next == scanner->end)
         return -1;
-    int character = *scanner->next;
+    int character = (unsigned char)*scanner->next;
     int letter = character | 0x20;
     int digit = character >= '0' && character <= '9' ? character - '0' : letter >= 'a' ? letter - 'a' + 10 : base;
     if (digit >= base)

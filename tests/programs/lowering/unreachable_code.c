@@ -36,6 +36,22 @@ static int out_of_expressions(int limit) {
     return total > 100 ? (abort(), 0) : total;
 }
 
+// Jumps past an initializer, within one block and within a statement expression.
+static int past_initializers(int skip) {
+    if (skip)
+        goto after;
+    const int first = 3 * skip + 4;
+after:
+    return (skip ? 0 : first) + ({
+               __label__ inner;
+               if (skip)
+                   goto inner;
+               int second = skip + 5;
+           inner:
+               skip ? 1 : second;
+           });
+}
+
 static int ranges(unsigned value, unsigned __int128 wide) {
     switch (wide) {
     case (unsigned __int128)1 << 100 ...(unsigned __int128)1 << 101:
@@ -53,7 +69,7 @@ static int ranges(unsigned value, unsigned __int128 wide) {
 int main(int argc, char **argv) {
     (void)argv;
     assert(into_dead_code(0) == -1 && into_dead_code(1) == 12 && into_dead_code(2) == 22);
-    assert(out_of_expressions(5) == 9);
+    assert(out_of_expressions(5) == 9 && past_initializers(0) == 9 && past_initializers(argc) == 1);
     assert(ranges(0x7fffffff, 0) == 1 && ranges(0x80000001, 0) == 1 && ranges(0x80000002, 0) == 0);
     assert(ranges(-1, 0) == 2 && ranges(0, (unsigned __int128)3 << 99) == 3);
     if (sizeof argc == 3 && argc)
