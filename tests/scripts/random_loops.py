@@ -136,6 +136,8 @@ class Function:
     def statement(self, depth: int, is_nested: bool) -> str:
         place, value = self.place(is_nested), self.value(is_nested)
         forms = [f"{place} = {value};"] * 4 + [f"{place} += {value};"] * 3 + [f"sum = sum * 3 + {value};"] * 2
+        forms += [f"sum {self.chance.choice('+^|*')}= {value};", f"if ({place} > sum) sum = {place};",
+                  f"best = (int){place} {self.chance.choice(['<', '>=', '=='])} best ? (int){place} : best;"]
         forms += ["sum += k;", "sum += 3;", "if (k) sum += 1000 / k;", "if (maybe) sum += *maybe;"]
         if depth < 2 and self.chance.random() < 0.35:
             test = self.chance.choice(["k > 2", "maybe", f"{value} & 1", f"{value} % 7 == 0", "j == 5"])
@@ -165,9 +167,10 @@ __attribute__((noinline)) word {self.name}({pointer}a, {pointer}b, {self.counter
     int j = {chance.choice(["0", "0", "1", "k"])};
     {self.element} *p = b;
     unsigned local[8] = {{1, 2}};
+    int best = k;
     word sum = 0;
     {loop}
-    return {" + ".join(["sum"] + [f"(word){result} * 77" for result in results])};
+    return {" + ".join(["sum", "best"] + [f"(word){result} * 77" for result in results])};
 }}
 """
 
