@@ -39,6 +39,14 @@ bool module_needs_assembler(const IrModule *module) {
     return module->assembly.count > 0;
 }
 
+bool is_codegen_step(const char *name) {
+    static const char *const steps[] = {"select", "regalloc", "layout", "finish"};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (strcmp(steps[i], name) == 0)
+            return true;
+    return false;
+}
+
 static void write_dump(const MirFunction *function, OutputKind kind, const char *step) {
     Buffer text = {.heap = &function->context->heap};
     buffer_format(&text, "; after %s\n", step);
@@ -94,6 +102,7 @@ static void generate_well(MirFunction *function) {
     phase_enter(function->context, "layout");
     bypass_empty_blocks(function);
     place_prologues(function);
+    find_cold_blocks(function);
     merge_tails(function);
     duplicate_tails(function);
     order_blocks(function);

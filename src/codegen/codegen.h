@@ -7,5 +7,8 @@
 // Whether the module holds `asm` that only the system's assembler can turn into bytes.
 bool module_needs_assembler(const IrModule *module);
 
+// Whether -fdump-ir= can print the machine IR after a step of this name.
+bool is_codegen_step(const char *name);
+
 // Appends assembly text or else an ELF object to `out`, and frees the functions' bodies. May report errors.
 void generate_module(IrModule *module, bool as_text, Buffer *out);

@@ -65,10 +65,9 @@ void bypass_empty_blocks(MirFunction *function) {
 
 typedef struct {
     Block next, previous;
-    Block other_end;    // Of the chain, for a block at either end of one.
-    uint32_t position;  // In the order before layout.
-    float hottest_lead; // The frequency of the hottest block that is not cold and leads here.
-    bool is_cold;
+    Block other_end;   // Of the chain, for a block at either end of one.
+    uint32_t position; // In the order before layout.
+
 } Link;
 
 typedef struct {
@@ -91,19 +90,17 @@ static float edge_value(const MirFunction *function, const Link *links, Block fr
     return block->frequency * edge.probability;
 }
 
-static void find_cold_blocks(const MirFunction *function, Link *links) {
-    links[ENTRY_BLOCK].hottest_lead = 1;
-    for (uint32_t i = 0; i < function->order.count; i++) {
-        const MirBlock *block = mir_block(function, function->order.items[i]);
-        Link *link = &links[function->order.items[i]];
-        link->position = i;
-        link->is_cold = !link->hottest_lead || block->frequency < link->hottest_lead * COLD_RATIO;
-        if (link->is_cold)
-            continue;
+void find_cold_blocks(MirFunction *function) {
+    // By block: the frequency of the hottest one that is not cold and leads there.
+    float *leads = NEW_ARRAY(function->arena, float, function->blocks.count);
+    leads[ENTRY_BLOCK] = 1;
+    VEC_EACH (uint32_t, number, function->order) {
+        MirBlock *block = mir_block(function, *number);
+        block->is_cold = !leads[*number] || block->frequency < leads[*number] * COLD_RATIO;
         // Each case of a large switch is rare, but one of them runs.
-        float lead = block->successors.count > 2 ? block->frequency / (float)block->successors.count : block->frequency;
-        VEC_EACH (IrEdge, edge, block->successors)
-            links[edge->block].hottest_lead = MAX(links[edge->block].hottest_lead, lead);
+        float share = block->successors.count > 2 ? 0.25F / (float)block->successors.count : 1;
+        for (uint32_t i = 0; i < block->successors.count && !block->is_cold; i++)
+            leads[mir_successor(block, i)] = MAX(leads[mir_successor(block, i)], block->frequency * share);
     }
 }
 
@@ -130,7 +127,7 @@ static void build_chains(const MirFunction *function, Link *links) {
         links[*from].other_end = *from;
         for (uint32_t i = 0; i < (op == MIR_BRANCH ? 2U : op == MIR_JUMP); i++) {
             IrEdge edge = block->successors.items[i];
-            if (links[*from].is_cold && !links[edge.block].is_cold)
+            if (block->is_cold && !mir_block(function, edge.block)->is_cold)
                 continue;
             edges[count] = (Edge){*from, edge.block};
             keys[count] = heaviest_first_key(edge_value(function, links, *from, i), count);
@@ -169,14 +166,15 @@ void order_blocks(MirFunction *function) {
     if (count == 1)
         return;
     Link *links = NEW_ARRAY(function->arena, Link, function->blocks.count);
-    find_cold_blocks(function, links);
+    for (uint32_t i = 0; i < count; i++)
+        links[function->order.items[i]].position = i;
     build_chains(function, links);
 
     Block *order = NEW_UNSET_ARRAY(function->arena, Block, count);
     uint32_t placed = 0;
     for (int cold = 0; cold <= 1; cold++) {
         VEC_EACH (uint32_t, head, function->order)
-            if (!links[*head].previous && links[*head].is_cold == cold)
+            if (!links[*head].previous && mir_block(function, *head)->is_cold == cold)
                 for (Block block = *head; block; block = links[block].next)
                     order[placed++] = block;
     }

@@ -11,6 +11,7 @@ static inline uint32_t epilogue_length(const MirFunction *function) {
 
 // Sends edges past blocks that hold only a jump, and drops from `order` what is then unreachable.
 void bypass_empty_blocks(MirFunction *function);
+void find_cold_blocks(MirFunction *function);
 // Lets blocks that end alike share their last instructions.
 void merge_tails(MirFunction *function);
 // Replaces jumps to short blocks that return or dispatch by copies of them.

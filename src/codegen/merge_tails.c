@@ -9,8 +9,7 @@
 
 // A block that keeps some instructions of its own gains a jump. So it must lose this many instructions,
 enum { SHORTEST_TAIL = 4 };
-// unless it is this rare; and it must not be this frequent.
-static const float RARE = 0.004F;
+// unless it is cold; and it must not be this frequent.
 static const float FREQUENT = 0.5F;
 // Bounds the recursion.
 enum { LONGEST_TAIL = 64 };
@@ -18,6 +17,7 @@ enum { LONGEST_TAIL = 64 };
 typedef struct {
     MirFunction *function;
     Block *inserted; // By block: the new one that follows it in the order.
+    bool *is_likely; // By block: some branch mostly goes there.
     bool has_merged;
 } Merger;
 
@@ -67,13 +67,16 @@ static bool is_all_tail(const MirFunction *function, const MirBlock *block, uint
            !block->is_pinned;
 }
 
-static bool gains_by_sharing(const MirFunction *function, const MirBlock *block, uint32_t length) {
+static bool gains_by_sharing(const Merger *merger, const MirBlock *block, uint32_t length) {
+    const MirFunction *function = merger->function;
     uint32_t saved = length - 1;
     if (mir_terminator(block)->op != MIR_UNREACHABLE && !block->successors.count && block->has_frame)
         saved += epilogue_length(function);
-    if (is_all_tail(function, block, length))
+    // A hot block that goes altogether may have been fallen into.
+    if (is_all_tail(function, block, length) && (block->is_cold || function->ir->options.goal == GOAL_SIZE ||
+                                                 !merger->is_likely[block - function->blocks.items]))
         return true;
-    if (function->ir->options.goal == GOAL_SIZE || block->frequency < RARE)
+    if (function->ir->options.goal == GOAL_SIZE || block->is_cold)
         return saved > !block->successors.count;
     return saved >= SHORTEST_TAIL && block->frequency < FREQUENT;
 }
@@ -85,6 +88,7 @@ static Block copy_tail(Merger *merger, Block from, uint32_t length) {
     const MirBlock *source = mir_block(function, from);
     tail->successors = source->successors;
     tail->has_frame = source->has_frame;
+    tail->is_cold = true;
     mir_emit_all(function, instr_from_end(source, length - 1), length);
     mir_close_block(function, tail);
     merger->inserted[number] = merger->inserted[from];
@@ -97,6 +101,7 @@ static void jump_to_tail(MirFunction *function, MirBlock *block, Block tail, uin
     *mir_terminator(block) = (MirInstr){.op = MIR_JUMP};
     block->successors = mir_single_edge(function, (IrEdge){tail, 0, 1});
     mir_block(function, tail)->frequency += block->frequency;
+    mir_block(function, tail)->is_cold &= block->is_cold;
 }
 
 // The blocks agree in their last `length` instructions. Leaves those that still end in them, and returns how many.
@@ -107,7 +112,7 @@ static uint32_t share_tail(Merger *merger, uint64_t *blocks, uint32_t count, uin
     uint32_t willing = 0;
     for (uint32_t i = 0; i < count; i++) {
         const MirBlock *block = mir_block(function, (Block)blocks[i]);
-        if (!gains_by_sharing(function, block, length))
+        if (!gains_by_sharing(merger, block, length))
             continue;
         willing++;
         Block *best = is_all_tail(function, block, length) ? &tail : &hottest;
@@ -124,7 +129,7 @@ static uint32_t share_tail(Merger *merger, uint64_t *blocks, uint32_t count, uin
         MirBlock *block = mir_block(function, (Block)blocks[i]);
         if ((Block)blocks[i] == tail)
             continue;
-        if (gains_by_sharing(function, block, length))
+        if (gains_by_sharing(merger, block, length))
             jump_to_tail(function, block, tail, length);
         else
             blocks[kept++] = blocks[i];
@@ -152,18 +157,30 @@ static uint32_t merge_group(Merger *merger, uint64_t *blocks, uint32_t count, ui
     return length > 0 && kept > 1 ? share_tail(merger, blocks, kept, length) : kept;
 }
 
+// The ways to a dispatch are kept apart, for each to get a copy of it.
+static bool may_share_tail(const MirFunction *function, const MirBlock *block) {
+    if (block->successors.count != 1)
+        return !block->successors.count;
+    bool dispatches = mir_terminator(mir_block(function, mir_successor(block, 0)))->op == MIR_INDIRECT_JUMP;
+    return mir_terminator(block)->op == MIR_JUMP && (!dispatches || function->ir->options.goal == GOAL_SIZE);
+}
+
 void merge_tails(MirFunction *function) {
     if (function->order.count < 3 || function->ir->options.goal == GOAL_DEBUGGING || function->ir->calls_returns_twice)
         return;
     uint64_t *blocks = NEW_UNSET_ARRAY(function->arena, uint64_t, function->order.count);
+    // Each new block takes the place of at least two others.
+    uint32_t most_blocks = function->blocks.count + function->order.count;
+    bool *is_likely = NEW_ARRAY(function->arena, bool, most_blocks);
     uint32_t count = 0;
     VEC_EACH (uint32_t, number, function->order) {
         const MirBlock *block = mir_block(function, *number);
-        if (!block->successors.count || (block->successors.count == 1 && mir_terminator(block)->op == MIR_JUMP))
+        if (may_share_tail(function, block))
             blocks[count++] = *number;
+        VEC_EACH (IrEdge, edge, block->successors)
+            is_likely[edge->block] |= edge->probability > 0.5F && !block->is_cold;
     }
-    // Each new block takes the place of at least two others.
-    Merger merger = {function, NEW_ARRAY(function->arena, Block, function->blocks.count + count), false};
+    Merger merger = {function, NEW_ARRAY(function->arena, Block, most_blocks), is_likely, false};
     merge_group(&merger, blocks, count, 0);
     if (!merger.has_merged)
         return;

@@ -149,6 +149,7 @@ typedef struct {
     uint32_t table;         // The IR's switch, if it ends in a table jump.
     uint8_t alignment_log2; // Wanted, not needed.
     bool is_pinned;         // As in the IR.
+    bool is_cold;           // Seldom runs even when the code around it does. Known only after allocation.
     bool opens_frame;       // The prologue goes at its start.
     bool has_frame;         // Runs after the prologue, or opens the frame; if it returns, it needs the epilogue.
 } MirBlock;

@@ -58,7 +58,7 @@ static void check(const Problem *problem, Arena *arena) {
     for (const Edge *edge = problem->edges; edge < problem->edges + problem->edge_count; edge++)
         cut_connect(&graph, edge->from, edge->to, edge->forward, edge->backward);
     int64_t budget = INT32_MAX;
-    bool is_solved = cut_solve(&graph, &budget);
+    bool is_solved = cut_solve(&graph, CUT_FORBIDDEN, &budget);
     assert(is_solved);
 
     uint32_t found = 0;

@@ -38,16 +38,19 @@ typedef struct Range Range;
 struct Range {
     Bundle *bundle;
     Range *next_piece;
+    const IrLoop *weighed_loop;
     Segment *segments; // In order, and never touching.
     Use *uses;         // In order.
     uint32_t segment_count, use_count;
     uint32_t length;
-    float cost;   // Of all its uses.
-    float weight; // Its claim to a register.
+    float cost;         // Of all its uses.
+    float weight;       // Its claim to a register.
+    float weight_there; // In `weighed_loop`.
     uint32_t last_survey;
     uint8_t reg;
     uint8_t splits, evictions; // How often it and the ranges that it came from were split; how often it has evicted.
     bool has_register;
+
     bool is_minimal; // One instruction long, so that it must have a register.
 };
 
@@ -112,6 +115,7 @@ typedef struct {
     Position *block_starts; // By rank, with one more at the end.
     uint32_t *ranks;        // By instruction number.
     float *block_weights;   // By rank: the cost of one instruction there.
+    double *time_before;    // By rank: the summed weight of the positions before the block.
     double *calls_before;   // By instruction number: the summed weight of the calls before it.
     Virtual *virtuals;
     VEC(Affinity) affinities;
@@ -127,6 +131,7 @@ typedef struct {
     RegSet unsaved;        // The callee-saved registers that nothing uses so far.
     float save_cost;       // Of starting to use one.
     uint32_t survey;
+
     int64_t budget;    // Of steps for the searches that only improve the result.
     uint32_t *by_rank; // Zero, but while one step uses it.
     Folded *folded;    // By instruction number, if it makes claims.
@@ -153,6 +158,14 @@ static inline MirInstr *instr_at(const Allocator *allocator, Position position) 
 static inline bool is_within_block(const Allocator *allocator, const Range *range) {
     return rank_at(allocator, range->segments[0].from) ==
            rank_at(allocator, range->segments[range->segment_count - 1].to - 1);
+}
+
+static inline bool lies_within(const Range *range, Segment span) {
+    return span.from <= range->segments[0].from && range->segments[range->segment_count - 1].to <= span.to;
+}
+
+static inline const IrLoop *loop_at(const Allocator *allocator, Position position) {
+    return allocator->loops->innermost[allocator->loops->order.blocks[rank_at(allocator, position)]];
 }
 
 static inline Segment loop_segment(const Allocator *allocator, const IrLoop *loop) {
@@ -198,7 +211,7 @@ void coalesce(Allocator *allocator);
 // assign.c: gives registers to all ranges, splitting and spilling as it must.
 void assign_registers(Allocator *allocator);
 // Fills in a range's length, cost and weight.
-void measure_range(Range *range);
+void measure_range(const Allocator *allocator, Range *range);
 void enqueue_range(Allocator *allocator, Range *range);
 void give_register(Allocator *allocator, Range *range, Reg reg);
 // Of these registers, the one that saves the most copies, or else is cheapest.
@@ -208,14 +221,19 @@ Reg best_register(const Allocator *allocator, const Range *range, RegSet choices
 void split_range(Allocator *allocator, Range *range);
 Place slot_of(Allocator *allocator, Bundle *bundle);
 
-// region.c: the part of a range that is best kept in some register that is free there.
 typedef struct {
     SegmentVec segments;
+    VEC(Use) uses;
+} Part;
+
+// region.c: the part of a range that is best kept in some register that is free there.
+typedef struct {
+    Part part;
     Reg reg;
     float cost; // Of the moves at its borders and of the uses outside it.
 } Region;
 
-// Its `segments` are empty if there is none worth having.
+// Its part is empty if there is none worth having.
 Region find_best_region(Allocator *allocator, const Range *range);
 
 // resolve.c: finds the moves between pieces, and rewrites the function.

@@ -6,8 +6,8 @@
 #include "support/context.h"
 #include "support/sort.h"
 
-// A range's weight is its cost for each position. This many are added, so that among short ranges the cost decides.
-enum { LENGTH_BIAS = 50 };
+// A range is weighed as if it were this many positions longer, so that among short ones the cost decides.
+enum { LENGTH_BIAS = 100 };
 // A value that the next instruction uses frees nothing by being spilled.
 enum { TOO_SHORT_TO_SPILL = 2 };
 static const float SHORT_WEIGHT = 1e24F;
@@ -17,7 +17,7 @@ enum { MOST_EVICTIONS = 3 };
 // Saving and restoring a register are two short instructions, and other ranges can then use it for nothing.
 static const float SAVE_COST = 1.0F;
 // Splitting by regions and weighing evictions may take this many steps for each position.
-enum { SEARCH_STEPS_PER_POSITION = 600 };
+enum { SEARCH_STEPS_PER_POSITION = 150 };
 
 // One segment of a range that has a register.
 struct Tenancy {
@@ -25,21 +25,71 @@ struct Tenancy {
     Position to;
 };
 
-void measure_range(Range *range) {
-    range->length = 0;
+// The extent of a part of a range.
+typedef struct {
+    uint32_t length;
+    double time;
+} Extent;
+
+static void extend(const Allocator *allocator, Extent *extent, Segment segment) {
+    uint32_t first = rank_at(allocator, segment.from);
+    uint32_t last = rank_at(allocator, segment.to - 1);
+    extent->length += segment.to - segment.from;
+    extent->time += allocator->time_before[last] - allocator->time_before[first] +
+                    (double)allocator->block_weights[last] * (segment.to - allocator->block_starts[last]) -
+                    (double)allocator->block_weights[first] * (segment.from - allocator->block_starts[first]);
+}
+
+// What a register saves, for each unit of the time for which it is held.
+static float density(float cost, Extent extent) {
+    return cost * (float)extent.length / ((float)MAX(extent.time, 1e-3) * (float)(extent.length + LENGTH_BIAS));
+}
+
+void measure_range(const Allocator *allocator, Range *range) {
+    Extent extent = {0};
     for (uint32_t i = 0; i < range->segment_count; i++)
-        range->length += range->segments[i].to - range->segments[i].from;
+        extend(allocator, &extent, range->segments[i]);
+    range->length = extent.length;
     range->cost = 0;
     bool needs_register = true;
     for (uint32_t i = 0; i < range->use_count; i++) {
         range->cost += range->uses[i].cost;
         needs_register &= (range->uses[i].flags & USE_NEEDS_REGISTER) != 0;
     }
-    range->weight = range->cost / (float)(range->length + LENGTH_BIAS);
     if (range->is_minimal)
         range->weight = MINIMAL_WEIGHT / (float)__builtin_popcountll(range->bundle->members);
     else if (range->length <= TOO_SHORT_TO_SPILL && range->use_count == 2 && needs_register)
         range->weight = SHORT_WEIGHT;
+    else
+        range->weight = density(range->cost, extent);
+}
+
+// A range that reaches beyond a loop can be split around it. So there, only what it does in the loop counts.
+static float weight_in_loop(Allocator *allocator, Range *range, const IrLoop *loop) {
+    if (!loop)
+        return range->weight;
+    if (range->weighed_loop == loop)
+        return range->weight_there;
+    Segment span = loop_segment(allocator, loop);
+    if (lies_within(range, span))
+        return range->weight;
+    Extent extent = {0};
+    for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++)
+        if (segment->to > span.from && segment->from < span.to)
+            extend(allocator, &extent, (Segment){MAX(segment->from, span.from), MIN(segment->to, span.to)});
+    float cost = weight_of_frequency(allocator, loop_entries(allocator, loop));
+    for (const Use *use = range->uses; use < range->uses + range->use_count && use->at < span.to; use++)
+        cost += use->at >= span.from ? use->cost : 0;
+    allocator->budget -= (range->segment_count + range->use_count) / 4;
+    range->weighed_loop = loop;
+    return range->weight_there = density(cost, extent);
+}
+
+static const IrLoop *loop_around(const Allocator *allocator, const Range *range) {
+    const IrLoop *loop = loop_at(allocator, range->segments[0].from);
+    while (loop && !lies_within(range, loop_segment(allocator, loop)))
+        loop = loop->parent;
+    return loop;
 }
 
 // The summed weight of the calls that the range lives across.
@@ -160,6 +210,7 @@ Reg best_register(const Allocator *allocator, const Range *range, RegSet choices
 // The summed weight of the ranges that are in the way of this one having the register, or at least `limit`.
 static float weigh_tenants(Allocator *allocator, const Range *range, Reg reg, float limit, bool evicts) {
     float sum = 0;
+    const IrLoop *loop = allocator->budget > 0 ? loop_around(allocator, range) : NULL;
     allocator->survey++;
     for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++) {
         Position at = segment->from;
@@ -171,7 +222,7 @@ static float weigh_tenants(Allocator *allocator, const Range *range, Reg reg, fl
                 take_register_back(allocator, tenancy.range);
             } else if (tenancy.range->last_survey != allocator->survey) {
                 tenancy.range->last_survey = allocator->survey;
-                sum += tenancy.range->weight;
+                sum += weight_in_loop(allocator, tenancy.range, loop);
                 if (sum >= limit)
                     return sum;
             }
@@ -235,7 +286,7 @@ static void place_bundles(Allocator *allocator) {
     uint64_t *keys = NEW_UNSET_ARRAY(allocator->arena, uint64_t, allocator->bundle_count);
     for (uint32_t i = 0; i < allocator->bundle_count; i++) {
         Range *range = &allocator->bundles[i].whole;
-        measure_range(range);
+        measure_range(allocator, range);
         Position from = range->segments[0].from;
         bool is_local = is_within_block(allocator, range);
         uint32_t group = 2 * is_local + !wants_physical_register(range);
@@ -278,6 +329,7 @@ bool allocate_globally(MirFunction *function, const IrLoops *loops, float frame_
         .makes_claims = function->context->options.verify,
         .by_rank = NEW_ARRAY(function->arena, uint32_t, function->order.count),
     };
+
     allocator.save_cost = SAVE_COST * weight_of_frequency(&allocator, frame_frequency);
     prepare_registers(&allocator);
     if (!find_liveness(&allocator))

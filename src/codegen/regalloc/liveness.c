@@ -34,10 +34,14 @@ static void number_instructions(Allocator *allocator) {
     uint32_t block_count = allocator->function->order.count;
     allocator->block_starts = NEW_UNSET_ARRAY(allocator->arena, Position, block_count + 1);
     allocator->block_weights = NEW_UNSET_ARRAY(allocator->arena, float, block_count);
+    allocator->time_before = NEW_UNSET_ARRAY(allocator->arena, double, block_count);
     uint32_t count = 0;
+    double time = 0;
     for (uint32_t rank = 0; rank < block_count; rank++) {
         allocator->block_starts[rank] = 2 * count;
         allocator->block_weights[rank] = weight_of_frequency(allocator, block_of_rank(allocator, rank)->frequency);
+        allocator->time_before[rank] = time;
+        time += 2.0 * allocator->block_weights[rank] * (1 + block_of_rank(allocator, rank)->count);
         count += 1 + block_of_rank(allocator, rank)->count;
     }
     allocator->block_starts[block_count] = 2 * count;

@@ -97,7 +97,7 @@ static Reg make_room(Sweep *sweep, const MirInstr *instr, RegSet allowed) {
 }
 
 // The value's register, which is a new one if it has none.
-static inline Reg find_register(Sweep *sweep, const MirInstr *instr, Reg value, RegSet avoid, RegSet preferred) {
+static ALWAYS_INLINE Reg find_register(Sweep *sweep, const MirInstr *instr, Reg value, RegSet avoid, RegSet preferred) {
     const LocalValue *state = &sweep->values[value];
     if (state->is_in_register)
         return state->reg;
@@ -156,7 +156,7 @@ static void honor_physical(Sweep *sweep, const MirInstr *instr, Taken *taken) {
     sweep->function->frame.has_calls |= (instr->flags & MIR_CALLS) != 0;
 }
 
-static inline void allocate_definition(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
+static ALWAYS_INLINE void allocate_definition(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
     Reg value = operand->reg;
     Reg reg = find_register(sweep, instr, value, taken->not_for_defs | taken->defined, taken->preferred);
     if (sweep->values[value].is_reloaded)
@@ -169,7 +169,7 @@ static inline void allocate_definition(Sweep *sweep, const MirInstr *instr, MirO
         taken->not_for_uses |= reg_bit(reg);
 }
 
-static inline Reg allocate_use(Sweep *sweep, const MirInstr *instr, Reg value, Taken *taken) {
+static ALWAYS_INLINE Reg allocate_use(Sweep *sweep, const MirInstr *instr, Reg value, Taken *taken) {
     Reg reg = find_register(sweep, instr, value, taken->not_for_uses, taken->preferred);
     taken->not_for_uses |= reg_bit(reg);
     if (is_constant(sweep->function, value))
@@ -177,7 +177,16 @@ static inline Reg allocate_use(Sweep *sweep, const MirInstr *instr, Reg value, T
     return reg;
 }
 
-static void allocate_tied_use(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
+static ALWAYS_INLINE void allocate_untied_use(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
+    Reg value = operand->reg;
+    if (value < FIRST_VIRTUAL)
+        return;
+    operand->reg = allocate_use(sweep, instr, value, taken);
+    if (UNLIKELY(sweep->makes_claims))
+        insert(sweep, sweep->index, INSERT_USE, value, operand->reg, 0);
+}
+
+static ALWAYS_INLINE void allocate_tied_use(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
     Reg value = operand->reg;
     Reg reg = operand[-1].reg;
     if (UNLIKELY(sweep->makes_claims))
@@ -189,6 +198,13 @@ static void allocate_tied_use(Sweep *sweep, const MirInstr *instr, MirOperand *o
     else
         insert(sweep, sweep->index, INSERT_COPY, value, reg, allocate_use(sweep, instr, value, taken));
     operand->reg = reg;
+}
+
+static inline void build_constants(Sweep *sweep, RegSet regs) {
+    REG_EACH (reg, regs) {
+        insert(sweep, sweep->index, INSERT_CONSTANT, sweep->holder[reg], (Reg)reg, 0);
+        vacate(sweep, (Reg)reg);
+    }
 }
 
 // Gives every operand a register, in three rounds: definitions, the uses tied to them, the other uses.
@@ -210,33 +226,68 @@ static void allocate_operands(Sweep *sweep, MirInstr *instr, Taken *taken) {
     for (uint32_t i = 1; has_tie && i < count; i++)
         if (operands[i - 1].role == MIR_TIED_DEF && mir_is_virtual(operands[i]))
             allocate_tied_use(sweep, instr, &operands[i], taken);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!mir_is_virtual(operands[i]))
-            continue;
-        Reg value = operands[i].reg;
-        operands[i].reg = allocate_use(sweep, instr, value, taken);
-        if (UNLIKELY(sweep->makes_claims))
-            insert(sweep, sweep->index, INSERT_USE, value, operands[i].reg, 0);
-    }
-    REG_EACH (reg, taken->constants) {
-        insert(sweep, sweep->index, INSERT_CONSTANT, sweep->holder[reg], (Reg)reg, 0);
-        vacate(sweep, (Reg)reg);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        allocate_untied_use(sweep, instr, &operands[i], taken);
+    build_constants(sweep, taken->constants);
 }
 
-static inline bool names_physical(const MirInstr *instr) {
-    bool found = instr->effects || instr->flags & (MIR_HAS_LIST | MIR_CALLS);
+// Whether the operands are all virtual, and none but the first is a definition.
+static inline bool is_ordinary(const MirInstr *instr) {
+    const MirOperand *operands = instr->operands;
+    if (instr->effects || instr->flags & (MIR_HAS_LIST | MIR_CALLS) || instr->op == MIR_COPY)
+        return false;
     for (unsigned i = 0; i < MIR_OPERAND_COUNT; i++)
-        found |= instr->operands[i].role && !mir_is_virtual(instr->operands[i]);
-    return found;
+        if (operands[i].role && !mir_is_virtual(operands[i]))
+            return false;
+    return !mir_is_def(operands[1]);
 }
 
-static void sweep_instruction(Sweep *sweep, MirInstr *instr) {
+// Does what `allocate_operands` does, without its loops, for the nine instructions in ten that allow it.
+static inline void allocate_ordinary(Sweep *sweep, MirInstr *instr) {
+    MirOperand *operands = instr->operands;
+    Taken taken = {.not_for_defs = sweep->fixed, .not_for_uses = sweep->fixed};
+    if (mir_is_def(operands[0])) {
+        allocate_definition(sweep, instr, &operands[0], &taken);
+        sweep->written |= taken.defined;
+        vacate(sweep, operands[0].reg);
+        if (operands[0].role == MIR_TIED_DEF)
+            allocate_tied_use(sweep, instr, &operands[1], &taken);
+    }
+    allocate_untied_use(sweep, instr, &operands[0], &taken);
+    allocate_untied_use(sweep, instr, &operands[1], &taken);
+    allocate_untied_use(sweep, instr, &operands[2], &taken);
+    allocate_untied_use(sweep, instr, &operands[MIR_BASE], &taken);
+    allocate_untied_use(sweep, instr, &operands[MIR_INDEX], &taken);
+    build_constants(sweep, taken.constants);
+}
+
+// The usual argument: a value's last use, and a register that nothing else wants.
+static inline bool pass_in_place(Sweep *sweep, MirInstr *copy) {
+    Reg reg = copy->operands[0].reg;
+    Reg value = copy->operands[1].reg;
+    if (reg >= FIRST_VIRTUAL || value < FIRST_VIRTUAL || sweep->values[value].is_in_register ||
+        !(class_of(sweep->function, value)->members & sweep->cheap & ~sweep->occupied & reg_bit(reg)))
+        return false;
+    sweep->fixed &= ~reg_bit(reg);
+    sweep->written |= reg_bit(reg);
+    occupy(sweep, value, reg);
+    copy->operands[1].reg = reg;
+    if (UNLIKELY(sweep->makes_claims))
+        insert(sweep, sweep->index, INSERT_USE, value, reg, 0);
+    return true;
+}
+
+static inline void sweep_instruction(Sweep *sweep, MirInstr *instr) {
     if (instr->op == MIR_COPY && is_constant(sweep->function, instr->operands[1].reg))
         absorb_constant(sweep->function, instr);
+    else if (instr->op == MIR_COPY && pass_in_place(sweep, instr))
+        return;
+    if (is_ordinary(instr)) {
+        allocate_ordinary(sweep, instr);
+        return;
+    }
     Taken taken = {.not_for_defs = sweep->fixed, .not_for_uses = sweep->fixed};
-    if (names_physical(instr))
-        honor_physical(sweep, instr, &taken);
+    honor_physical(sweep, instr, &taken);
     allocate_operands(sweep, instr, &taken);
 }
 

@@ -1,6 +1,6 @@
-// A cheapest cut is a greatest flow. Each node with an excess sends it, by breadth-first search, to the nearest nodes
-// with a deficit. When a search finds none, all that it reached is inside for good, and no later search enters there.
-// In a control-flow graph the searches are short, so the time is close to linear.
+// A cheapest cut is a greatest flow, from the nodes with an excess to those with a deficit. Each round finds every
+// node's distance from a deficit, and then lets the excesses run downhill, the farthest first, so that they travel
+// together. What can reach no deficit any more is inside. A control-flow graph takes a handful of rounds.
 #include "codegen/regalloc/min_cut.h"
 
 CutGraph cut_graph(Arena *arena, uint32_t node_count) {
@@ -32,65 +32,79 @@ void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, C
     add_arc(graph, to, from, backward);
 }
 
-// Sends what it can along the search's path from `source` to `sink`. Returns the length of the path.
-static uint32_t augment(CutGraph *graph, uint32_t source, uint32_t sink) {
+// Lists the nodes that can reach a deficit, nearest first, and returns how many. It stops at the last one with an
+// excess.
+static uint32_t measure_distances(CutGraph *graph, uint32_t *queue) {
     CutNode *nodes = graph->nodes;
-    CutArc *arcs = graph->arcs.items;
-    CutCost flow = MIN(nodes[source].excess, -nodes[sink].excess);
-    uint32_t length = 0;
-    for (uint32_t node = sink; node != source && flow; node = arcs[nodes[node].arc_taken ^ 1].to, length++)
-        flow = MIN(flow, arcs[nodes[node].arc_taken].room);
-    for (uint32_t node = sink; node != source && flow; node = arcs[nodes[node].arc_taken ^ 1].to) {
-        arcs[nodes[node].arc_taken].room -= flow;
-        arcs[nodes[node].arc_taken ^ 1].room += flow;
-    }
-    nodes[source].excess -= flow;
-    nodes[sink].excess += flow;
-    graph->cost += flow;
-    return length;
-}
-
-// Returns the steps that it took.
-static uint64_t search_from(CutGraph *graph, uint32_t source, uint32_t search, uint32_t *queue) {
-    CutNode *nodes = graph->nodes;
-    CutCost excess = nodes[source].excess;
-    uint64_t steps = 0;
+    const CutArc *arcs = graph->arcs.items;
     uint32_t count = 0;
-    queue[count++] = source;
-    nodes[source].search = search;
-    for (uint32_t i = 0; i < count && nodes[source].excess > 0; i++) {
-        uint32_t node = queue[i];
-        if (nodes[node].excess < 0) {
-            steps += augment(graph, source, node);
-            // If it still wants more, the path to it is full, and so leads nowhere.
-            if (nodes[node].excess < 0)
+    uint32_t sources = 0;
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        nodes[node].distance = nodes[node].excess < 0;
+        sources += nodes[node].excess > 0;
+        queue[count] = node;
+        count += nodes[node].excess < 0;
+    }
+    uint32_t needed = 0;
+    for (uint32_t i = 0; i < count && sources; i++) {
+        const CutNode *node = &nodes[queue[i]];
+        for (uint32_t arc = node->first_arc; arc; arc = arcs[arc].next) {
+            CutNode *upstream = &nodes[arcs[arc].to];
+            if (upstream->distance || !arcs[arc ^ 1].room)
                 continue;
-        }
-        for (uint32_t arc = nodes[node].first_arc; arc; arc = graph->arcs.items[arc].next, steps++) {
-            CutNode *next = &nodes[graph->arcs.items[arc].to];
-            if (graph->arcs.items[arc].room && next->search != search && !next->is_inside) {
-                next->search = search;
-                next->arc_taken = arc;
-                queue[count++] = graph->arcs.items[arc].to;
+            upstream->distance = node->distance + 1;
+            queue[count++] = arcs[arc].to;
+            if (upstream->excess > 0) {
+                sources--;
+                needed = count;
             }
         }
     }
-    if (nodes[source].excess == excess)
-        for (uint32_t i = 0; i < count; i++)
-            nodes[queue[i]].is_inside = true;
-    return steps;
+    return needed;
 }
 
-bool cut_solve(CutGraph *graph, int64_t *budget) {
-    uint32_t *queue = NEW_UNSET_ARRAY(graph->arena, uint32_t, graph->node_count);
-    uint32_t searches = 0;
-    *budget -= graph->node_count;
+static void push_downhill(CutGraph *graph, CutNode *node) {
+    CutArc *arcs = graph->arcs.items;
+    for (uint32_t arc = node->first_arc; arc && node->excess > 0; arc = arcs[arc].next) {
+        CutNode *next = &graph->nodes[arcs[arc].to];
+        if (!next->distance || next->distance >= node->distance)
+            continue;
+        CutCost flow = MIN(node->excess, arcs[arc].room);
+        graph->cost += MIN(flow, MAX(-next->excess, 0));
+        arcs[arc].room -= flow;
+        arcs[arc ^ 1].room += flow;
+        node->excess -= flow;
+        next->excess += flow;
+    }
+}
+
+static void mark_inside(CutGraph *graph, uint32_t *stack) {
+    const CutArc *arcs = graph->arcs.items;
+    uint32_t count = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
-        while (graph->nodes[node].excess > 0 && !graph->nodes[node].is_inside) {
-            if (*budget < 0)
-                return false;
-            *budget -= (int64_t)search_from(graph, node, ++searches, queue);
+        graph->nodes[node].is_inside = graph->nodes[node].excess > 0;
+        if (graph->nodes[node].is_inside)
+            stack[count++] = node;
+    }
+    while (count) {
+        for (uint32_t arc = graph->nodes[stack[--count]].first_arc; arc; arc = arcs[arc].next) {
+            if (!arcs[arc].room || graph->nodes[arcs[arc].to].is_inside)
+                continue;
+            graph->nodes[arcs[arc].to].is_inside = true;
+            stack[count++] = arcs[arc].to;
         }
     }
-    return true;
+}
+
+bool cut_solve(CutGraph *graph, CutCost limit, int64_t *budget) {
+    uint32_t *queue = NEW_UNSET_ARRAY(graph->arena, uint32_t, graph->node_count);
+    for (uint32_t count; (count = measure_distances(graph, queue));) {
+        *budget -= graph->node_count;
+        if (*budget < 0 || graph->cost >= limit)
+            return false;
+        while (count--)
+            push_downhill(graph, &graph->nodes[queue[count]]);
+    }
+    mark_inside(graph, queue);
+    return graph->cost < limit;
 }

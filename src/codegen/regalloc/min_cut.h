@@ -10,9 +10,8 @@ typedef int64_t CutCost;
 typedef struct {
     CutCost excess; // Its cost on the outside, less that on the inside.
     uint32_t first_arc;
-    uint32_t arc_taken; // By which the latest search reached it.
-    uint32_t search;
-    bool is_inside;
+    uint32_t distance : 31; // From a deficit, plus one; 0 if unknown.
+    uint32_t is_inside : 1;
 } CutNode;
 
 // Arcs come in pairs: arc ^ 1 is the reverse. The first pair is unused.
@@ -39,5 +38,6 @@ void cut_charge_inside(CutGraph *graph, uint32_t node, CutCost cost);
 void cut_charge_outside(CutGraph *graph, uint32_t node, CutCost cost);
 // `forward` is paid if only `from` is inside, `backward` if only `to` is.
 void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, CutCost backward);
-// Sets `is_inside` for as few nodes as a cheapest cut allows. Gives up if it uses up the budget of steps.
-bool cut_solve(CutGraph *graph, int64_t *budget);
+// Sets `is_inside` for as few nodes as a cheapest cut allows. Gives up if that costs `limit` or more, or if it uses
+// up the budget of steps.
+bool cut_solve(CutGraph *graph, CutCost limit, int64_t *budget);

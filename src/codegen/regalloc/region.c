@@ -13,11 +13,14 @@ enum { MOST_CANDIDATES = 3 };
 // A region that leaves no more than this share of the cost is not worth trying to beat.
 static const float GOOD_ENOUGH = 0.05F;
 
+// A region must cost no more than this share of the best alternative.
+static const float WORTHWHILE = 0.95F;
+
 typedef struct {
     Segment span;
     RegSet taken;        // Within the span.
     RegSet taken_before; // Between the previous point and this one.
-    float cost;          // Of its use.
+    const Use *use;      // Or null.
     float weight;
     bool follows; // The range is live all the way from the previous point, in the same block.
 } Point;
@@ -37,9 +40,9 @@ typedef struct {
     float writes;     // Their summed weight, which is all that keeping the slot up to date can cost.
 } Chart;
 
-static void add_point(Chart *chart, Segment span, float cost, bool follows) {
+static void add_point(Chart *chart, Segment span, const Use *use, bool follows) {
     const Allocator *allocator = chart->allocator;
-    Point point = {span, occupancy_within(&allocator->busy, span.from, span.to), 0, cost, 0, follows};
+    Point point = {span, occupancy_within(&allocator->busy, span.from, span.to), 0, use, 0, follows};
     point.weight = allocator->block_weights[rank_at(allocator, span.from)];
     if (follows && VEC_LAST(chart->points).span.to < span.from)
         point.taken_before = occupancy_within(&allocator->busy, VEC_LAST(chart->points).span.to, span.from);
@@ -56,14 +59,14 @@ static const Use *add_part(Chart *chart, Segment part, uint32_t rank, const Use 
     if (is_entry)
         VEC_PUSH(chart->arena, chart->entries, first);
     if (is_entry && (use == end || use->at != part.from))
-        add_point(chart, (Segment){part.from, MIN(part.from + 2, part.to)}, 0, false);
+        add_point(chart, (Segment){part.from, MIN(part.from + 2, part.to)}, NULL, false);
     for (; use < end && use->at < part.to; use++) {
         Segment span = {MAX(use->at, part.from), MIN(use->at + 2, part.to)};
-        add_point(chart, span, use->cost, chart->points.count > first);
+        add_point(chart, span, use, chart->points.count > first);
         chart->writes += use->flags & USE_WRITES ? use->cost : 0;
     }
     if (is_exit && (chart->points.count == first || VEC_LAST(chart->points).span.to < part.to))
-        add_point(chart, (Segment){MAX(part.to - 2, part.from), part.to}, 0, chart->points.count > first);
+        add_point(chart, (Segment){MAX(part.to - 2, part.from), part.to}, NULL, chart->points.count > first);
     if (is_exit)
         allocator->by_rank[rank] = chart->points.count;
     return use;
@@ -110,8 +113,8 @@ static CutGraph make_graph(const Chart *chart, Reg reg) {
     CutGraph graph = cut_graph(chart->arena, chart->points.count);
     for (uint32_t i = 0; i < chart->points.count; i++) {
         const Point *point = &chart->points.items[i];
-        if (point->cost > 0)
-            cut_charge_outside(&graph, i, cut_cost(point->cost));
+        if (point->use)
+            cut_charge_outside(&graph, i, cut_cost(point->use->cost));
         if (point->taken & reg_bit(reg))
             cut_charge_inside(&graph, i, CUT_FORBIDDEN);
         if (point->taken_before & reg_bit(reg)) {
@@ -126,38 +129,43 @@ static CutGraph make_graph(const Chart *chart, Reg reg) {
     return graph;
 }
 
-static void read_region(const Chart *chart, const CutGraph *graph, Region *region) {
-    SegmentVec *segments = &region->segments;
-    segments->count = 0;
+static Part read_inside(const Chart *chart, const CutGraph *graph, Reg reg) {
+    Arena *arena = chart->allocator->arena;
+    Part part = {0};
     for (uint32_t i = 0; i < chart->points.count; i++) {
         const Point *point = &chart->points.items[i];
         if (!graph->nodes[i].is_inside)
             continue;
-        bool continues =
-            point->follows && graph->nodes[i - 1].is_inside && !(point->taken_before & reg_bit(region->reg));
-        if (continues || (segments->count && VEC_LAST(*segments).to == point->span.from))
-            VEC_LAST(*segments).to = point->span.to;
+        bool continues = point->follows && graph->nodes[i - 1].is_inside && !(point->taken_before & reg_bit(reg));
+        if (continues || (part.segments.count && VEC_LAST(part.segments).to == point->span.from))
+            VEC_LAST(part.segments).to = point->span.to;
         else
-            VEC_PUSH(chart->allocator->arena, *segments, point->span);
+            VEC_PUSH(arena, part.segments, point->span);
+        if (point->use)
+            VEC_PUSH(arena, part.uses, *point->use);
     }
+    return part;
 }
 
-// Sums for each register the weight of the places where it is taken.
+static void add_obstacle(float *obstacles, RegSet regs, float weight) {
+    REG_EACH (reg, regs)
+        obstacles[reg] += weight;
+}
+
+// For each register, about the cost of a simple plan: to be in it wherever it is free.
 static void weigh_obstacles(const Chart *chart, RegSet choices, float *obstacles) {
     const Allocator *allocator = chart->allocator;
+    const Point *points = chart->points.items;
     REG_EACH (reg, choices)
         obstacles[reg] = allocator->unsaved & reg_bit((Reg)reg) ? allocator->save_cost : 0;
-    RegSet previous = 0;
-    VEC_EACH (Point, point, chart->points) {
-        // Within a block, a run of obstacles is passed with one move out and one back.
-        RegSet met = (point->taken | point->taken_before) & ~(point->follows ? previous : 0);
-        REG_EACH (reg, met & choices)
-            obstacles[reg] += point->weight;
-        if (point->cost > 0)
-            REG_EACH (reg, point->taken & choices)
-                obstacles[reg] += point->cost;
-        previous = point->taken;
+    VEC_EACH (const Point, point, chart->points) {
+        if (point->follows)
+            add_obstacle(obstacles, (point[-1].taken | point->taken_before) & ~point->taken & choices, point->weight);
+        if (point->use)
+            add_obstacle(obstacles, point->taken & choices, point->use->cost);
     }
+    VEC_EACH (Link, link, chart->links)
+        add_obstacle(obstacles, points[link->from].taken & ~points[link->to].taken & choices, link->weight);
 }
 
 // Takes the most promising register out of `choices`, and with it those that look no different.
@@ -183,19 +191,21 @@ Region find_best_region(Allocator *allocator, const Range *range) {
     weigh_obstacles(&chart, choices, obstacles);
 
     Region best = {.cost = range->cost};
+    CutGraph best_graph = {0};
     for (unsigned tried = 0; choices && tried < MOST_CANDIDATES && best.cost > GOOD_ENOUGH * range->cost; tried++) {
         Reg reg = next_candidate(&chart, &choices, obstacles);
+        float price = allocator->unsaved & reg_bit(reg) ? allocator->save_cost : 0;
+        if (price >= best.cost)
+            continue;
         CutGraph graph = make_graph(&chart, reg);
-        if (!cut_solve(&graph, &allocator->budget))
-            break;
-        float cost = (float)graph.cost / (float)cut_cost(1);
-        cost += allocator->unsaved & reg_bit(reg) ? allocator->save_cost : 0;
-        if (cost < best.cost) {
-            best.cost = cost;
+        if (cut_solve(&graph, cut_cost(WORTHWHILE * (best.cost - price)), &allocator->budget)) {
+            best.cost = (float)graph.cost / (float)cut_cost(1) + price;
             best.reg = reg;
-            read_region(&chart, &graph, &best);
+            best_graph = graph;
         }
     }
+    if (best_graph.nodes)
+        best.part = read_inside(&chart, &best_graph, best.reg);
     arena_release(scratch, mark);
     return best;
 }

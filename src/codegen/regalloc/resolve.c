@@ -216,7 +216,7 @@ static void find_dirty_stays(Resolver *resolver, Bundle *bundle) {
             cut_connect(&graph, from, to, cut_cost(passage->weight), 0);
     }
     int64_t budget = (int64_t)STORE_STEPS_PER_PASSAGE * resolver->passages.count;
-    if (cut_solve(&graph, &budget))
+    if (cut_solve(&graph, CUT_FORBIDDEN, &budget))
         for (uint32_t i = 0; i < bundle->stay_count; i++)
             bundle->stays[i].is_dirty = graph.nodes[i].is_inside;
     arena_release(allocator->arena, mark);

@@ -8,7 +8,7 @@
 // How often a range and what remains of it are split by regions. More finds little, and takes long.
 enum { MOST_REGION_SPLITS = 4 };
 // A region is taken without looking at loops if it leaves no more than this share of the cost.
-static const float CONVINCING_REGION = 0.3F;
+static const float CONVINCING_REGION = 0.4F;
 // A piece for a loop must save this many times the cost of entering and leaving the loop.
 static const float LOOP_PIECE_GAIN = 3.0F;
 
@@ -25,12 +25,21 @@ Place slot_of(Allocator *allocator, Bundle *bundle) {
     return bundle->slot;
 }
 
-static Range *new_piece(Allocator *allocator, const Range *parent, SegmentVec segments, Use *uses, uint32_t use_count) {
+static Range *new_piece(Allocator *allocator, const Range *parent, Part part, bool is_minimal) {
     Range *piece = NEW(allocator->arena, Range);
-    Bundle *bundle = parent->bundle;
-    *piece = (Range){bundle, bundle->pieces, segments.items, uses, segments.count, use_count, .splits = parent->splits};
-    bundle->pieces = piece;
-    return piece;
+    *piece = (Range){
+        .bundle = parent->bundle,
+        .next_piece = parent->bundle->pieces,
+        .segments = part.segments.items,
+        .uses = part.uses.items,
+        .segment_count = part.segments.count,
+        .use_count = part.uses.count,
+        .splits = parent->splits,
+
+        .is_minimal = is_minimal,
+    };
+    measure_range(allocator, piece);
+    return parent->bundle->pieces = piece;
 }
 
 // Appends the parts of the segments from `*next` on that lie in the window, and moves `*next` up to them.
@@ -46,30 +55,26 @@ static void clip(Arena *arena, const Range *range, uint32_t *next, Segment windo
 
 // The piece that lies in the windows, which are in order; null if it has no use, and so is best left in memory.
 static Range *carve(Allocator *allocator, const Range *range, const Segment *windows, uint32_t window_count) {
-    SegmentVec segments = {0};
-    VEC(Use) uses = {0};
+    Part part = {0};
     uint32_t next_segment = 0;
     const Use *use = range->uses;
     for (const Segment *window = windows; window < windows + window_count; window++) {
-        clip(allocator->arena, range, &next_segment, *window, &segments);
+        clip(allocator->arena, range, &next_segment, *window, &part.segments);
         for (; use < range->uses + range->use_count && use->at < window->to; use++)
             if (use->at >= window->from)
-                VEC_PUSH(allocator->arena, uses, *use);
+                VEC_PUSH(allocator->arena, part.uses, *use);
     }
     allocator->budget -= range->use_count + range->segment_count;
-    if (!uses.count)
-        return NULL;
-    Range *piece = new_piece(allocator, range, segments, uses.items, uses.count);
-    measure_range(piece);
-    return piece;
+    return part.uses.count ? new_piece(allocator, range, part, false) : NULL;
 }
 
+// The windows are widened to whole instructions.
 static void enqueue_what_lies_outside(Allocator *allocator, const Range *range, SegmentVec windows) {
     SegmentVec between = {0};
     Position from = 0;
     VEC_EACH (Segment, window, windows) {
-        VEC_PUSH(allocator->arena, between, (Segment){from, window->from});
-        from = window->to;
+        VEC_PUSH(allocator->arena, between, (Segment){from, window->from & ~1U});
+        from = (window->to + 1) & ~1U;
     }
     VEC_PUSH(allocator->arena, between, (Segment){from, UINT32_MAX});
     Range *rest = carve(allocator, range, between.items, between.count);
@@ -79,23 +84,16 @@ static void enqueue_what_lies_outside(Allocator *allocator, const Range *range, 
 
 static void split_off_region(Allocator *allocator, Range *range, Region region) {
     range->splits++;
-    // A window holds whole instructions.
-    VEC_EACH (Segment, window, region.segments)
-        *window = (Segment){window->from & ~1U, (window->to + 1) & ~1U};
-    give_register(allocator, carve(allocator, range, region.segments.items, region.segments.count), region.reg);
-    enqueue_what_lies_outside(allocator, range, region.segments);
+    give_register(allocator, new_piece(allocator, range, region.part, false), region.reg);
+    enqueue_what_lies_outside(allocator, range, region.part.segments);
 }
 
 // The outermost loop around the use that does not hold the whole range.
 static const IrLoop *loop_within_range(const Allocator *allocator, const Range *range, const Use *use) {
     const IrLoop *found = NULL;
-    const IrLoop *loop = allocator->loops->innermost[allocator->loops->order.blocks[rank_at(allocator, use->at)]];
-    for (; loop; loop = loop->parent) {
-        Segment span = loop_segment(allocator, loop);
-        if (span.from <= range->segments[0].from && range->segments[range->segment_count - 1].to <= span.to)
-            break;
+    const IrLoop *loop = loop_at(allocator, use->at);
+    for (; loop && !lies_within(range, loop_segment(allocator, loop)); loop = loop->parent)
         found = loop;
-    }
     return found;
 }
 
@@ -160,13 +158,9 @@ static void enqueue_cluster(Allocator *allocator, const Range *range, uint32_t *
         needs_register |= (uses[i].flags & USE_NEEDS_REGISTER) != 0;
     if (count == 1 && (!needs_register || fold_into_memory(allocator, range->bundle, uses->at)))
         return;
-    SegmentVec segments = {0};
-    clip(allocator->arena, range, next_segment, (Segment){uses->at, uses[count - 1].at + 2}, &segments);
-    Range *piece = new_piece(allocator, range, segments, uses, count);
-    piece->is_minimal = count == 1;
-    piece->splits = MOST_REGION_SPLITS;
-    measure_range(piece);
-    enqueue_range(allocator, piece);
+    Part part = {.uses = {uses, count, count}};
+    clip(allocator->arena, range, next_segment, (Segment){uses->at, uses[count - 1].at + 2}, &part.segments);
+    enqueue_range(allocator, new_piece(allocator, range, part, count == 1));
 }
 
 // Whether the next use is in another block or past a call.
@@ -203,10 +197,11 @@ void split_range(Allocator *allocator, Range *range) {
     Region region = {0};
     if (searches && range->splits < MOST_REGION_SPLITS)
         region = find_best_region(allocator, range);
-    bool is_convincing = region.segments.count && region.cost <= CONVINCING_REGION * range->cost;
+    bool has_region = region.part.uses.count > 0;
+    bool is_convincing = has_region && region.cost <= CONVINCING_REGION * range->cost;
     if (searches && !is_convincing && split_around_loops(allocator, range))
         return;
-    if (region.segments.count)
+    if (has_region)
         split_off_region(allocator, range, region);
     else
         split_into_clusters(allocator, range);
