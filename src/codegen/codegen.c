@@ -1,6 +1,7 @@
 // The back end's pipeline, which each function goes through in turn.
 #include "codegen/codegen.h"
 
+#include "codegen/call_order.h"
 #include "codegen/dump.h"
 #include "codegen/frame.h"
 #include "codegen/increments.h"
@@ -15,10 +16,6 @@
 #include "support/names.h"
 #include "support/timing.h"
 #include "target/target.h"
-
-static bool is_emitted_function(const IrSymbol *symbol) {
-    return symbol->kind == IR_FUNCTION && symbol->function && symbol->is_live && symbol->linkage != IR_INLINE_ONLY;
-}
 
 static bool function_needs_assembler(const IrFunction *function) {
     if (!function->asms.count)
@@ -109,7 +106,7 @@ static void generate_well(MirFunction *function) {
     lay_out_frame(function);
 }
 
-static void generate_function(ObjectWriter *writer, IrFunction *ir, Arena *arena) {
+static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries summaries, Arena *arena) {
     Context *context = ir->module->context;
     const MachineTarget *target = context->target->machine;
     context->function_name = ir->symbol->name->text;
@@ -118,6 +115,7 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, Arena *arena
 
     MirFunction function;
     mir_function_init(&function, ir, arena);
+    function.summaries = summaries;
     if (ir->options.level == 0)
         generate_quickly(&function);
     else
@@ -139,13 +137,12 @@ void generate_module(IrModule *module, bool as_text, Buffer *out) {
     const char *outer = phase_enter(context, "emit");
     ObjectWriter *writer = object_writer_new(module, context->target->machine->object_format, as_text, out);
     Arena arena = {.heap = &context->heap};
-    // Selection may define literals, so the list can grow meanwhile.
-    for (uint32_t i = 0; i < module->definitions.count; i++) {
-        IrSymbol *symbol = module->definitions.items[i];
-        if (!is_emitted_function(symbol))
-            continue;
-        generate_function(writer, symbol->function, &arena);
-        ir_function_free(symbol->function);
+    IrSymbolVec order = order_functions(module, module->arena);
+    MirSummaries summaries = {NEW_ARRAY(module->arena, MirSummary, module->symbols.count),
+                              .count = module->symbols.count};
+    VEC_EACH (IrSymbol *, symbol, order) {
+        generate_function(writer, (*symbol)->function, summaries, &arena);
+        ir_function_free((*symbol)->function);
         arena_release_all(&arena);
     }
     arena_free(&arena);

@@ -190,6 +190,14 @@ typedef struct {
     uint32_t locals_size, locals_alignment;
 } MirFrame;
 
+// What a finished function's callers may rely on, beyond the ABI. All zero if nothing.
+typedef struct {
+    RegSet spared;            // It changes none of these registers.
+    bool takes_any_alignment; // Of the stack, as long as it is a word's.
+} MirSummary;
+
+typedef VEC(MirSummary) MirSummaries; // By symbol, as far as there are any.
+
 typedef struct MirFunction {
     Context *context;
     const struct MachineTarget *target;
@@ -206,6 +214,7 @@ typedef struct MirFunction {
     MirTable *tables;
     MirFrame frame;
     void *target_data;
+    MirSummaries summaries; // The function's own is set by the target's `finish`.
 
     MirInstr *run, *next, *limit; // The instructions emitted since a block was last closed, and the room behind them.
     Map effects_by_hash;

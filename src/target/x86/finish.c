@@ -49,7 +49,8 @@ static void plan_frame(Finisher *finisher) {
     finisher->realigns = info->stack_alignment > X86_STACK_ALIGNMENT;
 
     bool is_leaf = !frame->has_calls && !info->moves_stack_pointer;
-    uint64_t alignment = is_leaf && !finisher->realigns ? MAX(frame->locals_alignment, WORD) : info->stack_alignment;
+    bool is_aligned = (frame->has_calls && info->aligns_calls) || info->moves_stack_pointer || finisher->realigns;
+    uint64_t alignment = is_aligned ? info->stack_alignment : MAX(frame->locals_alignment, WORD);
     uint64_t arguments = align_up(frame->outgoing_size, alignment);
     uint64_t above = finisher->realigns ? 0 : (uint64_t)finisher->pushed;
     uint64_t size = align_up(above + arguments + frame->locals_size, alignment) - above;
@@ -190,7 +191,7 @@ static void emit_prologue(Finisher *finisher) {
 }
 
 // The rules for the saved registers stay true to the end, as signals leave the red zone alone.
-static void emit_epilogue(Finisher *finisher) {
+static void emit_epilogue(Finisher *finisher, RegSet needed) {
     bool has_frame_pointer = finisher->info->has_frame_pointer;
     bool is_unknown = finisher->realigns || finisher->info->moves_stack_pointer;
     bool leaves = has_frame_pointer && !finisher->saved && (is_unknown || finisher->allotted);
@@ -198,7 +199,11 @@ static void emit_epilogue(Finisher *finisher) {
     if (is_unknown && !leaves) {
         x86_set_base(emit_on(finisher, X86_LEA, X86_RSP, 0), X86_RBP, 2 * WORD - depth);
     } else if (finisher->allotted && !leaves) {
-        emit_on(finisher, X86_ADD, X86_RSP, finisher->allotted);
+        RegSet idle = finisher->function->frame.written & X86_CALLER_SAVED & X86_GENERAL_REGISTERS & ~needed;
+        if (finisher->allotted == WORD && idle)
+            emit_on(finisher, X86_POP, first_reg(idle), 0);
+        else
+            emit_on(finisher, X86_ADD, X86_RSP, finisher->allotted);
         describe_depth(finisher, depth);
     }
     for (RegSet rest = finisher->saved; rest; rest &= ~reg_bit(floor_log2(rest))) {
@@ -283,7 +288,7 @@ static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr 
     case MIR_RETURN:
     case MIR_TAIL_CALL:
         if (block->has_frame)
-            emit_epilogue(finisher);
+            emit_epilogue(finisher, finisher->function->effects.items[terminator.effects].reads);
         terminator.op = terminator.op == MIR_RETURN ? X86_RET : X86_JMP;
         break;
     default:
@@ -341,7 +346,25 @@ static void finish_block(Finisher *finisher, Block number, Block next) {
     mir_close_block(function, mir_block(function, finisher->open));
 }
 
+// Only a function that no other can replace, at link or at load time, speaks for its symbol.
+static void summarize(MirFunction *function) {
+    const IrFunction *ir = function->ir;
+    const X86Function *info = function->target_data;
+    if (ir->options.level == 0 || ir->asms.count || ir->calls_returns_twice || ir->symbol->is_kept ||
+        !ir_definition_is_final(ir->module, ir->symbol) || !ir_binds_locally(ir->module, ir->symbol))
+        return;
+    RegSet probe = ir->options.stack_clash_protection ? reg_bit(X86_R11) : 0;
+    function->summaries.items[ir->symbol->index] = (MirSummary){
+        .spared = ~(function->frame.written | info->tail_writes | probe),
+        .takes_any_alignment =
+            !info->aligns_calls && !info->moves_stack_pointer && function->frame.locals_alignment <= WORD,
+    };
+}
+
 void x86_finish(MirFunction *function) {
+    summarize(function);
+    if (function->ir->options.level > 0)
+        x86_drop_repeats(function);
     Finisher finisher = {.function = function, .info = function->target_data, .options = &function->ir->options};
     plan_frame(&finisher);
     const IndexVec order = function->order;

@@ -9,6 +9,8 @@ enum { X86_ORDERED_E = X86_CONDITION_COUNT, X86_UNORDERED_NE };
 
 // A call's flag: its return address is also the target of an indirect jump.
 enum { X86_RETURNS_TWICE = MIR_TARGET_FLAG };
+// A sum's or difference's flag: the program is undefined if it overflows.
+enum { X86_NEVER_OVERFLOWS = MIR_TARGET_FLAG << 1 };
 
 enum {
     X86_STACK_ALIGNMENT = 16,
@@ -38,7 +40,9 @@ typedef struct {
     uint32_t stack_alignment; // Above X86_STACK_ALIGNMENT, the prologue aligns the stack pointer.
     bool has_frame_pointer;
     bool moves_stack_pointer;
-    VEC(X86Asm) asms; // Indexed by a MIR_ASM's immediate.
+    bool aligns_calls;  // Some callee needs the stack to be aligned.
+    RegSet tail_writes; // What the targets of its tail calls may change.
+    VEC(X86Asm) asms;   // Indexed by a MIR_ASM's immediate.
 } X86Function;
 
 void x86_select(MirFunction *function);
@@ -46,6 +50,7 @@ void x86_finish(MirFunction *function);
 
 // The steps of x86_finish.
 
+void x86_drop_repeats(MirFunction *function);
 // Turns a block's copies, spills and reloads into moves, and replaces instructions by shorter or faster ones.
 void x86_apply_peepholes(MirFunction *function, MirBlock *block);
 

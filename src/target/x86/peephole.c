@@ -52,12 +52,14 @@ static bool merge_into_lea(const MirInstr *copy, MirInstr *instr, bool wants_sma
 }
 
 // Of the flags that an instruction sets, these keep all but the carry and overflow; `mov` sets none.
-static void shorten(MirInstr *instr) {
+static void shorten(MirInstr *instr, bool wants_small) {
     if (!x86_has_immediate_source(instr))
         return;
     if (instr->op == X86_MOV && instr->immediate == 0 && !instr->address.kind) {
         instr->op = X86_ZERO;
         instr->size = 4;
+    } else if (instr->op == X86_MOV && instr->immediate == -1 && !instr->address.kind && wants_small) {
+        instr->op = X86_OR;
     } else if (instr->op == X86_ADD && (instr->immediate == 1 || instr->immediate == -1)) {
         instr->op = instr->immediate == 1 ? X86_INC : X86_DEC;
     } else if (instr->op == X86_ADD && instr->immediate == INT8_MAX + 1) {
@@ -105,13 +107,16 @@ void x86_apply_peepholes(MirFunction *function, MirBlock *block) {
                 merge_into_lea(instr - 1, instr, wants_small))
                 instr--;
             else
-                shorten(instr);
+                shorten(instr, wants_small);
+        } else if (instr->op == X86_MOVSL && instr->operands[0].reg == X86_RAX && !instr->address.kind &&
+                   instr->operands[1].reg == X86_RAX) {
+            instr->op = X86_CLTQ;
         } else if (x86_instructions[instr->op].properties & X86_READS_FLAGS) {
             needs_flags = true;
             needs_carry |= !is_about_result(instr);
         } else if (x86_writes_flags(instr)) {
             if (!needs_carry)
-                shorten(instr);
+                shorten(instr, wants_small);
             needs_flags = needs_carry = false;
         }
         if (--kept != current)

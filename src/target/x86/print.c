@@ -168,7 +168,7 @@ static const char *size_suffix(const MirInstr *instr, const X86InstructionInfo *
     if (info->form == X86_FORM_MOV && size == 8 && x86_has_immediate_source(instr) &&
         !fits_signed(instr->immediate, 32))
         return "absq";
-    bool is_integer = info->form < X86_FORM_JUMP && info->opcode >> 16 != 0x66;
+    bool is_integer = info->form < X86_FORM_JUMP && !x86_is_sse(instr->operands[0].reg);
     if ((is_integer || info->form == X86_FORM_SSE_FROM_INT) && !(info->properties & X86_HAS_CONDITION))
         return suffixes[floor_log2(size)];
     return "";

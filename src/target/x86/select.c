@@ -271,6 +271,19 @@ static void select_phi_arguments(Selector *selector) {
     }
 }
 
+// `sub` sets the flags as `cmp` does, and `xor` tells equality.
+static bool subtracts_alike(const MirInstr *setter, const MirInstr *compare) {
+    if (setter->operands[0].role != MIR_TIED_DEF || !setter->operands[2].role || setter->size != compare->size)
+        return false;
+    Reg a = setter->operands[1].reg;
+    Reg b = setter->operands[2].reg;
+    bool is_same = compare->operands[0].reg == a && compare->operands[1].reg == b;
+    bool is_swapped = compare->operands[0].reg == b && compare->operands[1].reg == a;
+    if ((compare->condition | 1) == X86_NE)
+        return (setter->op == X86_SUB || setter->op == X86_XOR) && (is_same || is_swapped);
+    return setter->op == X86_SUB && is_same;
+}
+
 // Whether `instr` is a comparison whose outcome `setter` has left in the flags.
 static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     if ((x86_instructions[instr->op].properties & ~X86_COMPARES) || !x86_writes_flags(instr) || instr->address.kind)
@@ -279,6 +292,8 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
         return x86_instructions[instr->op].form != X86_FORM_UNARY && instr->op != MIR_ASM &&
                setter->size == instr->size && setter->immediate == instr->immediate &&
                memcmp(setter->operands, instr->operands, sizeof instr->operands) == 0;
+    if (instr->op == X86_CMP)
+        return subtracts_alike(setter, instr);
     Reg tested = instr->operands[0].reg;
     if (instr->op != X86_TEST || instr->operands[1].reg != tested || setter->op == MIR_ASM ||
         setter->operands[0].role != MIR_TIED_DEF || setter->operands[0].reg != tested)
@@ -295,7 +310,7 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     case X86_ADD:
     case X86_SUB:
     case X86_NEG:
-        return tests_result;
+        return tests_result || (setter->flags & X86_NEVER_OVERFLOWS && instr->condition >= X86_L);
     case X86_SHL:
     case X86_SHR:
     case X86_SAR:

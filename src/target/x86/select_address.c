@@ -269,6 +269,7 @@ static void call_tls_get_addr(Selector *selector, X86Opcode op, const IrSymbol *
     call.address = symbol_address(symbol, 0, X86_PLAIN);
     call.effects = mir_effects(selector->mir, 0, X86_CALLER_SAVED);
     call.flags = MIR_CALLS;
+    selector->frame->aligns_calls = true;
     emit(selector, call);
     emit_copy(selector, result, X86_RAX);
 }

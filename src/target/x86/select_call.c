@@ -199,6 +199,16 @@ static bool set_direct_callee(const Selector *selector, MirInstr *call, Value ca
     return true;
 }
 
+// The registers that the call may change. The unwinder restores only those that the ABI has a callee save.
+static RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
+    const IrSymbol *callee = ir_callee(selector->function, call);
+    MirSummary summary = {0};
+    if (callee && callee->index < selector->mir->summaries.count && !(call->flags & IR_CAUGHT))
+        summary = selector->mir->summaries.items[callee->index];
+    selector->frame->aligns_calls |= !summary.takes_any_alignment || layout->stack_alignment > 8;
+    return X86_CALLER_SAVED & ~summary.spared;
+}
+
 Value x86_result_of_root(const Selector *selector, uint32_t index) {
     const IrInstr *root = instr_of(selector, selector->root);
     if (root->type != IR_TUPLE)
@@ -219,7 +229,10 @@ void x86_select_call(Selector *selector, const IrInstr *instr) {
         call.flags |= X86_RETURNS_TWICE;
     if (!set_direct_callee(selector, &call, instr->list[0]))
         x86_set_source(selector, &call, 0, instr->list[0], ALLOW_MEMORY);
-    call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), X86_CALLER_SAVED);
+    RegSet writes = note_callee(selector, instr, &layout);
+    for (uint32_t i = 0; i < signature->result_count; i++) // Even one that the callee leaves undefined.
+        writes |= reg_bit(result_place(signature, i).reg);
+    call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), writes);
     emit(selector, call);
     for (uint32_t i = 0; i < signature->result_count; i++) {
         Value result = x86_result_of_root(selector, i);
@@ -256,12 +269,14 @@ static bool select_tail_call(Selector *selector, const IrInstr *exit) {
     ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, call->aux));
     if (layout.stack_size)
         return false;
+    selector->frame->tail_writes |= note_callee(selector, call, &layout);
     selector->values[value].is_done = true;
     selector->root = value;
     selector->location = selector->function->locations[value];
     MirInstr jump = make(MIR_TAIL_CALL, 8);
     Reg callee = set_direct_callee(selector, &jump, call->list[0]) ? 0 : reg_of(selector, call->list[0]);
-    jump.effects = mir_effects(selector->mir, pass_arguments(selector, call, &layout), 0);
+    RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(TAIL_CALLEE) : 0);
+    jump.effects = mir_effects(selector->mir, reads, 0);
     if (callee) {
         emit_copy(selector, TAIL_CALLEE, callee);
         jump.operands[0] = mir_use(TAIL_CALLEE);

@@ -119,7 +119,7 @@ static X86Condition emit_integer_comparison(Selector *selector, Value comparison
             return emit_comparison_with_zero(selector, a, condition == IR_GE ? IR_GT : IR_LE, memory);
     }
     emit_two_sided(selector, X86_CMP, a, b, memory);
-    return integer_conditions[condition];
+    return VEC_LAST(selector->pending).condition = integer_conditions[condition];
 }
 
 static bool is_used_before_root(const Selector *selector, Value value) {

@@ -76,8 +76,11 @@ static bool select_with_carry(Selector *selector, const IrInstr *instr, Reg resu
 static void select_sum(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     if (selector->optimizes && select_with_carry(selector, instr, result, size))
         return;
-    if (instr->op == IR_SUB || !x86_select_lea(selector, result, size))
-        x86_emit_binary(selector, x86_update_opcode(instr->op), size, result, instr->arg[0], instr->arg[1]);
+    if (instr->op != IR_SUB && x86_select_lea(selector, result, size))
+        return;
+    x86_emit_binary(selector, x86_update_opcode(instr->op), size, result, instr->arg[0], instr->arg[1]);
+    if (instr->op != IR_PTRADD && instr->flags & IR_NO_SIGNED_WRAP)
+        VEC_LAST(selector->pending).flags |= X86_NEVER_OVERFLOWS;
 }
 
 static void select_negation(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {

@@ -38,6 +38,14 @@ static Value stored_bits(const Selector *selector, Value value) {
     return instr->op == IR_BITCAST && covers(selector, value, IR_BITCAST) ? instr->arg[0] : value;
 }
 
+// Clearing a register takes fewer bytes than an immediate zero, and may serve several stores.
+static bool is_stored_as_immediate(const Selector *selector, const IrInstr *instr) {
+    unsigned size = ir_type_size(instr->type);
+    if (instr->op != IR_CONST || size > 8 || !fits_signed(sign_extend(instr->bits.low, 8 * size), 32))
+        return false;
+    return !(selector->wants_small && size >= 4 && ir_is_word(instr->type) && instr->bits.low == 0);
+}
+
 void x86_emit_store(Selector *selector, MirInstr place, Value value) {
     const IrInstr *instr = instr_of(selector, stored_bits(selector, value));
     unsigned size = ir_type_size(instr->type);
@@ -46,7 +54,7 @@ void x86_emit_store(Selector *selector, MirInstr place, Value value) {
     if (instr->type == IR_F80) {
         x86_x87_push(selector, value);
         place.op = X86_FSTPT;
-    } else if (instr->op == IR_CONST && size <= 8 && fits_signed(sign_extend(instr->bits.low, 8 * size), 32)) {
+    } else if (is_stored_as_immediate(selector, instr)) {
         place.immediate = sign_extend(instr->bits.low, 8 * size);
     } else {
         Reg reg = reg_of(selector, stored_bits(selector, value));

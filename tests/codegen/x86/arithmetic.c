@@ -58,7 +58,7 @@ int highest_bit(unsigned x) {
 }
 
 // function: to_double
-// check: pxor %xmm0, %xmm0
+// check: xorps %xmm0, %xmm0
 // check: cvtsi2sd
 double to_double(int x) {
     return x;

@@ -61,3 +61,20 @@ long greater(long a, long b) {
 double least(double a, double b) {
     return a < b ? a : b;
 }
+
+// function: three_way
+// check-not: (?s)cmp.*cmp
+void three_way(int a, int b, int *out) {
+    if (a < b)
+        yes();
+    else if (a == b)
+        *out = 1;
+}
+
+// function: difference_decides
+// check: subl
+// check-not: test|cmp
+void difference_decides(int a, int b, int *out) {
+    if ((*out = a - b) > 0)
+        yes();
+}
