@@ -47,16 +47,31 @@ Expr *build_assignment(Parser *parser, Expr *left, Expr *right, Location locatio
     return new_store(parser, left, value, location);
 }
 
+// `integer += pointer` and `pointer -= pointer`, which gcc accepts with a warning, are spelled out with `=`.
+static Expr *spell_out_assignment(Parser *parser, ExprKind operation, Expr *left, Expr *right, Location location) {
+    Expr *setup = NULL;
+    if (has_effects(left)) {
+        Expr *address = build_address(parser, left, location);
+        Expr *holder = new_variable(parser, new_temporary(parser, address->type, location), location);
+        setup = new_store(parser, holder, address, location);
+        left = build_dereference(parser, holder, location);
+    }
+    Expr *value = build_binary(parser, operation, left, right, location);
+    return new_sequence(parser, setup, build_assignment(parser, left, value, location));
+}
+
 Expr *build_compound_assignment(Parser *parser, ExprKind operation, Expr *left, Expr *right, Location location) {
     if (!check_modifiable(parser, left, location))
         return new_error(parser, location);
     Expr *operand = left;
     right = value_of(parser, right);
     const Type *right_type = right->type;
+    if (UNLIKELY(is_pointer(right_type)))
+        return spell_out_assignment(parser, operation, left, right, location);
     Type *type = convert_operands(parser, &operation, &operand, &right, location);
     if (!type)
         return new_error(parser, location);
-    if (is_pointer(right_type) || is_vector(type) != is_vector(left->type)) {
+    if (is_vector(type) != is_vector(left->type)) {
         report(parser, location, "invalid operands to '%s=' (%s and %s)", operator_spelling(operation),
                quoted(parser, left->type), quoted(parser, right_type));
         return new_error(parser, location);

@@ -4,9 +4,6 @@
 
 #include "target/target.h"
 
-static const RareAttributes no_rare_attributes;
-const Attributes no_attributes = {.rare = &no_rare_attributes};
-
 // More than any object format can be trusted to honour.
 enum { LARGEST_ALIGNMENT = 1 << 28 };
 
@@ -21,12 +18,6 @@ typedef struct {
 } AttributeUse;
 
 // ---- Arguments ----
-
-RareAttributes *change_rare_attributes(Parser *parser, Attributes *attributes) {
-    RareAttributes *rare = arena_copy(&parser->context->arena, attributes->rare, sizeof *rare);
-    attributes->rare = rare;
-    return rare;
-}
 
 static RareAttributes *rare_part(const AttributeUse *use) {
     return change_rare_attributes(use->parser, &use->list->values);
@@ -125,6 +116,10 @@ static void take_section(const AttributeUse *use) {
     rare_part(use)->section = string_argument(use, 0);
 }
 
+static void take_own_section(const AttributeUse *use) {
+    rare_part(use)->section = arena_format(&use->parser->context->arena, ".%s", use->name);
+}
+
 static void take_alias(const AttributeUse *use) {
     rare_part(use)->alias = string_argument(use, 0);
 }
@@ -213,15 +208,9 @@ static void take_mode(const AttributeUse *use) {
         reject_arguments(use, "a machine mode that hone supports");
 }
 
-void apply_optimize_option(Attributes *attributes, const char *option) {
-    if (strstr(option, "no-strict-aliasing"))
-        set_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
-    if ((strstr(option, "wrapv") && !strstr(option, "no-wrapv")) || strstr(option, "no-strict-overflow"))
-        set_attribute(attributes, ATTRIBUTE_WRAPV);
-    if (strstr(option, "no-stack-protector"))
-        set_attribute(attributes, ATTRIBUTE_NO_STACK_PROTECTOR);
-    if (strstr(option, "O0") || !strcmp(option, "0"))
-        set_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE);
+static void take_target(const AttributeUse *use) {
+    for (uint32_t i = 0; i < MAX(use->count, 1); i++)
+        apply_target_options(use->parser, &use->list->values, string_argument(use, i), use->location);
 }
 
 static void take_optimize(const AttributeUse *use) {
@@ -252,18 +241,22 @@ static void refuse(const AttributeUse *use) {
     report(use->parser, use->location, "attribute '%s' is not supported", use->name);
 }
 
-static void take_storage_order(const AttributeUse *use) {
-    if (strcmp(string_argument(use, 0), "little-endian") != 0)
+// The argument may only ask for what hone does anyway.
+static void take_default_choice(const AttributeUse *use) {
+    static const char *const defaults[] = {"little-endian", "keep", "skip"};
+    if (find_word(defaults, COUNT_OF(defaults), string_argument(use, 0)) < 0)
         refuse(use);
 }
 
 // ---- The table ----
 
-enum { NO_FLAG = UINT8_MAX };
+// A program that asks whether hone has an attribute counts on its effect. So it is told no for those that are
+// UNADVERTISED, although they are accepted, as a program that does not ask stays correct.
+enum { NO_FLAG = UINT8_MAX, UNADVERTISED = NO_FLAG - 1 };
 
 typedef struct {
     const char *name;
-    uint8_t flag; // AttributeFlag, or NO_FLAG.
+    uint8_t flag; // AttributeFlag, NO_FLAG or UNADVERTISED.
     void (*take)(const AttributeUse *use);
 } AttributeRow;
 
@@ -294,12 +287,12 @@ static const AttributeRow attribute_rows[] = {
     {"force_align_arg_pointer", NO_FLAG, NULL},
     {"format", NO_FLAG, take_format},
     {"format_arg", NO_FLAG, take_format_arg},
-    {"function_return", NO_FLAG, refuse},
+    {"function_return", NO_FLAG, take_default_choice},
     {"gcc_struct", NO_FLAG, NULL},
     {"gnu_inline", ATTRIBUTE_GNU_INLINE, NULL},
     {"hot", ATTRIBUTE_HOT, NULL},
     {"ifunc", ATTRIBUTE_IFUNC, take_alias},
-    {"indirect_branch", NO_FLAG, refuse},
+    {"indirect_branch", NO_FLAG, take_default_choice},
     {"indirect_return", NO_FLAG, NULL},
     {"interrupt", NO_FLAG, refuse},
     {"leaf", NO_FLAG, NULL},
@@ -326,29 +319,34 @@ static const AttributeRow attribute_rows[] = {
     {"nocf_check", ATTRIBUTE_NO_CF_CHECK, NULL},
     {"noclone", NO_FLAG, NULL},
     {"nocommon", ATTRIBUTE_NO_COMMON, NULL},
+    {"nodirect_extern_access", NO_FLAG, refuse},
+    {"noinit", NO_FLAG, take_own_section},
     {"noinline", ATTRIBUTE_NO_INLINE, NULL},
     {"noipa", ATTRIBUTE_NO_IPA, NULL},
     {"nonnull", NO_FLAG, take_nonnull},
     {"nonstring", NO_FLAG, NULL},
-    {"noplt", NO_FLAG, NULL},
+    {"noplt", UNADVERTISED, NULL},
     {"noreturn", ATTRIBUTE_NORETURN, NULL},
     {"nothrow", ATTRIBUTE_NOTHROW, NULL},
     {"optimize", NO_FLAG, take_optimize},
     {"packed", ATTRIBUTE_PACKED, NULL},
+    {"patchable_function_entry", NO_FLAG, refuse},
+    {"persistent", NO_FLAG, take_own_section},
     {"pure", ATTRIBUTE_PURE, NULL},
     {"regparm", NO_FLAG, NULL},
     {"retain", ATTRIBUTE_RETAIN, NULL},
     {"returns_nonnull", NO_FLAG, NULL},
     {"returns_twice", ATTRIBUTE_RETURNS_TWICE, NULL},
-    {"scalar_storage_order", NO_FLAG, take_storage_order},
+    {"scalar_storage_order", NO_FLAG, take_default_choice},
     {"section", NO_FLAG, take_section},
     {"sentinel", ATTRIBUTE_SENTINEL, take_sentinel},
-    {"simd", NO_FLAG, NULL},
+    {"simd", UNADVERTISED, NULL},
     {"stack_protect", ATTRIBUTE_STACK_PROTECT, NULL},
     {"symver", NO_FLAG, take_symver},
     {"sysv_abi", NO_FLAG, NULL},
-    {"target", NO_FLAG, NULL},
-    {"target_clones", NO_FLAG, NULL},
+    {"tainted_args", NO_FLAG, NULL},
+    {"target", UNADVERTISED, take_target},
+    {"target_clones", UNADVERTISED, NULL},
     {"tls_model", ATTRIBUTE_TLS_MODEL, take_tls_model},
     {"transparent_union", ATTRIBUTE_TRANSPARENT_UNION, NULL},
     {"unavailable", ATTRIBUTE_UNAVAILABLE, take_deprecation},
@@ -358,11 +356,12 @@ static const AttributeRow attribute_rows[] = {
     {"vector_size", NO_FLAG, take_vector_size},
     {"visibility", ATTRIBUTE_VISIBILITY, take_visibility},
     {"warn_if_not_aligned", NO_FLAG, NULL},
+    {"warn_unused", NO_FLAG, NULL},
     {"warn_unused_result", ATTRIBUTE_WARN_UNUSED_RESULT, NULL},
     {"warning", ATTRIBUTE_WARNING, take_call_message},
     {"weak", ATTRIBUTE_WEAK, NULL},
     {"weakref", ATTRIBUTE_WEAKREF, take_weakref},
-    {"zero_call_used_regs", NO_FLAG, refuse},
+    {"zero_call_used_regs", NO_FLAG, take_default_choice},
 };
 
 // C23's own, which have no prefix.
@@ -402,7 +401,7 @@ int has_attribute_query(Context *context, Name *scope, Name *name, bool standard
         return C23_DATE;
     if (!scope && !standard_syntax)
         row = find_gnu_row(name);
-    return row && row->take != refuse;
+    return row && row->flag != UNADVERTISED && row->take != refuse && row->take != take_default_choice;
 }
 
 // ---- Syntax ----
@@ -440,7 +439,7 @@ static void parse_attribute(Parser *parser, AttributeList *list, const Attribute
     }
     list->location = name->location;
     use.name = row->name;
-    if (row->flag != NO_FLAG)
+    if (row->flag < UNADVERTISED)
         set_attribute(&list->values, row->flag);
     if (row->take)
         row->take(&use);
@@ -504,58 +503,4 @@ bool parse_attribute_test(Parser *parser, const Attributes *attributes) {
     if (asked->rare->section)
         return attributes->rare->section && !strcmp(attributes->rare->section, asked->rare->section);
     return attributes->flags & asked->flags;
-}
-
-// ---- Keeping and merging ----
-
-static bool are_empty(const Attributes *attributes) {
-    return !attributes->flags && !attributes->nonnull && !attributes->align && attributes->rare == &no_rare_attributes;
-}
-
-Attributes *copy_attributes(Parser *parser, const Attributes *attributes, RareAttributes **rare) {
-    Attributes *copy = arena_copy(&parser->context->arena, attributes, sizeof *attributes);
-    if (rare)
-        *rare = change_rare_attributes(parser, copy);
-    return copy;
-}
-
-const Attributes *keep_attributes(Parser *parser, const AttributeList *list) {
-    return are_empty(&list->values) ? &no_attributes : copy_attributes(parser, &list->values, NULL);
-}
-
-static void merge_rare_attributes(RareAttributes *merged, const RareAttributes *newer) {
-#define TAKE_IF_STATED(field) (merged->field = newer->field ? newer->field : merged->field)
-    TAKE_IF_STATED(asm_name);
-    TAKE_IF_STATED(section);
-    TAKE_IF_STATED(alias);
-    TAKE_IF_STATED(symbol_version);
-    TAKE_IF_STATED(deprecation_message);
-    TAKE_IF_STATED(call_message);
-    TAKE_IF_STATED(cleanup);
-    TAKE_IF_STATED(constructor_priority);
-    TAKE_IF_STATED(destructor_priority);
-    TAKE_IF_STATED(alloc_size[0]);
-    TAKE_IF_STATED(alloc_size[1]);
-    TAKE_IF_STATED(format_kind);
-    TAKE_IF_STATED(format_index);
-    TAKE_IF_STATED(format_first);
-    TAKE_IF_STATED(format_arg);
-    TAKE_IF_STATED(sentinel_position);
-#undef TAKE_IF_STATED
-}
-
-const Attributes *merge_attributes(Parser *parser, const Attributes *older, const Attributes *newer) {
-    if (are_empty(older) || are_empty(newer))
-        return are_empty(older) ? newer : older;
-    Attributes *merged = copy_attributes(parser, older, NULL);
-    merged->flags |= newer->flags;
-    merged->nonnull |= newer->nonnull;
-    merged->align = MAX(older->align, newer->align);
-    if (has_attribute(newer, ATTRIBUTE_VISIBILITY))
-        merged->visibility = newer->visibility;
-    if (has_attribute(newer, ATTRIBUTE_TLS_MODEL))
-        merged->tls_model = newer->tls_model;
-    if (newer->rare != &no_rare_attributes)
-        merge_rare_attributes(change_rare_attributes(parser, merged), newer->rare);
-    return merged;
 }

@@ -114,5 +114,8 @@ Expr *build_call(Parser *parser, Expr *callee, Expr **arguments, uint32_t count,
     const Decl *function = called_function(call);
     if (function && function->builtin)
         return check_builtin_call(parser, call);
+    if (function && !function->is_defined && function->linkage == DECL_EXTERNAL && parser->function &&
+        has_attribute(current_function(parser)->decl->attributes, ATTRIBUTE_WIDE_VECTORS))
+        check_wide_vectors(parser, function->type, location);
     return convert_arguments(parser, call) ? call : new_error(parser, location);
 }

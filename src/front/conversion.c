@@ -119,7 +119,7 @@ Expr *build_condition(Parser *parser, Expr *expr) {
 
 Expr *discard(Parser *parser, Expr *expr) {
     expr = value_of(parser, expr);
-    if (parser->warns_of_style || expr->kind == EXPR_CALL)
+    if (parser->warns_of_style || expr->kind == EXPR_CALL || expr->kind == EXPR_CONVERT)
         inspect_discarded(parser, expr);
     return expr;
 }

@@ -81,10 +81,7 @@ static Expr *parse_call(Parser *parser, Expr *callee) {
 static Expr *parse_index(Parser *parser, Expr *array, Location location) {
     Expr *index = parse_expression(parser);
     expect(parser, TOKEN_RIGHT_BRACKET);
-    Expr *element = build_index(parser, array, index, location);
-    if (parser->warns_of_style && element->kind == EXPR_INDEX)
-        inspect_index(parser, element, array->first == parser->address_operand);
-    return element;
+    return build_index(parser, array, index, location);
 }
 
 static Expr *parse_member(Parser *parser, Expr *holder, bool is_arrow) {
@@ -231,7 +228,6 @@ static Expr *parse_prefixed(Parser *parser, unsigned kind, Location location) {
             return parse_cast_or_literal(parser, location);
         return parse_postfix(parser, parse_parenthesized(parser, location));
     case TOKEN_AMPERSAND:
-        parser->address_operand = parser->token.location;
         return build_address(parser, parse_cast(parser), location);
     case TOKEN_STAR:
         return build_dereference(parser, parse_cast(parser), location);

@@ -1,5 +1,5 @@
 // Warnings about the paths through a function: an end that is reached with no value, a case that falls into the next,
-// a variable that is read before it is set. Each errs on the side of silence.
+// a variable that is read before it is set, an index outside its array. Each errs on the side of silence.
 #include <strings.h>
 
 #include "front/flow_graph.h"
@@ -95,6 +95,18 @@ static void inspect_falls(Parser *parser, const FlowGraph *graph, const FlowFact
         }
 }
 
+static void inspect_overruns(Parser *parser, const FlowGraph *graph, const FlowFacts *facts) {
+    VEC_EACH (FlowOverrun, overrun, graph->overruns) {
+        const Expr *element = overrun->element;
+        char text[WIDE_TEXT_SIZE];
+        if (!facts[overrun->block].is_reachable)
+            continue;
+        underline(parser, element);
+        warn(parser, WARNING_ARRAY_BOUNDS, element->location, "index %s is outside the bounds of %s",
+             wide_to_text(element->right->bits, true, text), quoted(parser, element->left->type));
+    }
+}
+
 static void inspect_end(Parser *parser, const Function *function, const FlowGraph *graph, const FlowFacts *facts) {
     const Decl *decl = function->decl;
     if (!facts[graph->end].is_reachable)
@@ -107,7 +119,7 @@ static void inspect_end(Parser *parser, const Function *function, const FlowGrap
 
 static bool is_worth_a_graph(Context *context, const Function *function) {
     static const Warning warnings[] = {WARNING_RETURN_TYPE, WARNING_UNINITIALIZED, WARNING_MAYBE_UNINITIALIZED,
-                                       WARNING_IMPLICIT_FALLTHROUGH};
+                                       WARNING_IMPLICIT_FALLTHROUGH, WARNING_ARRAY_BOUNDS};
     const Decl *decl = function->decl;
     for (size_t i = 0; i < COUNT_OF(warnings); i++)
         if (warning_enabled(context, warnings[i], decl->location))
@@ -127,6 +139,9 @@ void inspect_flow(Parser *parser, const Function *function) {
     if (propagate(&graph, facts, pass_assignments) && graph.reads.count)
         inspect_reads(parser, &graph, facts);
     inspect_falls(parser, &graph, facts);
+    // gcc finds these only as it optimizes, and so only in the functions that it keeps.
+    if (parser->options->code.level >= 2 && !function->decl->is_inline)
+        inspect_overruns(parser, &graph, facts);
     // gcc never looks at the paths of an inline function that is not used, so headers hold such faults unnoticed.
     if (!function->decl->is_inline || location_is_in_main_file(context, function->decl->location))
         inspect_end(parser, function, &graph, facts);

@@ -14,8 +14,12 @@ typedef struct {
     uint32_t conditional_depth;
     uint32_t switch_depth, switch_exit; // `conditional_depth` and `break_block` in the innermost switch itself.
     uint32_t ignoring_reads;
-    Location last_action;  // The latest statement since a label that does something.
-    bool may_fall_through; // The attribute has been met since the last label.
+    uint32_t taking_address;
+    bool parameters_are_unknown; // The function can be called from other units.
+    bool may_be_dead;            // An optimizer might find that the current place is never reached...
+    bool may_have_left;          // ...or any place after it, as there is a jump at such a place.
+    Location last_action;        // The latest statement since a label that does something.
+    bool may_fall_through;       // The attribute has been met since the last label.
 } FlowBuilder;
 
 static uint32_t new_blocks(FlowBuilder *builder, uint32_t count) {
@@ -41,6 +45,7 @@ static void fall_into(FlowBuilder *builder, uint32_t block) {
 
 // What follows is reached only through a label.
 static void stop(FlowBuilder *builder) {
+    builder->may_have_left |= builder->may_be_dead;
     builder->block = new_blocks(builder, 1);
 }
 
@@ -58,6 +63,38 @@ static uint32_t label_block(const FlowBuilder *builder, const Label *label) {
 static void walk_value(FlowBuilder *builder, const Expr *expr);
 static void walk_statement(FlowBuilder *builder, const Stmt *statement);
 
+static void note_overrun(FlowBuilder *builder, const Expr *element) {
+    const Expr *array = element->left, *index = element->right;
+    const Type *type = array->type;
+    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size ||
+        builder->may_be_dead || builder->may_have_left || builder->ignoring_reads || builder->taking_address)
+        return;
+    // A member that is reached through a pointer, or has one element or none, may stand for a flexible one.
+    if ((index->bits.high || index->bits.low >= type->length) && type->length > (array->kind == EXPR_MEMBER) &&
+        enclosing_variable(array))
+        VEC_PUSH(builder->arena, builder->graph.overruns, (FlowOverrun){builder->block, element});
+}
+
+// Whether the value evidently comes from outside the unit, so that no optimizer knows it.
+static bool is_unknowable(const FlowBuilder *builder, const Expr *expr) {
+    while (expr->kind == EXPR_CONVERT || expr->kind == EXPR_NOT || expr->kind == EXPR_MEMBER ||
+           expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_INDEX || is_comparison(expr->kind))
+        expr = expr->left;
+    const Decl *decl = expr->kind == EXPR_CALL       ? called_function(expr)
+                       : expr->kind == EXPR_VARIABLE ? expr->decl
+                                                     : NULL;
+    if (decl && decl->is_parameter)
+        return builder->parameters_are_unknown && !decl->is_assigned;
+    return decl && decl->linkage == DECL_EXTERNAL && !decl->is_defined;
+}
+
+// Begins the code that `condition`, which may be null, guards. Returns what `may_be_dead` is to be after that code.
+static bool enter_guarded(FlowBuilder *builder, const Expr *condition) {
+    bool was_dead = builder->may_be_dead;
+    builder->may_be_dead |= condition && condition->kind != EXPR_INTEGER && !is_unknowable(builder, condition);
+    return was_dead;
+}
+
 // Evaluates what an lvalue needs, and returns the variable that it is or is a part of, if any.
 static const Expr *walk_place(FlowBuilder *builder, const Expr *expr) {
     if (expr->kind == EXPR_VARIABLE)
@@ -65,6 +102,7 @@ static const Expr *walk_place(FlowBuilder *builder, const Expr *expr) {
     if (expr->kind == EXPR_MEMBER || expr->kind == EXPR_REAL || expr->kind == EXPR_IMAGINARY)
         return walk_place(builder, expr->left);
     if (expr->kind == EXPR_INDEX && !is_pointer(expr->left->type)) {
+        note_overrun(builder, expr);
         walk_value(builder, expr->right);
         return walk_place(builder, expr->left);
     }
@@ -115,7 +153,9 @@ static void walk_condition(FlowBuilder *builder, const Expr *expr, uint32_t if_t
         walk_condition(builder, expr->left, is_and ? second : if_true, is_and ? if_false : second);
         builder->block = second;
         builder->conditional_depth++;
+        bool was_dead = enter_guarded(builder, expr->left);
         walk_condition(builder, expr->right, if_true, if_false);
+        builder->may_be_dead = was_dead;
         builder->conditional_depth--;
     } else if (expr && expr->kind == EXPR_COMMA) {
         walk_discarded(builder, expr->left);
@@ -132,12 +172,14 @@ static void walk_condition(FlowBuilder *builder, const Expr *expr, uint32_t if_t
 static void walk_conditional_value(FlowBuilder *builder, const Expr *condition, const Expr *left, const Expr *right) {
     uint32_t arms = new_blocks(builder, 3);
     walk_condition(builder, condition, arms, arms + 1);
+    bool was_dead = enter_guarded(builder, condition);
     builder->conditional_depth++;
     for (uint32_t i = 0; i < 2; i++) {
         builder->block = arms + i;
         walk_value(builder, i == 0 ? left : right);
         fall_into(builder, arms + 2);
     }
+    builder->may_be_dead = was_dead;
     builder->conditional_depth--;
 }
 
@@ -199,7 +241,9 @@ static void walk_value(FlowBuilder *builder, const Expr *expr) {
         break;
     }
     case EXPR_ADDRESS:
+        builder->taking_address++;
         walk_assigned(builder, expr->left, false);
+        builder->taking_address--;
         break;
     case EXPR_COMPOUND_LITERAL:
         walk_initializer(builder, expr->decl->kind == DECL_LOCAL ? expr->initializer : NULL);
@@ -260,19 +304,24 @@ static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
 static void walk_if(FlowBuilder *builder, const Stmt *statement) {
     uint32_t arms = new_blocks(builder, 3);
     walk_condition(builder, statement->expr, arms, arms + 1);
+    bool was_dead = enter_guarded(builder, statement->expr);
     builder->conditional_depth++;
     for (uint32_t i = 0; i < 2; i++) {
         builder->block = arms + i;
         walk_statement(builder, i == 0 ? statement->body : statement->otherwise);
         fall_into(builder, arms + 2);
     }
+    builder->may_be_dead = was_dead;
     builder->conditional_depth--;
 }
 
-static void walk_body(FlowBuilder *builder, const Stmt *body, uint32_t break_block, uint32_t continue_block) {
+// Of a loop or a switch.
+static void walk_body(FlowBuilder *builder, const Stmt *statement, uint32_t break_block, uint32_t continue_block) {
+    bool was_dead = enter_guarded(builder, statement->kind == STMT_DO ? NULL : statement->expr);
     SWAP(uint32_t, builder->break_block, break_block);
     SWAP(uint32_t, builder->continue_block, continue_block);
-    walk_statement(builder, body);
+    walk_statement(builder, statement->body);
+    builder->may_be_dead = was_dead;
     builder->break_block = break_block;
     builder->continue_block = continue_block;
 }
@@ -287,7 +336,7 @@ static void walk_loop(FlowBuilder *builder, const Stmt *loop) {
     walk_condition(builder, tests_first ? loop->expr : NULL, body, exit);
     builder->block = body;
     builder->conditional_depth += tests_first;
-    walk_body(builder, loop->body, exit, next);
+    walk_body(builder, loop, exit, next);
     fall_into(builder, next);
     walk_discarded(builder, tests_first ? loop->step : NULL);
     builder->conditional_depth -= tests_first;
@@ -320,7 +369,7 @@ static void walk_switch(FlowBuilder *builder, const Stmt *statement) {
     uint32_t outer_exit = builder->switch_exit;
     builder->switch_depth = builder->conditional_depth;
     builder->switch_exit = exit;
-    walk_body(builder, statement->body, exit, builder->continue_block);
+    walk_body(builder, statement, exit, builder->continue_block);
     builder->switch_depth = outer_depth;
     builder->switch_exit = outer_exit;
     builder->conditional_depth--;
@@ -421,6 +470,7 @@ static void walk_statement(FlowBuilder *builder, const Stmt *statement) {
 
 FlowGraph build_flow_graph(Context *context, Arena *arena, const Function *function) {
     FlowBuilder builder = {.context = context, .arena = arena, .next_variable = 1};
+    builder.parameters_are_unknown = function->decl->linkage == DECL_EXTERNAL;
     builder.variables = NEW_ARRAY(arena, VariableSet, function->locals.count);
     builder.block = new_blocks(&builder, 1);
     builder.graph.returns = new_blocks(&builder, 1);

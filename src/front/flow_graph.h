@@ -32,13 +32,20 @@ typedef struct {
     Location statement, label;
 } FlowFall;
 
+// An element is read or written whose constant index is outside its array.
+typedef struct {
+    uint32_t block;
+    const Expr *element;
+} FlowOverrun;
+
 typedef struct {
     VEC(FlowBlock) blocks; // The entry is the first.
     VEC(FlowEdge) edges;   // In the order of the source, so most lead forward.
     VEC(FlowRead) reads;
     VEC(FlowFall) falls;
-    uint32_t end;     // The block at the closing brace.
-    uint32_t returns; // The block that return statements lead to.
+    VEC(FlowOverrun) overruns; // Not those behind a condition that an optimizer might decide.
+    uint32_t end;              // The block at the closing brace.
+    uint32_t returns;          // The block that return statements lead to.
 } FlowGraph;
 
 FlowGraph build_flow_graph(Context *context, Arena *arena, const Function *function);

@@ -179,6 +179,9 @@ void parse_function_definition(Parser *parser, const Specifiers *specifiers, Dec
     Decl previous = known ? *known : (Decl){0};
     Decl *decl = declare_linked(parser, specifiers, declarator, true);
     decl->is_defined = true;
+    if (UNLIKELY(has_attribute(decl->attributes, ATTRIBUTE_WIDE_VECTORS)) && decl->linkage == DECL_EXTERNAL &&
+        !decl->is_inline_only)
+        check_wide_vectors(parser, decl->type, decl->location);
     if (parser->warns_of_style)
         inspect_definition(parser, decl, known ? &previous : NULL, declarator);
     Function *function = parse_body(parser, decl, declarator);

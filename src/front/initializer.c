@@ -35,6 +35,8 @@ typedef struct {
     uint64_t open_length; // Of the array of unknown length: the whole object, or its flexible member.
     const Type *flexible_element; // Of the flexible member that is being initialized, if any.
     uint64_t flexible_offset;     // Its elements add to this size.
+    uint64_t nonzero_count;       // Of the expressions so far. `{0}` suits any type, and draws no warning.
+    bool has_designator, lacks_braces;
 } Cursor;
 
 static void parse_braces(Cursor *cursor, Subobject object);
@@ -210,7 +212,7 @@ static bool at_designator(Parser *parser) {
 static bool parse_designation(Cursor *cursor) {
     Parser *parser = cursor->parser;
     note_feature(parser, STD_C99, parser->token.location, "a designated initializer");
-    cursor->image.has_gaps = true;
+    cursor->image.has_gaps = cursor->has_designator = true;
     for (;;) {
         bool is_valid, is_old_form = at(parser, TOKEN_IDENTIFIER);
         if (accept(parser, TOKEN_LEFT_BRACKET)) {
@@ -342,10 +344,38 @@ static void warn_of_excess(Cursor *cursor, Location location) {
              quoted(cursor->parser, type));
 }
 
+static bool is_zero(const Expr *expr) {
+    return expr->kind == EXPR_INTEGER && wide_is_zero(expr->bits);
+}
+
+static void warn_of_missing_braces(Cursor *cursor, const Type *type, const Expr *expr) {
+    if (cursor->lacks_braces || is_zero(expr) || is_error(expr) || is_vector(type))
+        return;
+    cursor->lacks_braces = true;
+    warn(cursor->parser, WARNING_MISSING_BRACES, expr->first, "missing braces around the initializer of %s",
+         quoted(cursor->parser, type));
+}
+
+// At the closing brace of the top level.
+static void warn_of_missing_member(Cursor *cursor) {
+    Parser *parser = cursor->parser;
+    const Level *level = top(cursor);
+    if (level->type->kind != TYPE_STRUCT || is_exhausted(level) || cursor->has_designator)
+        return;
+    const Member *member = &level->type->record->members[level->index];
+    if (!member->name || !member->type->size)
+        return;
+    warn(parser, WARNING_MISSING_FIELD_INITIALIZERS, parser->token.location, "missing initializer for the member '%s'",
+         member->name->text);
+    add_note(parser, member->location, "'%s' is declared here", member->name->text);
+}
+
 // Gives the expression to the current subobject or, eliding braces, to the first one within it that it suits.
 static void add_expression(Cursor *cursor, Expr *expr) {
     Subobject object = current(cursor);
+    cursor->nonzero_count += !is_zero(expr);
     while (!initializes_whole(expr, object.type)) {
+        warn_of_missing_braces(cursor, object.type, expr);
         enter(cursor, object);
         if (is_exhausted(top(cursor))) {
             warn_of_excess(cursor, expr->first);
@@ -443,11 +473,14 @@ static void parse_braces(Cursor *cursor, Subobject object) {
     } else {
         image_clear(&cursor->image, object.offset, object.type->size);
         enter(cursor, object);
+        uint64_t nonzero_before = cursor->nonzero_count;
         for (bool more = !at(parser, TOKEN_RIGHT_BRACE); more;
              more = accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_RIGHT_BRACE))
             parse_element(cursor, base);
         cursor->image.has_gaps |=
             find_next_subobject(cursor, base) && (object.type->is_complete || cursor->levels.count > base + 1);
+        if (parser->warns_of_style && cursor->nonzero_count != nonzero_before && cursor->levels.count == base + 1)
+            warn_of_missing_member(cursor);
         cursor->levels.count = base;
     }
     expect(parser, TOKEN_RIGHT_BRACE);

@@ -182,10 +182,9 @@ struct Parser {
     uint32_t unevaluated;       // Depth of sizeof and its kin.
     uint32_t unreachable;       // Depth of operands that a constant condition rules out.
     uint32_t extension;         // Depth of __extension__.
-    Location address_operand;   // Of the token after the latest unary `&`.
     bool in_static_initializer; // Or in any other constant expression.
     bool is_pedantic;
-    bool warns_of_style; // Some warning option is given, so it may pay to look for more than errors.
+    bool warns_of_style; // Some option or pragma asks for warnings, so it may pay to look for more than errors.
 
     DeclVec early_locals; // The temporaries of parameter lists, which a body may follow.
     DeclVec objects, aliases, required;

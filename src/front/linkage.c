@@ -1,4 +1,5 @@
 // Binds names, and merges the declarations of one function or object (C17 6.2.2, 6.2.7 and 6.7.4).
+#include "front/builtin.h"
 #include "front/syntax.h"
 
 const char *assembler_name(const Decl *decl) {
@@ -154,6 +155,29 @@ static bool redeclare(Parser *parser, Decl *decl, const Specifiers *specifiers, 
     return true;
 }
 
+static bool are_passed_alike(const Type *a, const Type *b) {
+    return is_error_type(a) || a->kind == TYPE_UNION ||
+           (a->size == b->size && is_void(a) == is_void(b) && is_floating(a) == is_floating(b));
+}
+
+// The first declaration of a function that the C library has.
+static void inspect_library_declaration(Parser *parser, const Decl *decl) {
+    if (!warning_enabled(parser->context, WARNING_BUILTIN_DECLARATION_MISMATCH, decl->location) ||
+        !is_standard_function(decl))
+        return;
+    Decl library = *decl;
+    describe_builtin(parser, &library);
+    const Signature *given = &decl->type->signature, *wanted = &library.type->signature;
+    bool matches = are_passed_alike(decl->type->base, library.type->base) &&
+                   (!given->has_prototype || given->parameter_count == wanted->parameter_count);
+    for (uint32_t i = 0; matches && given->has_prototype && i < given->parameter_count; i++)
+        matches = are_passed_alike(given->parameters[i], wanted->parameters[i]);
+    if (!matches)
+        warn(parser, WARNING_BUILTIN_DECLARATION_MISMATCH, decl->location,
+             "conflicting types for the library function '%s', which is %s", decl->name->text,
+             quoted(parser, library.type));
+}
+
 static Decl *new_linked(Parser *parser, const Specifiers *specifiers, const Declarator *declarator) {
     DeclKind kind = is_function(declarator->type) ? DECL_FUNCTION : DECL_STATIC;
     Decl *decl = new_decl(parser, kind, declarator->name, declarator->type, declarator->location);
@@ -162,6 +186,8 @@ static Decl *new_linked(Parser *parser, const Specifiers *specifiers, const Decl
     decl->is_thread_local = specifiers->is_thread_local;
     if (kind == DECL_FUNCTION && !is_internal)
         decl->builtin = decl->name->builtin;
+    if (decl->builtin)
+        inspect_library_declaration(parser, decl);
     if (parser->depth)
         remember_linked(parser, decl);
     return decl;

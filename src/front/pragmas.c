@@ -17,7 +17,7 @@ typedef struct Pragmas {
     uint32_t pack;
     VEC(SavedPack) saved_packs;
     VEC(uint8_t) visibilities;
-    Attributes optimize; // For the functions that follow.
+    Attributes options; // For the functions that follow.
     VEC(Attributes) saved_options;
     VEC(SymbolPragma) symbols;
     Map symbol_attributes; // Name -> Attributes
@@ -26,7 +26,7 @@ typedef struct Pragmas {
 void pragmas_init(Parser *parser) {
     parser->pragmas = NEW(&parser->context->arena, Pragmas);
     parser->pragmas->pack = parser->options->pack_struct;
-    parser->pragmas->optimize = no_attributes;
+    parser->pragmas->options = no_attributes;
 }
 
 uint32_t current_pack(const Parser *parser) {
@@ -119,12 +119,17 @@ static bool take_symbol_pragma(Parser *parser, const Token *token, bool is_weak)
     return is_weak || other_name;
 }
 
-// GCC optimize("option", ...)
-static bool take_optimize(Parser *parser, const Token *token) {
-    for (; token->kind != TOKEN_END; token++)
-        if (token->kind == TOKEN_STRING || token->kind == TOKEN_NUMBER)
-            apply_optimize_option(&parser->pragmas->optimize,
-                                  arena_string(&parser->passing, token->text, token_length(token)));
+// GCC optimize("option", ...), GCC target("option", ...)
+static bool take_options(Parser *parser, const Token *token, bool is_for_target) {
+    for (; token->kind != TOKEN_END; token++) {
+        if (token->kind != TOKEN_STRING && token->kind != TOKEN_NUMBER)
+            continue;
+        const char *option = arena_string(&parser->passing, token->text, token_length(token));
+        if (is_for_target)
+            apply_target_options(parser, &parser->pragmas->options, option, token->location);
+        else
+            apply_optimize_option(&parser->pragmas->options, option);
+    }
     return true;
 }
 
@@ -136,20 +141,25 @@ static bool take_pragma(Parser *parser, const Pragma *pragma, Location location)
     case PRAGMA_WEAK:
     case PRAGMA_REDEFINE_EXTNAME:
         return take_symbol_pragma(parser, pragma->arguments, pragma->kind == PRAGMA_WEAK);
+    case PRAGMA_GCC_DIAGNOSTIC:
+        parser->warns_of_style |= is_named(pragma->arguments, "warning") || is_named(pragma->arguments, "error");
+        parser->is_pedantic |= warning_may_be_enabled(parser->context, WARNING_PEDANTIC);
+        return true;
     case PRAGMA_GCC_VISIBILITY:
         return take_visibility(parser, pragma->arguments);
     case PRAGMA_GCC_OPTIMIZE:
-        return take_optimize(parser, pragma->arguments);
+    case PRAGMA_GCC_TARGET:
+        return take_options(parser, pragma->arguments, pragma->kind == PRAGMA_GCC_TARGET);
     case PRAGMA_GCC_PUSH_OPTIONS:
-        VEC_PUSH(&parser->context->arena, pragmas->saved_options, pragmas->optimize);
+        VEC_PUSH(&parser->context->arena, pragmas->saved_options, pragmas->options);
         return true;
     case PRAGMA_GCC_POP_OPTIONS:
         if (!pragmas->saved_options.count)
             return false;
-        pragmas->optimize = VEC_POP(pragmas->saved_options);
+        pragmas->options = VEC_POP(pragmas->saved_options);
         return true;
     case PRAGMA_GCC_RESET_OPTIONS:
-        pragmas->optimize = no_attributes;
+        pragmas->options = no_attributes;
         return true;
     case PRAGMA_SCALAR_STORAGE_ORDER:
         if (is_named(pragma->arguments, "big"))
@@ -167,8 +177,8 @@ void handle_pragma(Parser *parser, const Token *token) {
 
 void apply_pragmas(Parser *parser, Decl *decl) {
     const Pragmas *pragmas = parser->pragmas;
-    if (pragmas->optimize.flags && decl->kind == DECL_FUNCTION)
-        give_attributes(parser, decl, copy_attributes(parser, &pragmas->optimize, NULL));
+    if (pragmas->options.flags && decl->kind == DECL_FUNCTION)
+        give_attributes(parser, decl, copy_attributes(parser, &pragmas->options, NULL));
     if (decl->linkage != DECL_EXTERNAL)
         return;
     if (pragmas->visibilities.count && !has_attribute(decl->attributes, ATTRIBUTE_VISIBILITY)) {

@@ -141,8 +141,6 @@ void inspect_signs(Parser *parser, ExprKind kind, const Expr *left, const Expr *
                    Location location);
 void inspect_condition(Parser *parser, const Expr *condition);
 void inspect_discarded(Parser *parser, const Expr *expr);
-// `is_address` allows the index just past the end.
-void inspect_index(Parser *parser, const Expr *element, bool is_address);
 void inspect_call(Parser *parser, const Expr *call);
 void inspect_returned_pointer(Parser *parser, const Expr *value);
 // `value` is not yet promoted.
@@ -166,7 +164,7 @@ void inspect_format(Parser *parser, const Expr *call);
 // The body has no errors.
 void inspect_flow(Parser *parser, const Function *function);
 
-// ---- attributes.c ----
+// ---- attribute_sets.c ----
 
 // A copy to change, in the context's arena. With `rare`, that part is copied too, and stored there.
 Attributes *copy_attributes(Parser *parser, const Attributes *attributes, RareAttributes **rare);

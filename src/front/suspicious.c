@@ -78,6 +78,36 @@ static void inspect_address_comparison(Parser *parser, const Expr *operand, cons
         warn(parser, WARNING_ADDRESS, location, "the address of '%s' is never null", never_null_name(operand));
 }
 
+// Whether `value kind constant` has one answer for all values from `low` to `high`. That is then `*answer`.
+static bool is_decided(ExprKind kind, int64_t low, int64_t high, int64_t constant, bool *answer) {
+    if (kind <= EXPR_NOT_EQUAL) {
+        *answer = kind == EXPR_NOT_EQUAL;
+        return constant < low || constant > high;
+    }
+    int64_t first_above = constant + (kind == EXPR_LESS_EQUAL || kind == EXPR_GREATER);
+    *answer = (high < first_above) == (kind <= EXPR_LESS_EQUAL);
+    return high < first_above || low >= first_above;
+}
+
+// A narrow integer against any `int` constant, or an unsigned one against zero. Macros do such things on purpose.
+static void inspect_limits(Parser *parser, ExprKind kind, const Expr *value, const Expr *constant, Location location) {
+    const Type *type = value->type;
+    if (constant->kind != EXPR_INTEGER || constant->type->kind != TYPE_INT || !is_lvalue(value) ||
+        type->kind < TYPE_CHAR || type->kind > TYPE_UNSIGNED_LONG_LONG || is_bit_field(value) ||
+        (type->qualifiers & QUALIFIER_CONST) || location_is_from_macro(location) ||
+        location_is_from_macro(value->location))
+        return;
+    if (type->kind >= TYPE_INT && !(type->is_unsigned && wide_is_zero(constant->bits)))
+        return;
+    int64_t high = (int64_t)low_mask(MIN(type->bits - !type->is_unsigned, 32));
+    bool answer;
+    if (!is_decided(kind, type->is_unsigned ? 0 : -high - 1, high, (int64_t)constant->bits.low, &answer))
+        return;
+    underline(parser, value);
+    warn(parser, WARNING_TYPE_LIMITS, location, "the comparison is %s for every value of type %s",
+         answer ? "true" : "false", quoted(parser, type));
+}
+
 void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Expr *right, Location location) {
     inspect_precedence(parser, kind, left);
     inspect_precedence(parser, kind, right);
@@ -90,6 +120,7 @@ void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Exp
     if (left->type->kind == TYPE_ENUM && right->type->kind == TYPE_ENUM && left->type->plain != right->type->plain)
         warn(parser, WARNING_ENUM_COMPARE, location, "comparison between %s and %s", quoted(parser, left->type),
              quoted(parser, right->type));
+    inspect_limits(parser, kind, left, right, location);
     if (kind <= EXPR_NOT_EQUAL) {
         inspect_address_comparison(parser, left, right, location);
         inspect_address_comparison(parser, right, left, location);
@@ -226,23 +257,7 @@ void inspect_discarded(Parser *parser, const Expr *expr) {
     }
 }
 
-// ---- Memory and calls ----
-
-void inspect_index(Parser *parser, const Expr *element, bool is_address) {
-    const Expr *array = element->left, *index = element->right;
-    const Type *type = array->type;
-    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size ||
-        !is_live(parser) || location_is_from_macro(element->location) || !enclosing_variable(array))
-        return;
-    // An array of one element or none often stands for a flexible member.
-    if (type->length <= (array->kind == EXPR_MEMBER) ||
-        (!index->bits.high && index->bits.low < type->length + is_address))
-        return;
-    char text[WIDE_TEXT_SIZE];
-    underline(parser, element);
-    warn(parser, WARNING_ARRAY_BOUNDS, element->location, "index %s is outside the bounds of %s",
-         wide_to_text(index->bits, true, text), quoted(parser, type));
-}
+// ---- Calls and results ----
 
 // The list of arguments has to end with a null pointer.
 static void inspect_sentinel(Parser *parser, const Expr *call, uint32_t position) {

@@ -3,7 +3,7 @@
 
 #include "front/semantics.h"
 
-// ---- attributes.c and type_attributes.c ----
+// ---- attributes.c, attribute_sets.c, type_attributes.c and function_options.c ----
 
 // What attribute `mode` may name.
 typedef struct {
@@ -68,6 +68,10 @@ bool parse_attribute_test(Parser *parser, const Attributes *attributes);
 int find_visibility(const char *name);
 // Applies one string of the `optimize` attribute or pragma.
 void apply_optimize_option(Attributes *attributes, const char *option);
+// Likewise for `target`. The string may hold several options, and still have its quotes.
+void apply_target_options(Parser *parser, Attributes *attributes, const char *options, Location location);
+// A function with ATTRIBUTE_WIDE_VECTORS is of this type or calls one: reports what other units would pass otherwise.
+void check_wide_vectors(Parser *parser, const Type *function, Location location);
 
 // ---- specifiers.c and tagged.c ----
 

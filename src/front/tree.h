@@ -26,6 +26,7 @@ typedef enum {
     ATTRIBUTE_ERROR, // A call that survives optimization is an error, with `call_message`.
     ATTRIBUTE_FALLTHROUGH,
     ATTRIBUTE_FLATTEN,
+    ATTRIBUTE_GENERAL_REGS_ONLY, // target("general-regs-only")
     ATTRIBUTE_GNU_INLINE,
     ATTRIBUTE_HOT,
     ATTRIBUTE_IFUNC, // `alias` names the resolver.
@@ -58,8 +59,9 @@ typedef enum {
     ATTRIBUTE_WARN_UNUSED_RESULT,
     ATTRIBUTE_WARNING, // As ATTRIBUTE_ERROR.
     ATTRIBUTE_WEAK,
-    ATTRIBUTE_WEAKREF, // A weak reference to `alias`; no symbol of its own.
-    ATTRIBUTE_WRAPV,   // optimize("wrapv")
+    ATTRIBUTE_WEAKREF,      // A weak reference to `alias`; no symbol of its own.
+    ATTRIBUTE_WIDE_VECTORS, // target("avx")
+    ATTRIBUTE_WRAPV,        // optimize("wrapv")
 } AttributeFlag;
 
 typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF, FORMAT_STRFTIME, FORMAT_OTHER } FormatKind;

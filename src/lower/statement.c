@@ -336,6 +336,7 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->stack_protector = PROTECT_NONE;
     else if (has_attribute(attributes, ATTRIBUTE_STACK_PROTECT) && options->stack_protector != PROTECT_NONE)
         options->stack_protector = PROTECT_ALL;
+    options->general_regs_only |= has_attribute(attributes, ATTRIBUTE_GENERAL_REGS_ONLY);
     options->wrapv |= has_attribute(attributes, ATTRIBUTE_WRAPV);
     options->strict_aliasing &= !has_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
     if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE))

@@ -127,7 +127,7 @@ static const PragmaRow pragma_table[] = {
     {"GCC", "system_header", pragma_system_header, PRAGMA_OTHER, 0},
     {"GCC", "warning", pragma_warning, PRAGMA_OTHER, 0},
     {"GCC", "error", pragma_error, PRAGMA_OTHER, 0},
-    {"GCC", "diagnostic", pragma_diagnostic, PRAGMA_OTHER, IS_KEPT},
+    {"GCC", "diagnostic", pragma_diagnostic, PRAGMA_GCC_DIAGNOSTIC, 0},
     {NULL, "pack", NULL, PRAGMA_PACK, 0},
     {NULL, "weak", NULL, PRAGMA_WEAK, 0},
     {NULL, "redefine_extname", NULL, PRAGMA_REDEFINE_EXTNAME, EXPANDS_MACROS},

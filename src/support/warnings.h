@@ -29,6 +29,7 @@ typedef enum {
     X(ARRAY_BOUNDS, "array-bounds", ON_ALL) \
     X(ATTRIBUTES, "attributes", ON_DEFAULT) \
     X(ATTRIBUTE_WARNING, "attribute-warning", ON_DEFAULT) \
+    X(BUILTIN_DECLARATION_MISMATCH, "builtin-declaration-mismatch", ON_DEFAULT) \
     X(BUILTIN_MACRO_REDEFINED, "builtin-macro-redefined", ON_DEFAULT) \
     X(CAST_QUAL, "cast-qual", ON_REQUEST) \
     X(CHAR_SUBSCRIPTS, "char-subscripts", ON_ALL) \
@@ -60,7 +61,9 @@ typedef enum {
     X(LOGICAL_NOT_PARENTHESES, "logical-not-parentheses", ON_ALL) \
     X(MAIN, "main", ON_ALL | ON_PEDANTIC) \
     X(MAYBE_UNINITIALIZED, "maybe-uninitialized", ON_ALL | ON_EXTRA | HEURISTIC) \
+    X(MISSING_BRACES, "missing-braces", ON_ALL) \
     X(MISSING_DECLARATIONS, "missing-declarations", ON_REQUEST) \
+    X(MISSING_FIELD_INITIALIZERS, "missing-field-initializers", ON_EXTRA) \
     X(MISSING_PROTOTYPES, "missing-prototypes", ON_REQUEST) \
     X(MULTICHAR, "multichar", ON_DEFAULT) \
     X(NESTED_EXTERNS, "nested-externs", ON_REQUEST) \
@@ -84,6 +87,7 @@ typedef enum {
     X(SWITCH, "switch", ON_ALL) \
     X(SWITCH_DEFAULT, "switch-default", ON_REQUEST) \
     X(SWITCH_ENUM, "switch-enum", ON_REQUEST) \
+    X(TYPE_LIMITS, "type-limits", ON_EXTRA) \
     X(UNDEF, "undef", ON_REQUEST) \
     X(UNINITIALIZED, "uninitialized", ON_ALL | ON_EXTRA) \
     X(UNKNOWN_PRAGMAS, "unknown-pragmas", ON_ALL) \

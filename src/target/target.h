@@ -38,6 +38,14 @@ typedef struct {
 
 enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
 
+// What an option of attribute `target` means for a function.
+typedef enum {
+    TARGET_OPTION_REFUSED, // Unknown, or more than hone can do.
+    TARGET_OPTION_HINT,
+    TARGET_OPTION_GENERAL_REGS,
+    TARGET_OPTION_WIDE_VECTORS, // Vectors above `biggest_alignment` travel in registers.
+} TargetOptionEffect;
+
 // What the driver needs to run the system's assembler and linker.
 typedef struct {
     const char *emulation;        // For `ld -m`.
@@ -60,6 +68,7 @@ typedef struct Target {
     unsigned (*asm_constraint)(const char *constraint);
     // Whether a clobber or a register variable may have this name.
     bool (*is_register_name)(const char *name);
+    TargetOptionEffect (*option_effect)(const char *option);
 } Target;
 
 // Null if hone does not support the triple. A null triple gives the host's.

@@ -105,4 +105,5 @@ const Target x86_64_target = {
     .define_macros = define_macros,
     .asm_constraint = x86_asm_constraint,
     .is_register_name = x86_is_register_name,
+    .option_effect = x86_option_effect,
 };

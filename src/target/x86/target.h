@@ -25,3 +25,4 @@ enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
 void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
 unsigned x86_asm_constraint(const char *constraint);
 bool x86_is_register_name(const char *name);
+TargetOptionEffect x86_option_effect(const char *option);

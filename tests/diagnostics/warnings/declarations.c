@@ -1,6 +1,6 @@
 // flags: -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wdeclaration-after-statement
 int level;   // note: shadowed declaration
-int index(void);
+int index(void); // warning: conflicting types for the library function 'index'
 int vague(); // warning: not a prototype
 static implicit; // warning: defaults to 'int'
 

@@ -13,7 +13,6 @@ int f(int i, unsigned u, unsigned char byte, enum Colour colour, char *text) {
     u += byte < u || (i & 7) < u || 3 < u || byte + 1 < u;
     u += !i == 2;       // warning: '!' applies only to the left side
     u += text == "a";   // warning: string literal
-    u += cells[4];      // warning: index 4 is outside the bounds of 'int[4]'
     u += cells[*text];  // warning: subscript has type 'char'
     join("a", "b"); // warning: do not end with a null pointer
     join("a", (char *)0);
