@@ -87,6 +87,8 @@ const FoldRule fold_and[] = {
     {IR_NOT, ANY, with_complement},
     {IR_ZEXT, IR_ZEXT, logic_before_extension},
     {IR_CMP, IR_CMP, fold_join_comparisons},
+    {IR_CMP, IR_CMP, fold_join_patterns},
+    {IR_CMP, IR_CMP, fold_join_alternatives},
     {0},
 };
 
@@ -146,6 +148,8 @@ const FoldRule fold_or[] = {
     {IR_SHL, IR_LSHR, fold_to_rotation},
     {IR_ZEXT, IR_ZEXT, logic_before_extension},
     {IR_CMP, IR_CMP, fold_join_comparisons},
+    {IR_CMP, IR_CMP, fold_join_patterns},
+    {IR_CMP, IR_CMP, fold_join_alternatives},
     {0},
 };
 

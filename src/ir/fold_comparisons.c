@@ -1,11 +1,7 @@
-// Fold rules for integer comparisons and for selects. In the comments, c and d are constants.
+// Fold rules for integer comparisons. In the comments, c and d are constants.
 #include "ir/evaluate.h"
 #include "ir/fold_rule.h"
 #include "ir/interval.h"
-
-static Value truth(const Fold *fold, bool holds) {
-    return ir_int(fold->function, IR_TRUTH, holds);
-}
 
 static bool is_equality(const Fold *fold) {
     return fold->condition == IR_EQ || fold->condition == IR_NE;
@@ -24,14 +20,14 @@ static IrCondition as_unsigned(const Fold *fold) {
 }
 
 static Value compare_with_itself(const Fold *fold) {
-    return truth(fold, fold->condition & IR_EQ);
+    return fold_truth(fold, fold->condition & IR_EQ);
 }
 
 // At the ends of the range, an inequality is always or never true, or is an equality: x <u 1 => x == 0.
 static Value compare_with_limit(const Fold *fold) {
     Interval holds;
     if (!interval_of_condition(fold->condition, fold->right.constant, fold->bits, &holds))
-        return truth(fold, fold->condition & IR_EQ);
+        return fold_truth(fold, fold->condition & IR_EQ);
     if (is_equality(fold))
         return NO_VALUE;
     if (holds.first == holds.last)
@@ -57,13 +53,13 @@ static Value compare_known_bits(const Fold *fold) {
     uint64_t constant = fold_unsigned(fold);
     if (is_equality(fold)) {
         bool differs = (constant & known.zeros) || (~constant & known.ones);
-        return differs ? truth(fold, fold->condition == IR_NE) : NO_VALUE;
+        return differs ? fold_truth(fold, fold->condition == IR_NE) : NO_VALUE;
     }
     if (!((known.zeros | known.ones) >> (fold->bits - 1)))
         return NO_VALUE;
     bool at_least = ir_condition_holds(fold->condition, sign_extend(known.ones, fold->bits), fold->right.constant);
     bool at_most = ir_condition_holds(fold->condition, sign_extend(~known.zeros, fold->bits), fold->right.constant);
-    return at_least == at_most ? truth(fold, at_least) : NO_VALUE;
+    return at_least == at_most ? fold_truth(fold, at_least) : NO_VALUE;
 }
 
 // ext(x) < c => x < c, in the narrow type.
@@ -71,14 +67,14 @@ static Value compare_extension(const Fold *fold) {
     unsigned narrow = ir_type_bits(ir_type_of(fold->function, fold->left.a));
     if (fold->left.op == IR_ZEXT) {
         if (fold_unsigned(fold) > low_mask(narrow))
-            return truth(fold, ir_condition_holds(fold->condition, 0, fold->right.constant));
+            return fold_truth(fold, ir_condition_holds(fold->condition, 0, fold->right.constant));
         return ir_compare_int(fold->builder, as_unsigned(fold), fold->left.a, fold->right.constant);
     }
     if (fits_signed(fold->right.constant, narrow))
         return compare_int(fold, fold->left.a, (uint64_t)fold->right.constant);
     if (fold->condition & IR_UNSIGNED)
         return NO_VALUE;
-    return truth(fold, ir_condition_holds(fold->condition, 0, fold->right.constant));
+    return fold_truth(fold, ir_condition_holds(fold->condition, 0, fold->right.constant));
 }
 
 // trunc(x) == c => x == c, if the truncation lost only zeros.
@@ -206,6 +202,27 @@ static Value compare_remainder(const Fold *fold) {
     return compare_int(fold, fold_build_int(fold, IR_AND, fold->left.a, (uint64_t)fold->left.constant - 1), 0);
 }
 
+// x / c < d => x < c * d, unsigned.
+static Value compare_quotient(const Fold *fold) {
+    uint64_t divisor = (uint64_t)fold->left.constant & fold->mask;
+    // The least quotient on the upper side of the comparison.
+    uint64_t least = fold_unsigned(fold) + (fold->condition == IR_ULE || fold->condition == IR_UGT);
+    if (!(fold->condition & IR_UNSIGNED) || !divisor || !least || least > fold->mask / divisor)
+        return NO_VALUE;
+    return ir_compare_int(fold->builder, fold->condition & IR_LT ? IR_ULT : IR_UGE, fold->left.a,
+                          (int64_t)(least * divisor));
+}
+
+// x % c == 0 => x * inverse(c) <= greatest / c, for an odd c: the multiples of c are what that maps to their quotients.
+static Value compare_unsigned_remainder(const Fold *fold) {
+    uint64_t divisor = (uint64_t)fold->left.constant & fold->mask;
+    if (!is_equality(fold) || fold->right.constant != 0 || !(divisor & 1))
+        return NO_VALUE;
+    Value product = fold_build_int(fold, IR_MUL, fold->left.a, odd_inverse(divisor));
+    return ir_compare_int(fold->builder, fold->condition == IR_EQ ? IR_ULE : IR_UGT, product,
+                          (int64_t)(fold->mask / divisor));
+}
+
 // The size of the object that an address lies in, if no other object or null can have that address; else 0.
 static uint64_t distinct_size(const IrFunction *function, const IrInstr *address) {
     if (address->op == IR_SLOT)
@@ -222,11 +239,11 @@ static Value compare_addresses(const Fold *fold) {
     const IrInstr *a = ir_instr(fold->function, fold->left.value);
     const IrInstr *b = ir_instr(fold->function, fold->right.value);
     if (a->op == b->op && a->address.base == b->address.base)
-        return truth(fold, ir_condition_holds(fold->condition & IR_ORDERED, a->address.offset, b->address.offset));
+        return fold_truth(fold, ir_condition_holds(fold->condition & IR_ORDERED, a->address.offset, b->address.offset));
     if (!is_equality(fold) || (uint64_t)a->address.offset >= distinct_size(fold->function, a))
         return NO_VALUE;
     bool differs = a->op != b->op || (uint64_t)b->address.offset < distinct_size(fold->function, b);
-    return differs ? truth(fold, fold->condition == IR_NE) : NO_VALUE;
+    return differs ? fold_truth(fold, fold->condition == IR_NE) : NO_VALUE;
 }
 
 static Value compare_address_with_null(const Fold *fold) {
@@ -240,7 +257,7 @@ static Value compare_address_with_null(const Fold *fold) {
         if (may_be_null && symbol->linkage != IR_PRIVATE)
             return NO_VALUE;
     }
-    return truth(fold, fold->condition == IR_NE);
+    return fold_truth(fold, fold->condition == IR_NE);
 }
 
 const FoldRule fold_cmp[] = {
@@ -267,6 +284,8 @@ const FoldRule fold_cmp[] = {
     {IR_LSHR | BY_CONSTANT, IR_CONST, compare_shifted_with_zero},
     {IR_ASHR | BY_CONSTANT, IR_CONST, compare_shifted_with_zero},
     {IR_SREM | BY_CONSTANT, IR_CONST, compare_remainder},
+    {IR_UREM | BY_CONSTANT, IR_CONST, compare_unsigned_remainder},
+    {IR_UDIV | BY_CONSTANT, IR_CONST, compare_quotient},
     {IR_ZEXT, IR_ZEXT, compare_extensions},
     {IR_SEXT, IR_SEXT, compare_extensions},
     {IR_BITCAST, IR_BITCAST, compare_cast},
@@ -276,147 +295,5 @@ const FoldRule fold_cmp[] = {
     {IR_GLOBAL, IR_GLOBAL, compare_addresses},
     {IR_SLOT, IR_SLOT, compare_addresses},
     {IR_SLOT, IR_GLOBAL, compare_addresses},
-    {0},
-};
-
-// The value that a comparison with a constant tests, and the interval on which it has the given outcome.
-static Value tested_interval(const IrFunction *function, const FoldOperand *test, bool outcome, Interval *interval) {
-    IrType type = ir_type_of(function, test->a);
-    IrCondition condition = outcome ? test->aux : ir_invert_condition(IR_CMP, test->aux);
-    if (ir_op(function, test->b) != IR_CONST || !ir_is_word(type) || ir_is_pointer(type) ||
-        !interval_of_condition(condition, test->constant, ir_type_bits(type), interval))
-        return NO_VALUE;
-    int64_t added;
-    if (ir_op(function, test->a) != IR_ADD || !ir_get_int(function, ir_arg(function, test->a, 1), &added))
-        return test->a;
-    *interval = interval_slide(*interval, -(uint64_t)added, ir_type_bits(type));
-    return ir_arg(function, test->a, 0);
-}
-
-// Fails if the intersection is empty or in two parts.
-static bool intersect(Interval a, Interval b, unsigned bits, Interval *both) {
-    if (!interval_has(a, b.first, bits))
-        SWAP(Interval, a, b);
-    if (!interval_has(a, b.first, bits) || (a.first != b.first && interval_has(b, a.first, bits)))
-        return false;
-    uint64_t span = MIN(interval_span(b, bits), interval_span((Interval){b.first, a.last}, bits));
-    *both = (Interval){b.first, (b.first + span) & low_mask(bits)};
-    return true;
-}
-
-// x >= c && x <= d => x - c <=u d - c;  x < y || x == y => x <= y
-Value fold_join_comparisons(const Fold *fold) {
-    const FoldOperand *left = &fold->left;
-    const FoldOperand *right = &fold->right;
-    bool is_and = fold->op == IR_AND;
-    if (left->a == right->a && left->b == right->b && !((left->aux ^ right->aux) & IR_UNSIGNED)) {
-        IrCondition joined = is_and ? left->aux & right->aux : left->aux | right->aux;
-        IrCondition outcomes = joined & IR_ORDERED;
-        if (outcomes == 0 || outcomes == IR_ORDERED)
-            return truth(fold, outcomes);
-        return ir_compare(fold->builder, outcomes == IR_EQ || outcomes == IR_NE ? outcomes : joined, left->a, left->b);
-    }
-    Interval first;
-    Interval second;
-    Interval both;
-    Value tested = tested_interval(fold->function, left, is_and, &first);
-    unsigned bits = ir_type_bits(ir_type_of(fold->function, tested));
-    if (!tested || tested != tested_interval(fold->function, right, is_and, &second) ||
-        !intersect(first, second, bits, &both))
-        return NO_VALUE;
-    Value distance = fold_build_int(fold, IR_ADD, tested, -both.first);
-    return ir_compare_int(fold->builder, is_and ? IR_ULE : IR_UGT, distance, (int64_t)interval_span(both, bits));
-}
-
-// In a select, `left` is the condition, `right` the value if it is true, and `third` the other.
-
-static Value select_by_constant(const Fold *fold) {
-    return fold->left.constant ? fold->right.value : fold->third;
-}
-
-static Value select_either(const Fold *fold) {
-    if (fold->right.value == fold->third || ir_op(fold->function, fold->third) == IR_UNDEF)
-        return fold->right.value;
-    return fold->right.op == IR_UNDEF ? fold->third : NO_VALUE;
-}
-
-// !t ? x : y => t ? y : x
-static Value select_by_negation(const Fold *fold) {
-    if (fold->left.constant != 1)
-        return NO_VALUE;
-    return ir_select(fold->builder, fold->left.a, fold->third, fold->right.value);
-}
-
-// t ? c + 1 : c => t + c;  t ? 2^n : 0 => t << n;  and the same with the arms exchanged.
-static Value select_constants(const Fold *fold) {
-    int64_t other;
-    if (!ir_is_integer(fold->type) || !ir_get_int(fold->function, fold->third, &other))
-        return NO_VALUE;
-    uint64_t mask = low_mask(ir_type_bits(fold->type));
-    for (unsigned exchanged = 0; exchanged < 2; exchanged++) {
-        uint64_t base = (uint64_t)(exchanged ? fold->right.constant : other);
-        uint64_t step = ((uint64_t)(exchanged ? other : fold->right.constant) - base) & mask;
-        if (step != 1 && !(base == 0 && (is_power_of_two(step) || step == mask)))
-            continue;
-        Value test = exchanged ? ir_not_truth(fold->builder, fold->left.value) : fold->left.value;
-        Value scaled = fold_build_int(fold, IR_MUL, ir_resize(fold->builder, fold->type, test, false), step);
-        return fold_build_int(fold, IR_ADD, scaled, base);
-    }
-    return NO_VALUE;
-}
-
-// t ? u : 0 => t & u;  t ? 1 : u => t | u;  and their kin, for a test u.
-static Value select_test(const Fold *fold) {
-    bool constant_if_true = fold->right.op == IR_CONST;
-    Value test = constant_if_true ? fold->third : fold->right.value;
-    int64_t constant;
-    if (fold->type != IR_TRUTH ||
-        !ir_get_int(fold->function, constant_if_true ? fold->right.value : fold->third, &constant) ||
-        (uint64_t)constant > 1 || !ir_is_test(fold->function, test))
-        return NO_VALUE;
-    Value guard = constant_if_true == constant ? fold->left.value : ir_not_truth(fold->builder, fold->left.value);
-    return fold_build(fold, constant ? IR_OR : IR_AND, guard, test);
-}
-
-// x == y ? x : y => y. Not for pointers, which may be equal and yet lead to different objects.
-static Value select_equal(const Fold *fold) {
-    bool arms_are_operands = (fold->left.a == fold->right.value && fold->left.b == fold->third) ||
-                             (fold->left.b == fold->right.value && fold->left.a == fold->third);
-    if (!arms_are_operands || ir_is_pointer(fold->type))
-        return NO_VALUE;
-    return fold->left.aux == IR_EQ ? fold->third : fold->left.aux == IR_NE ? fold->right.value : NO_VALUE;
-}
-
-// t ? x + 1 : x => x + t;  t ? x - 1 : x => x - t;  and the same with the arms exchanged.
-static Value select_step(const Fold *fold) {
-    const IrFunction *function = fold->function;
-    for (unsigned exchanged = 0; exchanged < 2 && ir_is_word(fold->type); exchanged++) {
-        Value sum = exchanged ? fold->third : fold->right.value;
-        Value base = exchanged ? fold->right.value : fold->third;
-        int64_t step;
-        if (ir_op(function, sum) != IR_ADD || ir_arg(function, sum, 0) != base ||
-            !ir_get_int(function, ir_arg(function, sum, 1), &step) || (step != 1 && step != -1))
-            continue;
-        Value test = exchanged ? ir_not_truth(fold->builder, fold->left.value) : fold->left.value;
-        return fold_build(fold, step == 1 ? IR_ADD : IR_SUB, base, ir_resize(fold->builder, fold->type, test, false));
-    }
-    return NO_VALUE;
-}
-
-// t ? (t ? x : y) : z => t ? x : z
-static Value select_nested(const Fold *fold) {
-    return fold->right.a == fold->left.value ? ir_select(fold->builder, fold->left.value, fold->right.b, fold->third)
-                                             : NO_VALUE;
-}
-
-const FoldRule fold_select[] = {
-    {IR_CONST, ANY, select_by_constant},
-    {ANY, ANY, select_either},
-    {IR_XOR | BY_CONSTANT, ANY, select_by_negation},
-    {ANY, IR_CONST, select_constants},
-    {ANY, ANY, select_test},
-    {IR_CMP, ANY, select_equal},
-    {ANY, ANY, select_step},
-    {ANY, IR_SELECT, select_nested},
     {0},
 };

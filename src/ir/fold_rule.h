@@ -68,9 +68,15 @@ Value fold_merge_constants(const Fold *fold);      // (x op c) op d => x op (c o
 Value fold_into_constant_select(const Fold *fold); // (t ? c : d) op e => t ? (c op e) : (d op e)
 Value fold_to_rotation(const Fold *fold);
 Value fold_join_comparisons(const Fold *fold);
+Value fold_join_patterns(const Fold *fold);
+Value fold_join_alternatives(const Fold *fold);
 
 static inline Value fold_int(const Fold *fold, uint64_t number) {
     return ir_int(fold->function, fold->type, (int64_t)number);
+}
+
+static inline Value fold_truth(const Fold *fold, bool holds) {
+    return ir_int(fold->function, IR_TRUTH, holds);
 }
 
 static inline Value fold_build(const Fold *fold, IrOp op, Value a, Value b) {

@@ -88,14 +88,10 @@ static Value signed_quotient(IrBuilder *builder, Value x, uint64_t magnitude) {
 // With nothing left over, dividing by an odd number is multiplying by its inverse modulo 2^width.
 static Value exact_quotient(IrBuilder *builder, Value x, uint64_t magnitude, bool is_signed) {
     unsigned twos = (unsigned)__builtin_ctzll(magnitude);
-    uint64_t odd = magnitude >> twos;
-    uint64_t inverse = odd;
-    // Each of Newton's steps doubles the bits that are right.
-    while (inverse * odd != 1)
-        inverse *= 2 - inverse * odd;
+
     Value shifted =
         ir_binary_flagged(builder, is_signed ? IR_ASHR : IR_LSHR, IR_EXACT, x, ir_int(builder->function, IR_I32, twos));
-    return ir_binary_int(builder, IR_MUL, shifted, (int64_t)inverse);
+    return ir_binary_int(builder, IR_MUL, shifted, (int64_t)odd_inverse(magnitude >> twos));
 }
 
 static Value expand(IrBuilder *builder, IrInstr instr, int64_t divisor) {

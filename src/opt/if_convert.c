@@ -141,6 +141,14 @@ static bool convert_branch(Optimizer *optimizer, Block head) {
     return true;
 }
 
+// The value that a comparison is about, before a constant is added to it or masks it.
+static Value subject_of(const IrFunction *function, Value comparison) {
+    Value left = ir_arg(function, comparison, 0);
+    bool is_wrapped = (ir_op(function, left) == IR_ADD || ir_op(function, left) == IR_AND) &&
+                      ir_op(function, ir_arg(function, left, 1)) == IR_CONST;
+    return is_wrapped ? ir_arg(function, left, 0) : left;
+}
+
 // head: if (a) goto inner; else goto out;  inner: if (b) ...; else goto out;    =>    inner: if (a && b) ...
 static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     IrFunction *function = optimizer->function;
@@ -154,6 +162,7 @@ static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     Value first = ir_arg(function, ir_block(function, head)->last, 0);
     Value second = ir_arg(function, branch, 0);
     if (inner_out.block != out.block || ir_op(function, first) != IR_CMP || ir_op(function, second) != IR_CMP ||
+        subject_of(function, first) != subject_of(function, second) ||
         speculation_cost(function, inner, branch) > MOST_JOINED ||
         !ir_phis_agree(function, out.block, out.index, inner_out.index))
         return false;
@@ -170,16 +179,19 @@ static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     return true;
 }
 
-// Inner branches come first, so that an outer one may then be short enough too.
+// Inner branches come first, so that an outer one may then be short enough too. Tests are joined before either can
+// become a select.
 bool convert_ifs(Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
     IrOrder order = opt_order(optimizer);
-    bool changed = false;
-    for (uint32_t i = order.count; i-- > 0;) {
-        Block block = order.blocks[i];
-        while (ir_terminator(function, block)->op == IR_BRANCH &&
-               (convert_branch(optimizer, block) || join_tests(optimizer, block, 0) || join_tests(optimizer, block, 1)))
-            changed = true;
-    }
-    return changed;
+    uint32_t instr_count = function->instr_count;
+    uint32_t version = function->graph_version;
+    for (uint32_t i = order.count; i-- > 0;)
+        while (ir_terminator(function, order.blocks[i])->op == IR_BRANCH &&
+               (join_tests(optimizer, order.blocks[i], 0) || join_tests(optimizer, order.blocks[i], 1)))
+            continue;
+    for (uint32_t i = order.count; i-- > 0;)
+        while (ir_terminator(function, order.blocks[i])->op == IR_BRANCH && convert_branch(optimizer, order.blocks[i]))
+            continue;
+    return function->instr_count != instr_count || function->graph_version != version;
 }

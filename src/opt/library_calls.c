@@ -92,12 +92,24 @@ static Value simplify_string_comparison(const Call *call) {
     return limit == 1 || (left && !*left) || (right && !*right) ? first_byte_difference(call) : NO_VALUE;
 }
 
+// The first `size` bytes as a little-endian integer, from as few loads as touch no others.
+static Value load_bytes(IrBuilder *builder, IrType type, Value address, unsigned size) {
+    Value word = ir_int(builder->function, type, 0);
+    for (unsigned done = 0, piece; done < size; done += piece) {
+        piece = 1u << floor_log2(size - done);
+        Value loaded = ir_resize(builder, type, ir_load(builder, ir_integer_type(piece), address, done, 0, 0), false);
+        word = ir_binary(builder, IR_OR, word, ir_binary_int(builder, IR_SHL, loaded, 8 * (int64_t)done));
+    }
+    return word;
+}
+
 // Of two words in memory order, the one with the greater first differing byte is greater once its bytes are swapped.
-static Value compare_words(const Call *call, IrType type) {
+static Value compare_words(const Call *call, unsigned size) {
     IrBuilder *builder = call->builder;
+    IrType type = ir_integer_type(2u << floor_log2(size - 1));
     Value words[2];
     for (unsigned i = 0; i < 2; i++)
-        words[i] = ir_unary(builder, IR_BSWAP, ir_load(builder, type, call->arguments[i], 0, 0, 0));
+        words[i] = ir_unary(builder, IR_BSWAP, load_bytes(builder, type, call->arguments[i], size));
     Value is_greater = ir_compare(builder, IR_UGT, words[0], words[1]);
     return ir_binary(builder, IR_SUB, is_greater, ir_compare(builder, IR_ULT, words[0], words[1]));
 }
@@ -111,9 +123,10 @@ static Value simplify_memcmp(const Call *call) {
     if (size == 0 || (read_constant_bytes(call->function, call->arguments[0], size, left) &&
                       read_constant_bytes(call->function, call->arguments[1], size, right)))
         return sign_of(call, size ? memcmp(left, right, size) : 0);
-    if (!is_power_of_two(size) || size > ir_type_size(call->function->module->size_type))
+    if (size > ir_type_size(call->function->module->size_type) ||
+        (opt_for_size(call->optimizer) && !is_power_of_two(size)))
         return NO_VALUE;
-    return size == 1 ? first_byte_difference(call) : compare_words(call, ir_integer_type(size));
+    return size == 1 ? first_byte_difference(call) : compare_words(call, (unsigned)size);
 }
 
 // strchr and strrchr.

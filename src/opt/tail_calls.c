@@ -1,9 +1,9 @@
 // Tail calls. A call whose result is returned at once needs nothing more of the frame, unless the frame's address has
-// escaped. A call of the function itself then becomes a loop; any other is marked, for the back end to make a jump.
+// escaped. It is marked, for the back end to make it a jump.
+#include "opt/tail_calls.h"
+
 #include "ir/alias.h"
-#include "opt/inline.h"
 #include "opt/passes.h"
-#include "support/names.h"
 
 // How many jumps may lie between the call and the return.
 enum { LONGEST_WAY = 3 };
@@ -22,7 +22,6 @@ static Value last_call(const IrFunction *function, Block block) {
     return ir_op(function, value) == IR_CALL ? value : NO_VALUE;
 }
 
-// Whether the block leads straight to a return; if so, gives the results as the block knows them.
 static bool find_results(const IrFunction *function, Block block, Value *results, unsigned depth) {
     const IrInstr *terminator = ir_terminator(function, block);
     if (terminator->op == IR_RETURN) {
@@ -42,12 +41,15 @@ static bool find_results(const IrFunction *function, Block block, Value *results
     return true;
 }
 
+bool leads_to_return(const IrFunction *function, Block block, Value *results) {
+    return find_results(function, block, results, 0);
+}
+
 static bool returns_in_memory(const IrSignature *signature) {
     return signature->param_count && (signature->params[0].flags & IR_RESULT_ADDRESS);
 }
 
-// The call that the function returns the results of from this block, or NO_VALUE.
-static Value find_tail_call(const IrFunction *function, Block block, Value *results) {
+Value find_tail_call(const IrFunction *function, Block block, Value *results) {
     Value call = last_call(function, block);
     if (!call || !find_results(function, block, results, 0))
         return NO_VALUE;
@@ -70,7 +72,7 @@ static Value find_tail_call(const IrFunction *function, Block block, Value *resu
     return ir_call_traits(function, instr) & (IR_NO_RETURN | IR_RETURNS_TWICE | IR_CAUGHT) ? NO_VALUE : call;
 }
 
-static bool frame_is_private(Optimizer *optimizer) {
+bool frame_is_private(Optimizer *optimizer) {
     const IrFunction *function = optimizer->function;
     const IrSignature *own = ir_signature(function, function->signature);
     if (function->calls_returns_twice || ir_may_contain(function, IR_ALLOCA) || ir_may_contain(function, IR_VA_START) ||
@@ -90,78 +92,22 @@ static bool frame_is_private(Optimizer *optimizer) {
     return true;
 }
 
-static bool is_recursive(const IrFunction *function, Value call) {
-    const IrInstr *instr = ir_instr(function, call);
-    return ir_callee(function, instr) == function->symbol && !(instr->flags & IR_NO_INLINE) &&
-           !ir_signature(function, instr->aux)->is_variadic && call_fits_callee(function, instr, function) &&
-           ir_definition_is_final(function->module, function->symbol);
-}
-
-static IndexVec find_tail_calls(Optimizer *optimizer, bool only_recursive) {
-    const IrFunction *function = optimizer->function;
-    IndexVec calls = {0};
-    if (!function->options.sibling_calls || !ir_may_contain(function, IR_CALL))
-        return calls;
-    IR_EACH_BLOCK (block, function) {
-        Value results[IR_MAX_RESULTS];
-        Value call = find_tail_call(function, block, results);
-        if (call && (!only_recursive || is_recursive(function, call)))
-            VEC_PUSH(optimizer->scratch, calls, call);
-    }
-    return calls.count && frame_is_private(optimizer) ? calls : (IndexVec){0};
-}
-
-// Makes all that follows the parameters a loop, in whose header a phi stands for each. Stores them by parameter.
-static Block make_loop_header(IrFunction *function, Value *phis) {
-    Value first = ir_block(function, ENTRY_BLOCK)->first;
-    while (ir_op(function, first) == IR_PARAM)
-        first = ir_instr(function, first)->next;
-    Block header = ir_split_block(function, first);
-    IrBuilder builder = ir_builder_at_end(function, ENTRY_BLOCK, function->symbol->location);
-    ir_jump(&builder, header);
-    IR_EACH_INSTR (param, function, ENTRY_BLOCK) {
-        IrInstr instr = *ir_instr(function, param);
-        if (instr.op != IR_PARAM)
-            break;
-        instr.flags = 0; // `restrict` held for one call only.
-        Value initial = ir_insert(function, &instr, ENTRY_BLOCK, param, function->locations[param]);
-        phis[instr.aux] = ir_add_phi(function, header, instr.type);
-        ir_instr(function, phis[instr.aux])->list[0] = initial;
-        ir_replace(function, param, phis[instr.aux]);
-    }
-    return header;
-}
-
-bool loop_tail_recursion(Optimizer *optimizer) {
-    IrFunction *function = optimizer->function;
-    IndexVec calls = find_tail_calls(optimizer, true);
-    if (!calls.count)
-        return false;
-    uint32_t param_count = ir_signature(function, function->signature)->param_count;
-    Value *phis = NEW_ARRAY(optimizer->scratch, Value, param_count);
-    Block header = make_loop_header(function, phis);
-    VEC_EACH (const Value, call, calls) {
-        IrInstr instr = *ir_instr(function, *call);
-        IrBuilder builder = ir_builder_at_end(function, instr.block, function->locations[*call]);
-        opt_remark(optimizer, REMARK_OPTIMIZED, *call, "turned the recursion of %s into a loop",
-                   function->symbol->name->text);
-        ir_cut_block(function, *call);
-        ir_remove_terminator(function, instr.block);
-        ir_jump(&builder, header);
-        for (uint32_t i = 0; i < param_count; i++)
-            if (phis[i])
-                ir_instr(function, phis[i])->list[ir_instr(function, phis[i])->count - 1] = instr.list[i + 1];
-    }
-    return true;
-}
-
 bool mark_tail_calls(Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
-    IndexVec calls = find_tail_calls(optimizer, false);
+    IndexVec calls = {0};
+    Value results[IR_MAX_RESULTS];
+    if (!function->options.sibling_calls || !ir_may_contain(function, IR_CALL))
+        return false;
+    IR_EACH_BLOCK (block, function) {
+        Value call = find_tail_call(function, block, results);
+        if (call)
+            VEC_PUSH(optimizer->scratch, calls, call);
+    }
+    if (!calls.count || !frame_is_private(optimizer))
+        return false;
     VEC_EACH (const Value, call, calls) {
         Block block = ir_instr(function, *call)->block;
         IrBuilder builder = ir_builder_at_end(function, block, function->locations[*call]);
-        Value results[IR_MAX_RESULTS];
         find_tail_call(function, block, results);
         ir_remove_terminator(function, block);
         while (ir_terminator(function, block)->op == IR_SLOT_END)
@@ -169,5 +115,5 @@ bool mark_tail_calls(Optimizer *optimizer) {
         ir_return(&builder, results, ir_signature(function, function->signature)->result_count);
         ir_instr(function, *call)->flags |= IR_TAIL;
     }
-    return calls.count > 0;
+    return true;
 }

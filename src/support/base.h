@@ -56,6 +56,14 @@ static inline bool fits_signed(int64_t value, unsigned bits) {
     return sign_extend((uint64_t)value, bits) == value;
 }
 
+// The number that `odd` times is 1, modulo 2^64. Each of Newton's steps doubles the bits that are right.
+static inline uint64_t odd_inverse(uint64_t odd) {
+    uint64_t inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd;
+    return inverse;
+}
+
 // Mixes `word` into `hash`. The high bits of the result are the well-mixed ones.
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return (((hash << 23) | (hash >> 41)) ^ word) * 0x9e3779b97f4a7c15u;

@@ -72,3 +72,14 @@ int forwarded(void) { return attempt(); }
 // function: gcd
 // check-not: call|jmp gcd
 unsigned gcd(unsigned a, unsigned b) { return b ? gcd(b, a % b) : a; }
+
+// function: factorial
+// check-not: call
+long factorial(int n) { return n ? n * factorial(n - 1) : 1; }
+
+// function: if_either_flag
+// check: \$68,
+void if_either_flag(unsigned flags) {
+    if ((flags & 4) || (flags & 64))
+        act();
+}
