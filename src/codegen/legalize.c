@@ -194,6 +194,27 @@ static void demote_x87_phis(IrFunction *function) {
     ir_apply_forwards(function);
 }
 
+// x * 24 becomes (x * 3) << 3, of which an address can take the shift. The fold rules would join the two again.
+static void expose_index_scales(IrFunction *function) {
+    uint64_t largest = function->module->context->target->costs.largest_index_scale;
+    for (Value value = 1, end = function->instr_count; value < end; value++) {
+        IrInstr product = *ir_instr(function, value);
+        int64_t factor;
+        if (product.op != IR_MUL || product.type != function->module->size_type ||
+            !ir_get_int(function, product.arg[1], &factor) || factor <= 0)
+            continue;
+        uint64_t scale = (uint64_t)(factor & -factor);
+        uint64_t rest = (uint64_t)factor / scale;
+        if (scale == 1 || scale > largest || rest - 1 > largest || !is_power_of_two(rest - 1))
+            continue;
+        product.arg[1] = ir_int(function, product.type, (int64_t)rest);
+        Value smaller = ir_insert(function, &product, product.block, value, function->locations[value]);
+        IrInstr shift = {IR_SHL, product.type, .arg = {smaller, ir_int(function, IR_I32, floor_log2(scale))}};
+        ir_replace(function, value, ir_insert(function, &shift, product.block, value, function->locations[value]));
+    }
+    ir_apply_forwards(function);
+}
+
 static bool may_need_expansion(const IrFunction *function, IrType wide) {
     static const IrOp doubtful[] = {IR_POPCOUNT, IR_UITOF, IR_FTOUI, IR_COPY, IR_FILL, IR_ATOMIC_UPDATE};
     if (function->types_seen & (1u << wide | 1u << IR_F16 | 1u << IR_F80 | 1u << IR_F128 | IR_SEEN_VECTOR))
@@ -221,6 +242,8 @@ void legalize_function(IrFunction *function) {
         split_wide_integers(function);
     if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))
         demote_x87_phis(function);
+    if (function->options.level > 0 && ir_may_contain(function, IR_MUL))
+        expose_index_scales(function);
     if (ir_may_contain(function, IR_ASM_GOTO))
         expand_asm_goto_outputs(function);
     if (function->options.stack_clash_protection && ir_may_contain(function, IR_ALLOCA))

@@ -374,7 +374,7 @@ static uint32_t survey_block(Selector *selector, Block block, uint32_t epoch) {
         bool is_access = instr->op == IR_LOAD || instr->op == IR_STORE;
         IR_EACH_OPERAND (operand, instr) {
             ValueState *used = &selector->values[*operand];
-            used->uses += used->uses < 2;
+            used->uses += used->uses < 3;
             used->escapes |= !is_access || operand != instr->arg || instr_of(selector, *operand)->block != block;
         }
         selector->values[value].epoch = epoch;

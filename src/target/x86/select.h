@@ -10,7 +10,7 @@ typedef struct {
     Reg reg;        // Set once a user wants the value in a register. For an IR_F80, 1 + the slot that is its home.
     uint32_t epoch; // Equal for two instructions of one block with no write to memory between them.
     Value twin;     // A later instruction that comes out of the same machine instruction: a quotient's remainder.
-    uint8_t uses;   // Counted up to 2.
+    uint8_t uses;   // Counted up to 3.
     bool escapes;   // Has a use other than as the address of a load or store in its own block.
     bool is_done;   // Was emitted along with a later instruction.
 } ValueState;
@@ -111,6 +111,8 @@ void x86_x87_pop(Selector *selector, Value value);
 // select_memory.c
 void x86_select_load(Selector *selector, const IrInstr *instr);
 void x86_select_store(Selector *selector, const IrInstr *instr);
+// Selects *p = *p op x as one instruction if it can, even if the operation is done in a wider type and truncated.
+bool x86_select_update(Selector *selector, const IrInstr *store);
 void x86_select_memory(Selector *selector, const IrInstr *instr);
 // The instruction that loads a value of the type, but for its result and address.
 MirInstr x86_load_of(IrType type);

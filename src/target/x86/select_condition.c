@@ -101,7 +101,26 @@ static X86Condition emit_comparison_with_zero(Selector *selector, Value a, IrCon
 
 // A comparison that is made more than once does not take in loads, which would be repeated too.
 static unsigned memory_allowed(const Selector *selector, Value comparison) {
-    return comparison == selector->root || selector->values[comparison].uses == 1 ? ALLOW_MEMORY : 0;
+    return selector->values[comparison].uses == 1 ? ALLOW_MEMORY : 0;
+}
+
+// if (--*p == 0): the instruction that updates memory sets the flags too.
+static bool takes_update(Selector *selector, Value comparison) {
+    const IrInstr *instr = instr_of(selector, comparison);
+    const IrInstr *store = instr_of(selector, instr->previous);
+    Value root = selector->root;
+    ValueState *updated = &selector->values[instr->arg[0]];
+    IrOp op = op_of(selector, instr->arg[0]);
+    if (instr->next != root || op_of(selector, root) != IR_BRANCH || selector->values[comparison].uses != 1 ||
+        store->op != IR_STORE || store->flags || store->arg[1] != instr->arg[0] || updated->uses != 2 ||
+        (op != IR_ADD && op != IR_SUB && op != IR_AND))
+        return false;
+    updated->uses = 1;
+    selector->root = instr->previous;
+    selector->values[instr->previous].is_done = x86_select_update(selector, store);
+    selector->root = root;
+    updated->uses = 2;
+    return selector->values[instr->previous].is_done;
 }
 
 static X86Condition emit_integer_comparison(Selector *selector, Value comparison) {
@@ -110,6 +129,8 @@ static X86Condition emit_integer_comparison(Selector *selector, Value comparison
     Value b = instr->arg[1];
     IrCondition condition = instr->aux;
     unsigned memory = memory_allowed(selector, comparison);
+    if (is_int(selector, b, 0) && is_equality(condition) && takes_update(selector, comparison))
+        return integer_conditions[condition];
     if (!(memory && covers_load(selector, a))) {
         if (is_int(selector, b, 0))
             return emit_comparison_with_zero(selector, a, condition, memory);

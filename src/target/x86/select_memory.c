@@ -88,8 +88,7 @@ static bool is_old_contents(const Selector *selector, Value value, const IrInstr
            load->offset == store->offset && is_same_pointer(selector, load->arg[0], store->arg[0]);
 }
 
-// *p = *p op x as one instruction, even if the operation is done in a wider type and truncated.
-static bool select_update(Selector *selector, const IrInstr *store) {
+bool x86_select_update(Selector *selector, const IrInstr *store) {
     Value value = store->arg[1];
     unsigned size = size_of(selector, value);
     bool is_truncated = covers(selector, value, IR_TRUNC);
@@ -138,7 +137,7 @@ void x86_select_store(Selector *selector, const IrInstr *instr) {
         emit_exchange(selector, X86_XCHG, instr, old, reg_of(selector, instr->arg[1]));
         return;
     }
-    if (!instr->flags && (op_of(selector, instr->arg[1]) == IR_UNDEF || select_update(selector, instr)))
+    if (!instr->flags && (op_of(selector, instr->arg[1]) == IR_UNDEF || x86_select_update(selector, instr)))
         return;
     MirInstr place = {0};
     x86_set_address(selector, &place, instr->arg[0], instr->offset);

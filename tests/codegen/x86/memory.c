@@ -50,3 +50,20 @@ void copy(struct Triple *to, struct Triple *from) {
 void counts(int *p) {
     __atomic_fetch_add(p, 1, __ATOMIC_SEQ_CST);
 }
+
+void release(int *count);
+
+// function: drop_reference
+// check: decl \(%rdi\)
+// check-not: test|cmp|mov
+void drop_reference(int *count) {
+    if (--*count == 0)
+        release(count);
+}
+
+// function: member_of_element
+// check: leaq \(%rsi,%rsi,2\)
+// check: movq 8\(%rdi,%r..,8\), %rax
+long member_of_element(struct Triple *triples, long i) {
+    return triples[i].b;
+}
