@@ -103,15 +103,15 @@ int64_t ir_scan_offset(IrScanner *scanner) {
 
 IrType ir_scan_type(IrScanner *scanner) {
     ir_scan_peek(scanner);
-    for (IrType type = 0; type < IR_SCALAR_TYPE_COUNT; type++) {
+    for (unsigned type = 0; type < IR_SCALAR_TYPE_COUNT; type++) {
         size_t length = strlen(ir_type_names[type]);
         if (ir_scan_accept(scanner, ir_type_names[type]))
-            return type;
+            return (IrType)type;
         if (strncmp(scanner->next, ir_type_names[type], length) == 0 && scanner->next[length] == 'x') {
             scanner->next += length + 1;
             uint64_t lanes = (uint64_t)ir_scan_number(scanner);
             if (is_power_of_two(lanes) && lanes <= MOST_LANES)
-                return ir_vector_type(type, (unsigned)lanes);
+                return ir_vector_type((IrType)type, (unsigned)lanes);
         }
     }
     ir_scan_fail(scanner, "a type");

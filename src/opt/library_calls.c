@@ -88,7 +88,7 @@ static Value simplify_string_comparison(const Call *call) {
     if (limit == 0 || call->arguments[0] == call->arguments[1])
         return sign_of(call, 0);
     if (left && right)
-        return sign_of(call, strncmp(left, right, MIN(limit, strlen(left) + 1)));
+        return sign_of(call, limit > strlen(left) ? strcmp(left, right) : strncmp(left, right, limit));
     return limit == 1 || (left && !*left) || (right && !*right) ? first_byte_difference(call) : NO_VALUE;
 }
 
