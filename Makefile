@@ -69,6 +69,9 @@ lint:
 bench:
 	$(call prepare,bench)
 	bench/yardstick "gcc -O2" "$(BUILD)/hone -O2"
+	bench/yardstick --programs bench/untuned.toml "gcc -O2" "$(BUILD)/hone -O2"
+	bench/yardstick --reuse "gcc -O2" "$(BUILD)/hone -O1"
+	bench/yardstick --no-run "gcc -Os" "$(BUILD)/hone -Os"
 	bench/yardstick --without zstd tcc "$(BUILD)/hone -O0"
 
 SEEDS ?= 1-200

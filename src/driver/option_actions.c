@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "codegen/codegen.h"
 #include "driver/make_rule.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
@@ -177,23 +178,27 @@ bool apply_pass_switch(Command *command, const char *word) {
     return true;
 }
 
-static void add_passes(Command *command, const Option *option, StringVec *list, const char *also_allowed) {
+static void add_passes(Command *command, const Option *option, StringVec *list, bool (*is_allowed)(const char *)) {
     StringVec names = split_text(arena_of(command), option->value, ',');
     VEC_EACH (const char *, name, names) {
-        if (!is_pass(*name) && strcmp(*name, also_allowed) != 0)
-            error_at(command->context, NO_LOCATION, "there is no pass '%s'; --help=optimizers lists them", *name);
-        else if (**name)
+        if (is_allowed(*name))
             VEC_PUSH(arena_of(command), *list, *name);
+        else if (**name)
+            error_at(command->context, NO_LOCATION, "there is no pass '%s'; --help=optimizers lists them", *name);
     }
 }
 
 void set_pass_list(Command *command, const Option *option) {
     command->options.has_pass_list = true;
-    add_passes(command, option, &command->options.passes, "");
+    add_passes(command, option, &command->options.passes, is_pass);
+}
+
+static bool is_dump_point(const char *name) {
+    return is_pass(name) || is_codegen_step(name) || strcmp(name, "all") == 0;
 }
 
 void add_dump_points(Command *command, const Option *option) {
-    add_passes(command, option, &command->options.dump_ir_after, "all");
+    add_passes(command, option, &command->options.dump_ir_after, is_dump_point);
 }
 
 // Takes the =FILE that may end the value, and returns the words with hyphens before it.
