@@ -12,6 +12,8 @@
 
 // How far back an instruction's twin is sought: a bound that keeps selection linear.
 enum { TWIN_WINDOW = 24 };
+// Likewise, for the search through phis for values that are zero-extended.
+enum { DEEPEST_PHI_WEB = 2, WIDEST_EXTENDED_PHI = 6 };
 // Above this frequency a floating-point constant gets a register, which can be loaded once, outside the loop.
 static const float loop_frequency = 1.5f;
 
@@ -266,8 +268,12 @@ static void select_phi_arguments(Selector *selector) {
     const IrFunction *function = selector->function;
     VEC_EACH (IrEdge, edge, ir_block(function, selector->block)->successors) {
         MirPhi *selected = mir_block(selector->mir, edge->block)->phis;
-        IR_EACH_PHI (phi, function, edge->block)
-            (selected++)->arguments[edge->index] = reg_of(selector, instr_of(selector, phi)->list[edge->index]);
+        IR_EACH_PHI (phi, function, edge->block) {
+            Value argument = instr_of(selector, phi)->list[edge->index];
+            (selected++)->arguments[edge->index] = selector->values[phi].is_extended
+                                                       ? x86_extended(selector, argument, false, 8)
+                                                       : reg_of(selector, argument);
+        }
     }
 }
 
@@ -367,6 +373,24 @@ static void select_block(Selector *selector, Block block) {
     close_block(selector);
 }
 
+// Keeps a phi zero-extended if extending the arguments that need it runs less often than `budget`.
+static void consider_extending(Selector *selector, Value phi, float budget, unsigned depth) {
+    const IrInstr *instr = instr_of(selector, phi);
+    if (instr->op != IR_PHI || instr->type != IR_I32 || selector->values[phi].is_extended || depth > DEEPEST_PHI_WEB ||
+        instr->count > WIDEST_EXTENDED_PHI)
+        return;
+    selector->values[phi].is_extended = true; // For the time being, as it may lead back to itself.
+    float cost = 0;
+    for (uint32_t i = 0; i < instr->count; i++) {
+        consider_extending(selector, instr->list[i], budget, depth + 1);
+        if (op_of(selector, instr->list[i]) != IR_CONST && !x86_is_zero_extended(selector, instr->list[i]))
+            cost += mir_block(selector->mir, ir_predecessor(selector->function, instr->block, i))->frequency;
+    }
+    selector->values[phi].is_extended = cost <= budget;
+    if (cost <= budget)
+        x86_extended(selector, phi, false, 8);
+}
+
 // Counts uses, numbers epochs and adds the phis. Returns the next epoch.
 static uint32_t survey_block(Selector *selector, Block block, uint32_t epoch) {
     IR_EACH_INSTR (value, selector->function, block) {
@@ -384,6 +408,9 @@ static uint32_t survey_block(Selector *selector, Block block, uint32_t epoch) {
             Reg *arguments = mir_add_phi(selector->mir, block, result);
             for (uint32_t i = 0; i < instr->count; i++)
                 arguments[i] = result; // Stays, for a predecessor that is never reached.
+        } else if (instr->op == IR_ZEXT && selector->optimizes) {
+            float budget = selector->wants_small ? 0 : mir_block(selector->mir, block)->frequency / 2;
+            consider_extending(selector, instr->arg[0], budget, 0);
         } else if (instr->op == IR_CALL && selector->frame->moves_stack_pointer) {
             ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, instr->aux));
             x86_reserve_arguments(selector, &layout); // An alloca must know the room that all calls need.

@@ -7,12 +7,13 @@
 #include "target/x86/target.h"
 
 typedef struct {
-    Reg reg;        // Set once a user wants the value in a register. For an IR_F80, 1 + the slot that is its home.
-    uint32_t epoch; // Equal for two instructions of one block with no write to memory between them.
-    Value twin;     // A later instruction that comes out of the same machine instruction: a quotient's remainder.
-    uint8_t uses;   // Counted up to 3.
-    bool escapes;   // Has a use other than as the address of a load or store in its own block.
-    bool is_done;   // Was emitted along with a later instruction.
+    Reg reg;          // Set once a user wants the value in a register. For an IR_F80, 1 + the slot that is its home.
+    uint32_t epoch;   // Equal for two instructions of one block with no write to memory between them.
+    Value twin;       // A later instruction that comes out of the same machine instruction: a quotient's remainder.
+    uint8_t uses;     // Counted up to 3.
+    bool escapes;     // Has a use other than as the address of a load or store in its own block.
+    bool is_extended; // A 32-bit phi whose arguments are all zero-extended, or are made so.
+    bool is_done;     // Was emitted along with a later instruction.
 } ValueState;
 
 // Where an argument or a result is passed.

@@ -15,8 +15,8 @@ bool x86_is_zero_extended(const Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     if (instr->op == IR_LOAD)
         return true;
-    if (instr->type != IR_I32)
-        return false;
+    if (instr->type != IR_I32 || instr->op == IR_PHI)
+        return selector->values[value].is_extended;
     return (instr->op >= IR_ADD && instr->op <= IR_SELECT) || instr->op == IR_ZEXT || instr->op == IR_SEXT;
 }
 

@@ -67,3 +67,12 @@ void drop_reference(int *count) {
 long member_of_element(struct Triple *triples, long i) {
     return triples[i].b;
 }
+
+// The index stays zero-extended around the loop.
+// function: chase
+// check-not: (?s)p2align.*movl %e.., %e.*shrl
+unsigned chase(unsigned *next, unsigned at, long steps) {
+    while (steps--)
+        at = next[at] >> 8;
+    return at;
+}
