@@ -43,10 +43,24 @@ static Value extend_without_sign(const Fold *fold) {
                     (IrInstr){.op = IR_ZEXT, .type = fold->type, .flags = IR_NONNEGATIVE, .arg = {fold->left.value}});
 }
 
+// sext(x << c) => sext(x) << c, if the shift does not wrap and an address can do it.
+static Value extend_before_scaling(const Fold *fold) {
+    enum { GREATEST_SCALE_LOG2 = 3 };
+    if (!(fold->left.flags & IR_NO_SIGNED_WRAP) || (uint64_t)fold->left.constant > GREATEST_SCALE_LOG2 ||
+        !ir_is_word(fold->type))
+        return NO_VALUE;
+    Value wide = ir_convert(fold->builder, IR_SEXT, fold->type, fold->left.a);
+    return ir_binary_flagged(fold->builder, IR_SHL, IR_NO_SIGNED_WRAP, wide, fold->left.b);
+}
+
 const FoldRule fold_sext[] = {
-    {IR_SEXT, ANY, convert_once},       {IR_ZEXT, ANY, convert_once},
-    {IR_TRUNC, ANY, extend_truncation}, {IR_SELECT, ANY, fold_into_constant_select},
-    {ANY, ANY, extend_without_sign},    {0},
+    {IR_SHL | BY_CONSTANT, ANY, extend_before_scaling},
+    {IR_SEXT, ANY, convert_once},
+    {IR_ZEXT, ANY, convert_once},
+    {IR_TRUNC, ANY, extend_truncation},
+    {IR_SELECT, ANY, fold_into_constant_select},
+    {ANY, ANY, extend_without_sign},
+    {0},
 };
 
 // trunc(ext(x)) => x, resized.

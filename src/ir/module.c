@@ -106,8 +106,9 @@ bool ir_definition_is_final(const IrModule *module, const IrSymbol *symbol) {
         return false;
     if (symbol->linkage != IR_EXTERNAL || ir_binds_locally(module, symbol))
         return true;
-    // As gcc has it, whoever replaces a function declared inline must keep its meaning.
-    return !module->context->options.semantic_interposition || (symbol->traits & (IR_INLINE_HINT | IR_ALWAYS_INLINE));
+    // As gcc has it, whoever replaces a constant or a function declared inline must keep its meaning.
+    return !module->context->options.semantic_interposition || symbol->is_constant ||
+           (symbol->traits & (IR_INLINE_HINT | IR_ALWAYS_INLINE));
 }
 
 static uint64_t param_key(IrParam param) {

@@ -362,9 +362,24 @@ static void parse_symbol(Parser *parser) {
     }
 }
 
+// item: "asm" string | ("constructor" | "destructor") priority "@" name | symbol
+static void parse_item(Parser *parser) {
+    IrScanner *scanner = &parser->scanner;
+    IrStartup startup = {.is_destructor = ir_scan_accept(scanner, "destructor")};
+    if (startup.is_destructor || ir_scan_accept(scanner, "constructor")) {
+        startup.priority = (uint32_t)ir_scan_number(scanner);
+        startup.function = parse_symbol_name(parser);
+        VEC_PUSH(parser->arena, parser->module->startups, startup);
+    } else if (ir_scan_accept(scanner, "asm")) {
+        VEC_PUSH(parser->arena, parser->module->assembly, ir_scan_string(scanner, NULL));
+    } else {
+        parse_symbol(parser);
+    }
+}
+
 IrModule *ir_parse_module(Context *context, const char *path, const char *text) {
     Parser parser = {.scanner = {context, path, text, 1}, .module = ir_module_new(context), .arena = &context->arena};
     for (ir_scan_blank_lines(&parser.scanner); ir_scan_peek(&parser.scanner); ir_scan_blank_lines(&parser.scanner))
-        parse_symbol(&parser);
+        parse_item(&parser);
     return parser.module;
 }

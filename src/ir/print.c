@@ -229,6 +229,16 @@ static void print_data(Buffer *out, const IrData *data) {
 }
 
 void ir_print_module(Buffer *out, const IrModule *module) {
+    VEC_EACH (const char *const, text, module->assembly) {
+        buffer_add_string(out, "asm");
+        print_string(out, *text);
+        buffer_add_byte(out, '\n');
+    }
+    VEC_EACH (const IrStartup, startup, module->startups) {
+        buffer_format(out, "%s %u ", startup->is_destructor ? "destructor" : "constructor", startup->priority);
+        print_name(out, startup->function);
+        buffer_add_byte(out, '\n');
+    }
     VEC_EACH (IrSymbol *const, each, module->symbols) {
         const IrSymbol *symbol = *each;
         if (symbol->function && symbol->kind == IR_FUNCTION) {

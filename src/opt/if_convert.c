@@ -11,7 +11,7 @@
 // Work done in vain plus selects, in the units of instr_cost. A mispredicted branch costs some twenty cycles, but a
 // select makes what follows wait for the condition, which a well-predicted branch does not.
 enum { MOST_SPECULATED = 5, MOST_SELECTS = 3, MOST_JOINED = 3, TOO_COSTLY = 1000 };
-// A test inside a test usually sorts out the rare cases, as in a clamp, so the outer one predicts well.
+// A test inside a test usually sorts out the rare cases, so the outer one predicts well. A plain clamp is exempt.
 enum { COST_OF_INNER_SELECT = 4 };
 // A branch that is hinted to go one way more often than this stays.
 #define PREDICTABLE 0.9f
@@ -33,6 +33,20 @@ static Arm find_arm(const IrFunction *function, Block head, uint32_t successor) 
     return (Arm){edge.block, holder->successors.items[0], ir_op(function, last) == IR_STORE ? last : NO_VALUE};
 }
 
+// Whether the select gives one of the two values that it compares: a minimum or maximum.
+static bool chooses_operand(const IrFunction *function, Value condition, Value a, Value b) {
+    if (ir_op(function, condition) != IR_CMP && ir_op(function, condition) != IR_FCMP)
+        return false;
+    Value left = ir_arg(function, condition, 0);
+    Value right = ir_arg(function, condition, 1);
+    return (left == a && right == b) || (left == b && right == a);
+}
+
+static bool is_extreme(const IrFunction *function, Value select) {
+    return chooses_operand(function, ir_arg(function, select, 0), ir_arg(function, select, 1),
+                           ir_arg(function, select, 2));
+}
+
 // Floating-point arithmetic may raise an exception that the program would not have raised.
 static uint32_t speculation_cost(const IrFunction *function, Block block, Value end) {
     uint32_t cost = 0;
@@ -44,7 +58,9 @@ static uint32_t speculation_cost(const IrFunction *function, Block block, Value 
                       (instr->op >= IR_SITOF && instr->op <= IR_FCONVERT);
         bool is_cheap =
             may_speculate(function, instr) && !raises && instr->op != IR_THREAD_ADDRESS && instr->type != IR_I128;
-        cost += !is_cheap ? TOO_COSTLY : instr->op == IR_SELECT ? COST_OF_INNER_SELECT : instr_cost(function, instr);
+        cost += !is_cheap                                                ? TOO_COSTLY
+                : instr->op == IR_SELECT && !is_extreme(function, value) ? COST_OF_INNER_SELECT
+                                                                         : instr_cost(function, instr);
     }
     return cost;
 }
@@ -66,11 +82,8 @@ static bool stores_pair_up(const IrFunction *function, Value first, Value second
 
 static bool is_float_extreme(const IrFunction *function, Value condition, Value a, Value b) {
     const IrInstr *test = ir_instr(function, condition);
-    if (test->op != IR_FCMP || (test->aux != IR_LT && test->aux != IR_GT) || ir_type_of(function, a) > IR_F64)
-        return false;
-    Value left = ir_arg(function, condition, 0);
-    Value right = ir_arg(function, condition, 1);
-    return (left == a && right == b) || (left == b && right == a);
+    return test->op == IR_FCMP && (test->aux == IR_LT || test->aux == IR_GT) && ir_type_of(function, a) <= IR_F64 &&
+           chooses_operand(function, condition, a, b);
 }
 
 static uint32_t select_cost(const IrFunction *function, Value condition, Value a, Value b) {
@@ -109,8 +122,36 @@ static bool is_predictable(const IrFunction *function, Block block) {
     return (ir_terminator(function, block)->flags & IR_HINTED) && MAX(probability, 1 - probability) > PREDICTABLE;
 }
 
+static bool is_short_return(const IrFunction *function, Block block) {
+    const IrBlock *holder = ir_block(function, block);
+    const IrInstr *end = ir_instr(function, holder->last);
+    return end->op == IR_RETURN && end->count == 1 && holder->predecessors.count == 1 &&
+           speculation_cost(function, block, holder->last) < MOST_SPECULATED;
+}
+
+// Gives two arms that each return a common return, so that they look like any others.
+static void join_returns(IrFunction *function, Block head) {
+    Block arms[] = {ir_successor(function, head, 0), ir_successor(function, head, 1)};
+    if (!is_short_return(function, arms[0]) || !is_short_return(function, arms[1]))
+        return;
+    Block join = ir_add_block(function);
+    Value results[2];
+    IrBuilder builder;
+    for (unsigned i = 0; i < 2; i++) {
+        results[i] = ir_terminator(function, arms[i])->list[0];
+        builder = ir_builder_at_end(function, arms[i], function->locations[ir_block(function, arms[i])->last]);
+        ir_remove_terminator(function, arms[i]);
+        ir_jump(&builder, join);
+    }
+    Value phi = ir_add_phi(function, join, ir_type_of(function, results[0]));
+    memcpy(ir_instr(function, phi)->list, results, sizeof results);
+    builder.block = join;
+    ir_return(&builder, &phi, 1);
+}
+
 static bool convert_branch(Optimizer *optimizer, Block head) {
     IrFunction *function = optimizer->function;
+    join_returns(function, head);
     Arm arms[2] = {find_arm(function, head, 0), find_arm(function, head, 1)};
     Value branch = ir_block(function, head)->last;
     Value condition = ir_arg(function, branch, 0);

@@ -83,3 +83,13 @@ void if_either_flag(unsigned flags) {
     if ((flags & 4) || (flags & 64))
         act();
 }
+
+// function: clamp
+// check-not: \sj[a-z]+\s
+int clamp(int v) {
+    if (v > 255)
+        return 255;
+    if (v < 0)
+        return 0;
+    return v;
+}
