@@ -81,8 +81,8 @@ static void generate_quickly(MirFunction *function) {
 }
 
 static void generate_well(MirFunction *function) {
-    untangle_increments(function->ir);
     IrDominators dominators = ir_dominators(function->ir, function->arena);
+    untangle_increments(function->ir, &dominators, function->arena);
     IrLoops loops = ir_loops(function->ir, &dominators, function->arena);
     const float *frequencies = ir_estimate_frequencies(function->ir, &loops, function->arena);
     for (uint32_t i = 0; i < loops.order.count; i++)
@@ -103,6 +103,8 @@ static void generate_well(MirFunction *function) {
     merge_tails(function);
     duplicate_tails(function);
     order_blocks(function);
+    duplicate_branches(function);
+    align_loops(function);
     lay_out_frame(function);
 }
 

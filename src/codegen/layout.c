@@ -140,15 +140,18 @@ static void build_chains(const MirFunction *function, Link *links) {
 }
 
 // Aligns each block that is jumped back to much more often than it is fallen into.
-static void align_loops(MirFunction *function, Link *links) {
+void align_loops(MirFunction *function) {
+    if (function->ir->options.goal != GOAL_SPEED)
+        return;
+    uint32_t *positions = NEW_UNSET_ARRAY(function->arena, uint32_t, function->blocks.count);
     float *from_below = NEW_ARRAY(function->arena, float, function->order.count);
     for (uint32_t i = 0; i < function->order.count; i++)
-        links[function->order.items[i]].position = i;
+        positions[function->order.items[i]] = i;
     for (uint32_t i = 0; i < function->order.count; i++) {
         const MirBlock *block = mir_block(function, function->order.items[i]);
         VEC_EACH (IrEdge, edge, block->successors)
-            if (links[edge->block].position <= i)
-                from_below[links[edge->block].position] += block->frequency * edge->probability;
+            if (positions[edge->block] <= i)
+                from_below[positions[edge->block]] += block->frequency * edge->probability;
     }
     for (uint32_t i = 1; i < function->order.count; i++) {
         const MirBlock *above = mir_block(function, function->order.items[i - 1]);
@@ -179,8 +182,6 @@ void order_blocks(MirFunction *function) {
                     order[placed++] = block;
     }
     function->order = (IndexVec){order, count, count};
-    if (function->ir->options.goal == GOAL_SPEED)
-        align_loops(function, links);
 }
 
 void fill_jump_tables(MirFunction *function) {

@@ -16,7 +16,10 @@ void find_cold_blocks(MirFunction *function);
 void merge_tails(MirFunction *function);
 // Replaces jumps to short blocks that return or dispatch by copies of them.
 void duplicate_tails(MirFunction *function);
-// Orders the blocks so that frequent edges fall through and cold code comes last, and aligns hot loops.
+// Orders the blocks so that frequent edges fall through and cold code comes last.
 void order_blocks(MirFunction *function);
+// Replaces the hot jumps that remain, where they lead to short blocks that branch, by copies of those.
+void duplicate_branches(MirFunction *function);
+void align_loops(MirFunction *function);
 // Lists the targets of the table jumps.
 void fill_jump_tables(MirFunction *function);

@@ -8,7 +8,7 @@
 #include "codegen/machine.h"
 
 // The prefix has fewer registers, so it is kept too short to want more.
-enum { LONGEST_PREFIX = 64 };
+enum { LONGEST_PREFIX = 48, LONGEST_PREFIX_LOOP = 12 };
 // Each of these is a copy of some code.
 enum { MOST_PROLOGUES = 2, LONGEST_SHARED_EXIT = 6 };
 // The share of calls that must return with no frame.
@@ -38,6 +38,16 @@ static bool block_needs_frame(const MirFunction *function, const MirBlock *block
 
 static bool is_short_exit(const MirBlock *block) {
     return !block->successors.count && block->count <= LONGEST_SHARED_EXIT;
+}
+
+static bool heads_long_loop(const MirFunction *function, const IrLoops *loops, Block block) {
+    const IrLoop *loop = loops->innermost[block];
+    if (!loop || loop->header != block)
+        return false;
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < loop->block_count && length <= LONGEST_PREFIX_LOOP; i++)
+        length += mir_block(function, loop->blocks[i])->count;
+    return length > LONGEST_PREFIX_LOOP;
 }
 
 // Gives the frame to all that follows a block with one, but for short exits.
@@ -116,7 +126,8 @@ float plan_shrink_wrapping(MirFunction *function, const IrDominators *dominators
             if (loops->order.position[edge->block] < i)
                 *(mir_block(function, edge->block)->has_frame ? &is_reached_with_frame : &is_reached) = true;
         bool fits = is_short_exit(block) || (!is_reached_with_frame && length + block->count <= LONGEST_PREFIX);
-        block->has_frame = !is_reached || !fits || block_needs_frame(function, block);
+        block->has_frame = !is_reached || !fits || heads_long_loop(function, loops, function->order.items[i]) ||
+                           block_needs_frame(function, block);
         length += block->has_frame ? 0 : block->count;
     }
 

@@ -50,7 +50,7 @@ static CutCost cost_of(const Problem *problem, uint32_t inside) {
 }
 
 static void check(const Problem *problem, Arena *arena) {
-    CutGraph graph = cut_graph(arena, problem->node_count);
+    CutGraph graph = cut_graph(arena, problem->node_count, problem->edge_count);
     for (uint32_t i = 0; i < problem->node_count; i++) {
         cut_charge_inside(&graph, i, problem->inside[i]);
         cut_charge_outside(&graph, i, problem->outside[i]);
@@ -58,7 +58,7 @@ static void check(const Problem *problem, Arena *arena) {
     for (const Edge *edge = problem->edges; edge < problem->edges + problem->edge_count; edge++)
         cut_connect(&graph, edge->from, edge->to, edge->forward, edge->backward);
     int64_t budget = INT32_MAX;
-    bool is_solved = cut_solve(&graph, CUT_FORBIDDEN, &budget);
+    bool is_solved = cut_solve(&graph, CUT_NO_LIMIT, &budget);
     assert(is_solved);
 
     uint32_t found = 0;

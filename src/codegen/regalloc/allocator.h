@@ -130,6 +130,7 @@ typedef struct {
     VEC(Range *) deferred; // To be split: a heap, costliest first.
     RegSet unsaved;        // The callee-saved registers that nothing uses so far.
     float save_cost;       // Of starting to use one.
+    float forgone;         // By not doing so, since it was last done.
     uint32_t survey;
 
     int64_t budget;    // Of steps for the searches that only improve the result.

@@ -252,12 +252,15 @@ static bool evict_for(Allocator *allocator, Range *range) {
     return true;
 }
 
-// Whether the range gains enough from a callee-saved register to pay for saving it.
-static bool is_worth_a_save(const Allocator *allocator, const Range *range) {
-    if (range->is_minimal || range->weight >= SHORT_WEIGHT)
-        return true;
+// Whether to pay for saving another callee-saved register. Many ranges could use it, so what the ones that went without
+// have lost counts toward the price.
+static bool is_worth_a_save(Allocator *allocator, const Range *range) {
     float calls = crossed_calls(allocator, range);
-    return range->cost > allocator->save_cost && (calls == 0 || 2 * calls > allocator->save_cost);
+    allocator->forgone += calls > 0 ? MIN(range->cost, 2 * calls) : range->cost;
+    if (range->weight < SHORT_WEIGHT && allocator->forgone <= allocator->save_cost)
+        return false;
+    allocator->forgone = 0;
+    return true;
 }
 
 static void place_range(Allocator *allocator, Range *range) {

@@ -3,40 +3,17 @@
 // together. What can reach no deficit any more is inside. A control-flow graph takes a handful of rounds.
 #include "codegen/regalloc/min_cut.h"
 
-CutGraph cut_graph(Arena *arena, uint32_t node_count) {
-    CutGraph graph = {arena, NEW_ARRAY(arena, CutNode, node_count), .node_count = node_count};
-    VEC_RESERVE(arena, graph.arcs, 3 * (size_t)node_count + 2);
-    graph.arcs.count = 2;
+CutGraph cut_graph(Arena *arena, uint32_t node_count, uint32_t most_edges) {
+    CutGraph graph = {arena, NEW_ARRAY(arena, CutNode, node_count), .node_count = node_count, .arc_count = 2};
+    graph.arcs = NEW_UNSET_ARRAY(arena, CutArc, 2 * (size_t)most_edges + 2);
     return graph;
-}
-
-void cut_charge_inside(CutGraph *graph, uint32_t node, CutCost cost) {
-    CutCost *excess = &graph->nodes[node].excess;
-    graph->cost += MIN(cost, MAX(*excess, 0));
-    *excess = MAX(*excess - cost, -CUT_FORBIDDEN);
-}
-
-void cut_charge_outside(CutGraph *graph, uint32_t node, CutCost cost) {
-    CutCost *excess = &graph->nodes[node].excess;
-    graph->cost += MIN(cost, MAX(-*excess, 0));
-    *excess += cost;
-}
-
-static void add_arc(CutGraph *graph, uint32_t from, uint32_t to, CutCost room) {
-    VEC_PUSH(graph->arena, graph->arcs, (CutArc){room, to, graph->nodes[from].first_arc});
-    graph->nodes[from].first_arc = graph->arcs.count - 1;
-}
-
-void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, CutCost backward) {
-    add_arc(graph, from, to, forward);
-    add_arc(graph, to, from, backward);
 }
 
 // Lists the nodes that can reach a deficit, nearest first, and returns how many. It stops at the last one with an
 // excess.
 static uint32_t measure_distances(CutGraph *graph, uint32_t *queue) {
     CutNode *nodes = graph->nodes;
-    const CutArc *arcs = graph->arcs.items;
+    const CutArc *arcs = graph->arcs;
     uint32_t count = 0;
     uint32_t sources = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
@@ -64,7 +41,7 @@ static uint32_t measure_distances(CutGraph *graph, uint32_t *queue) {
 }
 
 static void push_downhill(CutGraph *graph, CutNode *node) {
-    CutArc *arcs = graph->arcs.items;
+    CutArc *arcs = graph->arcs;
     for (uint32_t arc = node->first_arc; arc && node->excess > 0; arc = arcs[arc].next) {
         CutNode *next = &graph->nodes[arcs[arc].to];
         if (!next->distance || next->distance >= node->distance)
@@ -79,7 +56,7 @@ static void push_downhill(CutGraph *graph, CutNode *node) {
 }
 
 static void mark_inside(CutGraph *graph, uint32_t *stack) {
-    const CutArc *arcs = graph->arcs.items;
+    const CutArc *arcs = graph->arcs;
     uint32_t count = 0;
     for (uint32_t node = 0; node < graph->node_count; node++) {
         graph->nodes[node].is_inside = graph->nodes[node].excess > 0;

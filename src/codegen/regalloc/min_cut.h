@@ -2,16 +2,16 @@
 // nodes have a cost for being on one side, and edges a cost for leading from the inside out. That is solved exactly.
 #pragma once
 
-#include "support/vec.h"
+#include "support/arena.h"
 
 typedef int64_t CutCost;
-#define CUT_FORBIDDEN ((CutCost)1 << 60)
+#define CUT_NO_LIMIT INT64_MAX
 
 typedef struct {
     CutCost excess; // Its cost on the outside, less that on the inside.
     uint32_t first_arc;
-    uint32_t distance : 31; // From a deficit, plus one; 0 if unknown.
-    uint32_t is_inside : 1;
+    uint32_t distance; // From a deficit, plus one; 0 if unknown.
+    bool is_inside;
 } CutNode;
 
 // Arcs come in pairs: arc ^ 1 is the reverse. The first pair is unused.
@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     CutNode *nodes;
-    uint32_t node_count;
-    VEC(CutArc) arcs;
+    CutArc *arcs;
+    uint32_t node_count, arc_count;
     CutCost cost; // After `cut_solve`, that of the cut.
 } CutGraph;
 
@@ -33,11 +33,30 @@ static inline CutCost cut_cost(float weight) {
     return (CutCost)(MIN(weight, 1e8F) * SCALE) + 1;
 }
 
-CutGraph cut_graph(Arena *arena, uint32_t node_count);
-void cut_charge_inside(CutGraph *graph, uint32_t node, CutCost cost);
-void cut_charge_outside(CutGraph *graph, uint32_t node, CutCost cost);
+CutGraph cut_graph(Arena *arena, uint32_t node_count, uint32_t most_edges);
+
+static inline void cut_charge_inside(CutGraph *graph, uint32_t node, CutCost cost) {
+    CutCost *excess = &graph->nodes[node].excess;
+    graph->cost += MIN(cost, MAX(*excess, 0));
+    *excess -= cost;
+}
+
+static inline void cut_charge_outside(CutGraph *graph, uint32_t node, CutCost cost) {
+    CutCost *excess = &graph->nodes[node].excess;
+    graph->cost += MIN(cost, MAX(-*excess, 0));
+    *excess += cost;
+}
+
 // `forward` is paid if only `from` is inside, `backward` if only `to` is.
-void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, CutCost backward);
+static inline void cut_connect(CutGraph *graph, uint32_t from, uint32_t to, CutCost forward, CutCost backward) {
+    uint32_t arc = graph->arc_count;
+    graph->arc_count += 2;
+    graph->arcs[arc] = (CutArc){forward, to, graph->nodes[from].first_arc};
+    graph->nodes[from].first_arc = arc;
+    graph->arcs[arc + 1] = (CutArc){backward, from, graph->nodes[to].first_arc};
+    graph->nodes[to].first_arc = arc + 1;
+}
+
 // Sets `is_inside` for as few nodes as a cheapest cut allows. Gives up if that costs `limit` or more, or if it uses
 // up the budget of steps.
 bool cut_solve(CutGraph *graph, CutCost limit, int64_t *budget);

@@ -10,6 +10,8 @@
 
 // For how many registers the cut is solved. The rest are judged by how often they are taken.
 enum { MOST_CANDIDATES = 3 };
+// Nor is it solved for one that looks this many times worse than the first.
+static const float WITHIN_REACH = 1.5F;
 // A region that leaves no more than this share of the cost is not worth trying to beat.
 static const float GOOD_ENOUGH = 0.05F;
 
@@ -40,7 +42,7 @@ typedef struct {
     float writes;     // Their summed weight, which is all that keeping the slot up to date can cost.
 } Chart;
 
-static void add_point(Chart *chart, Segment span, const Use *use, bool follows) {
+static inline void add_point(Chart *chart, Segment span, const Use *use, bool follows) {
     const Allocator *allocator = chart->allocator;
     Point point = {span, occupancy_within(&allocator->busy, span.from, span.to), 0, use, 0, follows};
     point.weight = allocator->block_weights[rank_at(allocator, span.from)];
@@ -58,6 +60,16 @@ static const Use *add_part(Chart *chart, Segment part, uint32_t rank, const Use 
     bool is_exit = part.to == allocator->block_starts[rank + 1];
     if (is_entry)
         VEC_PUSH(chart->arena, chart->entries, first);
+    // With one way in, a move on that edge is at the block's start, so a block that the range only crosses is one
+    // point.
+    if (is_entry && is_exit && (use == end || use->at >= part.to) &&
+        block_of_rank(allocator, rank)->predecessors.count == 1 &&
+        (block_of_rank(allocator, rank)->successors.count == 1 ||
+         allocator->calls_before[part.from / 2] == allocator->calls_before[part.to / 2])) {
+        add_point(chart, part, NULL, false);
+        allocator->by_rank[rank] = chart->points.count;
+        return use;
+    }
     if (is_entry && (use == end || use->at != part.from))
         add_point(chart, (Segment){part.from, MIN(part.from + 2, part.to)}, NULL, false);
     for (; use < end && use->at < part.to; use++) {
@@ -90,6 +102,7 @@ static void draw_range(Chart *chart) {
     const Allocator *allocator = chart->allocator;
     const Range *range = chart->range;
     const Use *use = range->uses;
+    VEC_RESERVE(chart->arena, chart->points, range->use_count + 2 * range->segment_count + range->length / 8);
     for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++) {
         Position from = segment->from;
         for (uint32_t rank = rank_at(allocator, from); from < segment->to; rank++) {
@@ -109,23 +122,33 @@ static CutCost store_cost(const Chart *chart, float weight) {
     return cut_cost(MIN(weight, chart->writes) / 2);
 }
 
+// A step from one point to the next, either of which may be unable to be inside.
+static inline void add_step(const Chart *chart, CutGraph *graph, Link step, bool is_blocked, Reg reg) {
+    bool may_leave = !(chart->points.items[step.from].taken & reg_bit(reg));
+    bool may_enter = !(chart->points.items[step.to].taken & reg_bit(reg));
+    if (may_leave && may_enter && !is_blocked) {
+        cut_connect(graph, step.from, step.to, store_cost(chart, step.weight), cut_cost(step.weight));
+        return;
+    }
+    if (may_leave)
+        cut_charge_inside(graph, step.from, store_cost(chart, step.weight));
+    if (may_enter)
+        cut_charge_inside(graph, step.to, cut_cost(step.weight));
+}
+
 static CutGraph make_graph(const Chart *chart, Reg reg) {
-    CutGraph graph = cut_graph(chart->arena, chart->points.count);
+    CutGraph graph = cut_graph(chart->arena, chart->points.count, chart->points.count + chart->links.count);
     for (uint32_t i = 0; i < chart->points.count; i++) {
         const Point *point = &chart->points.items[i];
-        if (point->use)
+        if (point->use && point->taken & reg_bit(reg))
+            graph.cost += cut_cost(point->use->cost);
+        else if (point->use)
             cut_charge_outside(&graph, i, cut_cost(point->use->cost));
-        if (point->taken & reg_bit(reg))
-            cut_charge_inside(&graph, i, CUT_FORBIDDEN);
-        if (point->taken_before & reg_bit(reg)) {
-            cut_charge_inside(&graph, i - 1, store_cost(chart, point->weight));
-            cut_charge_inside(&graph, i, cut_cost(point->weight));
-        } else if (point->follows) {
-            cut_connect(&graph, i - 1, i, store_cost(chart, point->weight), cut_cost(point->weight));
-        }
+        if (point->follows)
+            add_step(chart, &graph, (Link){i - 1, i, point->weight}, point->taken_before & reg_bit(reg), reg);
     }
     VEC_EACH (Link, link, chart->links)
-        cut_connect(&graph, link->from, link->to, store_cost(chart, link->weight), cut_cost(link->weight));
+        add_step(chart, &graph, *link, false, reg);
     return graph;
 }
 
@@ -192,8 +215,13 @@ Region find_best_region(Allocator *allocator, const Range *range) {
 
     Region best = {.cost = range->cost};
     CutGraph best_graph = {0};
+    float fewest_obstacles = 0;
     for (unsigned tried = 0; choices && tried < MOST_CANDIDATES && best.cost > GOOD_ENOUGH * range->cost; tried++) {
         Reg reg = next_candidate(&chart, &choices, obstacles);
+        if (tried == 0)
+            fewest_obstacles = obstacles[reg];
+        if (obstacles[reg] > WITHIN_REACH * fewest_obstacles)
+            break;
         float price = allocator->unsaved & reg_bit(reg) ? allocator->save_cost : 0;
         if (price >= best.cost)
             continue;

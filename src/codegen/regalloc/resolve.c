@@ -204,7 +204,7 @@ static void find_dirty_stays(Resolver *resolver, Bundle *bundle) {
         return;
     }
     ArenaMark mark = arena_mark(allocator->arena);
-    CutGraph graph = cut_graph(allocator->arena, bundle->stay_count);
+    CutGraph graph = cut_graph(allocator->arena, bundle->stay_count, resolver->passages.count);
     VEC_EACH (Passage, passage, resolver->passages) {
         uint32_t from = passage->from ? (uint32_t)(passage->from - bundle->stays) : 0;
         uint32_t to = passage->to ? (uint32_t)(passage->to - bundle->stays) : 0;
@@ -216,7 +216,7 @@ static void find_dirty_stays(Resolver *resolver, Bundle *bundle) {
             cut_connect(&graph, from, to, cut_cost(passage->weight), 0);
     }
     int64_t budget = (int64_t)STORE_STEPS_PER_PASSAGE * resolver->passages.count;
-    if (cut_solve(&graph, CUT_FORBIDDEN, &budget))
+    if (cut_solve(&graph, CUT_NO_LIMIT, &budget))
         for (uint32_t i = 0; i < bundle->stay_count; i++)
             bundle->stays[i].is_dirty = graph.nodes[i].is_inside;
     arena_release(allocator->arena, mark);

@@ -7,6 +7,10 @@
 
 // How often a range and what remains of it are split by regions. More finds little, and takes long.
 enum { MOST_REGION_SPLITS = 4 };
+// Nor is a region sought for a long range that costs less than one cold use for this many positions.
+enum { POSITIONS_PER_USE = 100 };
+// From this many positions on, a search for a region is dear enough to be avoided.
+enum { LONG_RANGE = 1000 };
 // A region is taken without looking at loops if it leaves no more than this share of the cost.
 static const float CONVINCING_REGION = 0.4F;
 // A piece for a loop must save this many times the cost of entering and leaving the loop.
@@ -88,17 +92,28 @@ static void split_off_region(Allocator *allocator, Range *range, Region region) 
     enqueue_what_lies_outside(allocator, range, region.part.segments);
 }
 
-// The outermost loop around the use that does not hold the whole range.
+// The outermost loop around the use that does not hold the whole range, or most of a long one.
 static const IrLoop *loop_within_range(const Allocator *allocator, const Range *range, const Use *use) {
     const IrLoop *found = NULL;
     const IrLoop *loop = loop_at(allocator, use->at);
-    for (; loop && !lies_within(range, loop_segment(allocator, loop)); loop = loop->parent)
+    for (; loop; loop = loop->parent) {
+        Segment span = loop_segment(allocator, loop);
+        if (lies_within(range, span) ||
+            (range->length > LONG_RANGE && span.to - span.from > range->length - range->length / 4))
+            break;
         found = loop;
+    }
     return found;
 }
 
-static bool split_around_loops(Allocator *allocator, const Range *range) {
-    SegmentVec windows = {0};
+// The loops that could have pieces of their own.
+typedef struct {
+    SegmentVec windows;
+    float cost; // Of the uses in them.
+} HotLoops;
+
+static HotLoops find_hot_loops(Allocator *allocator, const Range *range) {
+    HotLoops hot = {0};
     const Use *end = range->uses + range->use_count;
     for (const Use *use = range->uses; use < end;) {
         const IrLoop *loop = loop_within_range(allocator, range, use);
@@ -110,15 +125,18 @@ static bool split_around_loops(Allocator *allocator, const Range *range) {
         float cost = 0;
         for (; use < end && use->at < span.to; use++)
             cost += use->cost;
-        if (cost > LOOP_PIECE_GAIN * weight_of_frequency(allocator, loop_entries(allocator, loop)))
-            VEC_PUSH(allocator->arena, windows, span);
+        if (cost > LOOP_PIECE_GAIN * weight_of_frequency(allocator, loop_entries(allocator, loop))) {
+            VEC_PUSH(allocator->arena, hot.windows, span);
+            hot.cost += cost;
+        }
     }
-    if (!windows.count)
-        return false;
+    return hot;
+}
+
+static void split_around_loops(Allocator *allocator, const Range *range, SegmentVec windows) {
     VEC_EACH (Segment, window, windows)
         enqueue_range(allocator, carve(allocator, range, window, 1));
     enqueue_what_lies_outside(allocator, range, windows);
-    return true;
 }
 
 // Tries to let the instruction work on the bundle's slot.
@@ -191,18 +209,28 @@ static void split_into_clusters(Allocator *allocator, const Range *range) {
     }
 }
 
+static bool is_worth_a_search(const Allocator *allocator, const Range *range, const HotLoops *hot) {
+    if (range->splits >= MOST_REGION_SPLITS)
+        return false;
+    return range->length <= LONG_RANGE ||
+           (hot->cost < (1 - CONVINCING_REGION) * range->cost &&
+            range->cost * POSITIONS_PER_USE >= weight_of_frequency(allocator, 0) * (float)range->length);
+}
+
 void split_range(Allocator *allocator, Range *range) {
     range->bundle->is_split = true;
-    bool searches = allocator->budget > 0 && range->use_count > 0 && !is_within_block(allocator, range);
-    Region region = {0};
-    if (searches && range->splits < MOST_REGION_SPLITS)
-        region = find_best_region(allocator, range);
-    bool has_region = region.part.uses.count > 0;
-    bool is_convincing = has_region && region.cost <= CONVINCING_REGION * range->cost;
-    if (searches && !is_convincing && split_around_loops(allocator, range))
+    if (allocator->budget <= 0 || !range->use_count || is_within_block(allocator, range)) {
+        split_into_clusters(allocator, range);
         return;
-    if (has_region)
+    }
+    HotLoops hot = find_hot_loops(allocator, range);
+    Region region = is_worth_a_search(allocator, range, &hot) ? find_best_region(allocator, range) : (Region){0};
+    // Loops can do better only if they hold a good part of what the region leaves.
+    bool is_convincing = region.cost <= CONVINCING_REGION * range->cost || hot.cost < region.cost / 2;
+    if (region.part.uses.count && is_convincing)
         split_off_region(allocator, range, region);
+    else if (hot.windows.count)
+        split_around_loops(allocator, range, hot.windows);
     else
         split_into_clusters(allocator, range);
 }
