@@ -9,7 +9,8 @@ CFLAGS := -O2 $(if $(filter cc gcc %-gcc gcc-%,$(notdir $(lastword $(CC)))),-flt
 LDFLAGS ?= -static
 endif
 HONE_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
-HONE_CFLAGS := -Wall -Wextra -Werror -pthread
+# A newer compiler's new warnings should not stop a user, so only the project's own checks set WERROR=-Werror.
+HONE_CFLAGS := -Wall -Wextra $(WERROR) -pthread
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
@@ -46,7 +47,10 @@ $(BUILD)/include/%.h: headers/%.h
 	@cp $< $@
 
 # $(call prepare,GROUPS) installs what the target needs before hone is built, since that may be the compiler itself.
-prepare = @tools/need build $(1) && $(MAKE) --no-print-directory all
+define prepare
+@tools/need build $(1)
++@$(MAKE) --no-print-directory all
+endef
 
 demo:
 	$(call prepare)

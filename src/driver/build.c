@@ -75,7 +75,7 @@ static const char *choose_output(const Job *job) {
     return command->options.has_pass_list || is_standard_stream(job->source.path) ? "-" : kept_file(job, ".s");
 }
 
-static void write_dependencies(const Job *job, const Compiled *compiled) {
+static bool write_dependencies(const Job *job, const Compiled *compiled) {
     Arena *arena = job->build->arena;
     const Command *command = job->build->command;
     const DependencySettings *settings = &command->dependencies;
@@ -90,8 +90,9 @@ static void write_dependencies(const Job *job, const Compiled *compiled) {
 
     Buffer rule = {.heap = &command->context->heap};
     write_make_rule(&rule, arena, settings, target, compiled->dependencies, compiled->dependency_count);
-    write_whole_file(command->context, path, &rule);
+    bool written = write_whole_file(command->context, path, &rule);
     buffer_free(&rule);
+    return written;
 }
 
 static Options options_for(const Job *job) {
@@ -124,10 +125,10 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
 
     const char *written = succeeded && compiled.product != product ? intermediate_file(job, ".s") : path;
     if (succeeded && command->dependencies.wanted && compiled.dependency_count && !options->preprocess.preprocessed)
-        write_dependencies(job, &compiled);
+        succeeded = write_dependencies(job, &compiled);
     // Text on standard output cannot be mistaken for a finished file, and scripts read it even after an error.
     if (written && (succeeded || (product == PRODUCT_PREPROCESSED && is_standard_stream(written))))
-        write_whole_file(command->context, written, &compiled.bytes);
+        succeeded &= write_whole_file(command->context, written, &compiled.bytes);
     context_free(&context);
     return succeeded && (written == path || run_assembler(build->toolchain, written, path, false));
 }

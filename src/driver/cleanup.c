@@ -33,7 +33,9 @@ void begin_output(const char *path) {
     pending.incomplete_output = path;
 }
 
-void end_output(void) {
+void end_output(bool is_complete) {
+    if (!is_complete && pending.incomplete_output)
+        remove_if_regular(pending.incomplete_output);
     pending.incomplete_output = NULL;
 }
 
@@ -52,9 +54,7 @@ void remove_if_regular(const char *path) {
 }
 
 void clean_up(void) {
-    if (pending.incomplete_output)
-        remove_if_regular(pending.incomplete_output);
-    end_output();
+    end_output(false);
     for (; pending.temporaries; pending.temporaries = pending.temporaries->next)
         unlink(pending.temporaries->path);
 }

@@ -10,9 +10,9 @@
 void catch_signals(void *spare_stack, size_t size);
 
 void remove_at_end(Arena *arena, const char *path);
-// Between these two, the file is incomplete.
+// Between these two, the file is incomplete. It is removed unless it ends complete.
 void begin_output(const char *path);
-void end_output(void);
+void end_output(bool is_complete);
 // Zero when no tool runs.
 void set_running_tool(pid_t process);
 // The compilation whose phase a crash is charged to, or null.

@@ -33,19 +33,28 @@ bool write_all(int descriptor, const char *bytes, size_t size) {
     return true;
 }
 
-void write_whole_file(Context *context, const char *path, const Buffer *contents) {
+static bool write_and_close(int descriptor, const Buffer *contents) {
+    if (descriptor < 0)
+        return false;
+    bool written = write_all(descriptor, contents->bytes, contents->size);
+    return close(descriptor) == 0 && written;
+}
+
+bool write_whole_file(Context *context, const char *path, const Buffer *contents) {
     if (is_standard_stream(path)) {
-        if (!write_all(STDOUT_FILENO, contents->bytes, contents->size))
-            fatal_error(context, NO_LOCATION, "cannot write to standard output: %s", strerror(errno));
-        return;
+        bool written = write_all(STDOUT_FILENO, contents->bytes, contents->size);
+        if (!written)
+            error_at(context, NO_LOCATION, "cannot write to standard output: %s", strerror(errno));
+        return written;
     }
     // A new file rather than a truncated one: other names for the old one keep their contents, and it is quicker.
     remove_if_regular(path);
     begin_output(path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    if (descriptor < 0 || !write_all(descriptor, contents->bytes, contents->size) || close(descriptor) != 0)
-        fatal_error(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
-    end_output();
+    bool written = write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666), contents);
+    if (!written)
+        error_at(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
+    end_output(written);
+    return written;
 }
 
 const char *make_temporary_file(Context *context, const char *suffix) {

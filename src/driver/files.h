@@ -1,4 +1,4 @@
-// Reading and writing the command's files. Failures to write are the context's fatal errors.
+// Reading and writing the command's files.
 #pragma once
 
 #include "support/buffer.h"
@@ -9,8 +9,8 @@ bool read_whole_file(const char *path, Buffer *contents);
 // On failure, errno tells why.
 bool write_all(int descriptor, const char *bytes, size_t size);
 
-// Writes the file, or standard output for "-". A file is left whole or not at all.
-void write_whole_file(Context *context, const char *path, const Buffer *contents);
+// Writes the file, or standard output for "-". A file is left whole or not at all. Reports a failure.
+bool write_whole_file(Context *context, const char *path, const Buffer *contents);
 // A new empty file that is removed when hone ends.
 const char *make_temporary_file(Context *context, const char *suffix);
 

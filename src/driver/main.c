@@ -43,8 +43,7 @@ static bool obey(Context *context, const Process *process) {
     Buffer text = {.heap = &context->heap};
     if (command.query != QUERY_NONE) {
         answer_query(&toolchain, &text);
-        write_whole_file(context, "-", &text);
-        return true;
+        return write_whole_file(context, "-", &text);
     }
     if (command.verbose) {
         describe_compiler(&toolchain, &text);

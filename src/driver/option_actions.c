@@ -100,6 +100,11 @@ void refuse_option(Command *command, const Option *option) {
         error_at(command->context, NO_LOCATION, "command-line option '%s' is not supported", option->word);
 }
 
+void warn_of_foreign_option(Command *command, const Option *option) {
+    warning_at(command->context, WARNING_OTHER, NO_LOCATION, "command-line option '%s' is valid for C++ but not for C",
+               option->word);
+}
+
 // Optimization.
 
 static void relax_algebra(CodeOptions *code, bool relaxed) {
@@ -307,6 +312,11 @@ void add_warning(Command *command, const Option *option) {
 void add_pedantic(Command *command, const Option *option) {
     VEC_PUSH(arena_of(command), command->options.warning_options, "pedantic");
     command->options.pedantic_errors |= option->row->constant;
+}
+
+void stop_at_first_error(Command *command, const Option *option) {
+    (void)option;
+    command->options.max_errors = 1;
 }
 
 // Preprocessor.

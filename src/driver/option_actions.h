@@ -16,6 +16,7 @@ OptionAction append_comma_list;
 OptionAction ignore_option;
 OptionAction check_choice;  // Accepts those values that describe what hone does anyway.
 OptionAction refuse_option; // Accepts the negative alone.
+OptionAction warn_of_foreign_option;
 
 OptionAction set_level;
 OptionAction set_standard;
@@ -36,6 +37,7 @@ OptionAction add_macro;
 OptionAction add_prefix_map;
 OptionAction add_warning;
 OptionAction add_pedantic;
+OptionAction stop_at_first_error;
 OptionAction add_library;
 OptionAction add_linker_words;
 OptionAction add_linker_word;

@@ -111,6 +111,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-pedantic", CALL(FLAG, add_pedantic), .help = "Warn of what the standard forbids"},
     {"-pedantic-errors", CALL(FLAG, add_pedantic), .constant = true, .help = "Make those warnings errors"},
     {"-fmax-errors= N", NUMBER(options.max_errors), .help = "Stop after N errors"},
+    {"-Wfatal-errors", CALL(FLAG, stop_at_first_error)},
     {"-fdiagnostics-color= WHEN", CHOICE(color, "auto|never|always"), .help = "auto, never or always"},
     {"-fdiagnostics-color", SET(color, COLOR_ALWAYS)},
     {"-fno-diagnostics-color", SET(color, COLOR_NEVER)},
@@ -257,6 +258,14 @@ const OptionRow OPTION_TABLE[] = {
     {"-print-multi-directory", ASK(FLAG, QUERY_MULTILIB_FOLDER)},
     {"-print-multi-os-directory", ASK(FLAG, QUERY_MULTILIB_OS_FOLDER)},
 
+    // Projects in both languages pass these to both compilers.
+    {"-std=c++", CALL(JOINED, warn_of_foreign_option)},
+    {"-std=gnu++", CALL(JOINED, warn_of_foreign_option)},
+    {"-fpermissive", CALL(FLAG, warn_of_foreign_option)},
+    {"-frtti", CALL(FLAG, warn_of_foreign_option)},
+    {"-fthreadsafe-statics", CALL(FLAG, warn_of_foreign_option)},
+    {"-fvisibility-inlines-hidden", CALL(FLAG, warn_of_foreign_option)},
+
     // What gcc does and hone does not. Passing over these would mislead a configure script.
     {"-fsanitize", REFUSED(JOINED)},
     {"-fanalyzer", REFUSED(FLAG)},
@@ -279,6 +288,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fsingle-precision-constant", REFUSED(FLAG)},
     {"-fleading-underscore", REFUSED(FLAG)},
     {"-fplan9-extensions", REFUSED(FLAG)},
+    {"-fno-toplevel-reorder", REFUSED(FLAG)},
     {"-fplugin", REFUSED(JOINED)},
     {"-traditional", REFUSED(JOINED)},
     {"-specs", REFUSED(JOINED)},

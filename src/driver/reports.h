@@ -11,7 +11,7 @@ typedef struct {
 // All to standard error.
 Reports default_reports(void);
 // A WriteOutput whose client is a Reports.
-void write_report(void *reports, OutputKind kind, const char *text, size_t size);
+void write_report(void *client, OutputKind kind, const char *text, size_t size);
 
 // Opens the files that the command asks for. `stem` starts the names of those that it does not name.
 // A named file is emptied for the command's first unit, and takes the text of all.

@@ -90,7 +90,8 @@ static bool run(Invocation *invocation, const char *output) {
         return true;
     if (arguments.size > LONGEST_COMMAND) {
         const char *file = make_temporary_file(context, ".arguments");
-        write_whole_file(context, file, &arguments);
+        if (!write_whole_file(context, file, &arguments))
+            return false;
         invocation->words.count = 1;
         add(invocation, arena_format(invocation->arena, "@%s", file));
     }
@@ -98,9 +99,7 @@ static bool run(Invocation *invocation, const char *output) {
 
     begin_output(output);
     bool succeeded = spawn_and_wait(context, invocation->words.items);
-    if (!succeeded)
-        remove_if_regular(output);
-    end_output();
+    end_output(succeeded);
     return succeeded;
 }
 

@@ -13,9 +13,10 @@ macros() {
 for option in -fsanitize=address -fopenmp --coverage -fprofile-generate -pg -ftrapv -mavx2 -m32 -fstack-check; do
     refuses 'not supported' "$HONE" $option -c empty.c
 done
-for option in -Wsuch-warning -fsuch-thing --such -std=c++17 -Oops -fvisibility=shy -gx -march=pentium; do
-    refuses "unrecognized .*option '${option//+/.}'" "$HONE" $option -c empty.c
+for option in -Wsuch-warning -fsuch-thing --such -std=c77 -Oops -fvisibility=shy -gx -march=pentium; do
+    refuses "unrecognized .*option '$option'" "$HONE" $option -c empty.c
 done
+prints 'valid for C\+\+ but not for C' "$HONE" -std=c++17 -fno-rtti -c empty.c
 refuses "did you mean '-fwrapv'" "$HONE" -fwarpv -c empty.c
 refuses "missing argument to '-o'" "$HONE" empty.c -o
 refuses 'x86_64-linux-gnu' "$HONE" --target=sparc-sun-solaris -c empty.c
