@@ -29,6 +29,9 @@ typedef enum {
     BUILTIN_VA_ARG_PACK_LENGTH,
     BUILTIN_SHUFFLE,        // One or two vectors, then a vector of indices.
     BUILTIN_SHUFFLE_VECTOR, // Two vectors, then constant indices.
+    BUILTIN_ASSEMBLY,       // The target's, if it has any by this name.
+    BUILTIN_CPU_INIT,
+    BUILTIN_CPU_TEST, // The detail is 1 if it asks about a feature.
     BUILTIN_LINE,
     BUILTIN_FILE,
     BUILTIN_FUNCTION,
@@ -90,3 +93,7 @@ Expr *check_builtin_call(Parser *parser, Expr *call);
 bool fold_builtin(Context *context, const Expr *expr, Constant *result);
 // Whether the declaration is of the C library's function, under its own name.
 bool is_standard_function(const Decl *decl);
+// The name of the function that an EXPR_BUILTIN calls, less `__builtin_`.
+const char *plain_builtin_name(const Expr *call);
+// The text of the string literal that an argument is, or null.
+const char *literal_text(const Expr *argument);

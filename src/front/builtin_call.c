@@ -314,6 +314,22 @@ static Expr *check_lock_free(const Check *check, Expr *node) {
     return is_free || check->row->detail ? integer_result(check, is_free) : check->call;
 }
 
+const char *literal_text(const Expr *argument) {
+    while (argument->kind == EXPR_CONVERT || argument->kind == EXPR_ADDRESS)
+        argument = argument->left;
+    return argument->kind == EXPR_STRING && argument->string->element_size == 1 ? argument->string->bytes : NULL;
+}
+
+static Expr *check_cpu_test(const Check *check, Expr *node) {
+    const char *name = literal_text(node->arguments[0]);
+    CpuTest test;
+    if (name && check->parser->context->target->find_cpu_test(name, node->operation, &test))
+        return node;
+    return reject(check, node->arguments[0],
+                  node->operation ? "a string literal that names a known feature"
+                                  : "a string literal that names a known vendor");
+}
+
 // An atomic function that fetches gives a T, which may have to be stored or converted.
 static Expr *finish_fetch(const Check *check, Expr *node) {
     Type *result = node->type;
@@ -344,6 +360,8 @@ static Expr *finish_node(const Check *check, Expr *node) {
         return check_shuffle(check, node);
     case BUILTIN_SHUFFLE_VECTOR:
         return check_shuffle_vector(check, node);
+    case BUILTIN_CPU_TEST:
+        return check_cpu_test(check, node);
     case BUILTIN_LINE:
         return integer_result(check, source_position(parser->context, node->location).line);
     case BUILTIN_FILE: {

@@ -3,6 +3,7 @@
 
 #include "ir/ops.h"
 #include "support/names.h"
+#include "target/target.h"
 
 enum {
     QUERY = ROW_GENERIC | ROW_CONST,
@@ -58,6 +59,16 @@ static const BuiltinRow rows[] = {
     {"va_arg_pack_len",         "i",       ROW_CONST,                  BUILTIN_VA_ARG_PACK_LENGTH, 0},
     {"shuffle",                 "vXX[X",   QUERY,                      BUILTIN_SHUFFLE, 0},
     {"shufflevector",           "vXXk.",   QUERY,                      BUILTIN_SHUFFLE_VECTOR, 0},
+    {"ia32_pause",              "v",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_lfence",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_sfence",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_mfence",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_rdtsc",              "Q",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"thread_pointer",          "p",       ROW_CONST,                  BUILTIN_ASSEMBLY, 0},
+    {"unwind_init",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"cpu_init",                "v",       0,                          BUILTIN_CPU_INIT, 0},
+    {"cpu_is",                  "iS",      ROW_PURE,                   BUILTIN_CPU_TEST, 0},
+    {"cpu_supports",            "iS",      ROW_PURE,                   BUILTIN_CPU_TEST, 1},
     {"LINE",                    "i",       ROW_CONST,                  BUILTIN_LINE, 0},
     {"FILE",                    "S",       ROW_CONST,                  BUILTIN_FILE, 0},
     {"FUNCTION",                "S",       ROW_CONST,                  BUILTIN_FUNCTION, 0},
@@ -89,6 +100,7 @@ static const BuiltinRow rows[] = {
     {"ceil%",                   "TT",      EXACT,                      BUILTIN_ROUND, ROUND_UP},
     {"trunc%",                  "TT",      EXACT99,                    BUILTIN_ROUND, ROUND_TOWARD_ZERO},
     {"round%",                  "TT",      EXACT99,                    BUILTIN_ROUND, ROUND_NEAREST_AWAY},
+    {"roundeven%",              "TT",      ROW_GNU | ROW_ALL_FLOATS | ROW_CONST, BUILTIN_ROUND, ROUND_NEAREST_EVEN},
     {"fmin%",                   "TTT",     EXACT99,                    BUILTIN_EXTREME, FLOAT_LESS},
     {"fmax%",                   "TTT",     EXACT99,                    BUILTIN_EXTREME, FLOAT_GREATER},
     {"ldexp%",                  "TTi",     MATH,                       BUILTIN_LDEXP, 0},
@@ -284,6 +296,8 @@ void define_builtins(Context *context) {
     char *plain = prefixed + PREFIX_LENGTH;
     memcpy(prefixed, prefix, PREFIX_LENGTH);
     for (const BuiltinRow *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (row->op == BUILTIN_ASSEMBLY && !context->target->builtin_asm(row->name))
+            continue;
         Family family = family_of(row);
         for (unsigned variant = 0; variant < family.count; variant++) {
             uint16_t code = (uint16_t)((row - rows + 1) << VARIANT_BITS | variant);
@@ -320,6 +334,7 @@ Type *read_builtin_type(Parser *parser, const char **signature, Type *family_typ
         ['u'] = {TYPE_UNSIGNED, 0, false},
         ['l'] = {TYPE_LONG, 0, false},
         ['q'] = {TYPE_LONG_LONG, 0, false},
+        ['Q'] = {TYPE_UNSIGNED_LONG_LONG, 0, false},
         ['h'] = {TYPE_UNSIGNED_SHORT, 0, false},
         ['H'] = {TYPE_UNSIGNED_INT128, 0, false},
         ['F'] = {TYPE_FLOAT, 0, false},
@@ -409,6 +424,10 @@ void describe_builtin(Parser *parser, Decl *decl) {
         decl->attributes = copy_attributes(parser, decl->attributes, &rare);
         rare->asm_name = decl->name->text + PREFIX_LENGTH;
     }
+}
+
+const char *plain_builtin_name(const Expr *call) {
+    return called_function(call)->name->text + PREFIX_LENGTH;
 }
 
 bool is_standard_function(const Decl *decl) {

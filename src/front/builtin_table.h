@@ -35,7 +35,7 @@ enum {
 //     v void      b _Bool     i int      u unsigned     l long      q long long     j intmax_t    z size_t
 //     h uint16_t  W uint64_t  H unsigned __int128       F float     d double        e long double
 //     p void *    P const void *         w const volatile void *    s char *        S const char *
-//     a va_list   f printf's format      g scanf's format
+//     a va_list   f printf's format      g scanf's format           Q unsigned long long
 //     T the family's type     U the same, unsigned      C the same, complex
 //
 // Generic functions have these too:

@@ -15,7 +15,7 @@ typedef struct {
     bool is_address; // The operand is memory, and the instruction is given its address.
 } IrAsmOperand;
 
-typedef struct {
+typedef struct IrAsm {
     const char *text; // With operands and labels named by number.
     const IrAsmOperand *operands;
     uint32_t operand_count;

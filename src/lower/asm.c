@@ -206,3 +206,14 @@ void lower_asm(Lowering *lowering, const AsmStatement *source) {
         leave_asm_goto(lowering, &assembly, results);
     store_outputs(lowering, &assembly, results);
 }
+
+Value read_register(Lowering *lowering, const char *name, IrType type) {
+    Arena *arena = lowering->module->arena;
+    IrAsmOperand *output = NEW(arena, IrAsmOperand);
+    *output = (IrAsmOperand){"=r", name, type, .is_output = true};
+    IrAsm *statement = NEW(arena, IrAsm);
+    *statement = (IrAsm){"", output, 1, .is_volatile = true};
+    Value result = NO_VALUE;
+    ir_asm(&lowering->builder, statement, &result, &result);
+    return result;
+}

@@ -139,6 +139,21 @@ static void lower_prefetch(Lowering *lowering, const Expr *call) {
     ir_build(&lowering->builder, (IrInstr){.op = IR_PREFETCH, .arg = {argument(lowering, call, 0)}, .aux = hint});
 }
 
+static Value lower_assembly(Lowering *lowering, const Expr *call) {
+    Value result = NO_VALUE;
+    ir_asm(&lowering->builder, lowering->context->target->builtin_asm(plain_builtin_name(call)), &result, &result);
+    return result;
+}
+
+static Value lower_cpu_test(Lowering *lowering, const Expr *call) {
+    IrBuilder *builder = &lowering->builder;
+    CpuTest test;
+    lowering->context->target->find_cpu_test(literal_text(call->arguments[0]), call->operation, &test);
+    IrSymbol *object = ir_symbol(lowering->module, intern_string(lowering->context, test.object), IR_OBJECT);
+    Value word = ir_load(builder, IR_I32, ir_global(builder->function, object, 0), test.offset, 0, 0);
+    return ir_compare_int(builder, IR_EQ, ir_binary_int(builder, IR_AND, word, test.mask), test.value);
+}
+
 // Those that have no value.
 static void lower_action(Lowering *lowering, const Expr *call) {
     switch (call->builtin) {
@@ -151,6 +166,9 @@ static void lower_action(Lowering *lowering, const Expr *call) {
         break;
     case BUILTIN_PREFETCH:
         lower_prefetch(lowering, call);
+        break;
+    case BUILTIN_CPU_INIT:
+        call_library(lowering, "__cpu_indicator_init", 0, call->type, NULL, 0);
         break;
     case BUILTIN_LONGJMP:
         lower_longjmp(lowering, call);
@@ -195,6 +213,10 @@ Value lower_builtin(Lowering *lowering, const Expr *call) {
         return int_constant(lowering, 0);
     case BUILTIN_VA_ARG_PACK_LENGTH:
         return ir_build(&lowering->builder, (IrInstr){.op = IR_VARIADIC_COUNT, .type = IR_I32});
+    case BUILTIN_ASSEMBLY:
+        return lower_assembly(lowering, call);
+    case BUILTIN_CPU_TEST:
+        return lower_cpu_test(lowering, call);
     case BUILTIN_SHUFFLE:
         return lower_shuffle(lowering, call);
     case BUILTIN_SHUFFLE_VECTOR:

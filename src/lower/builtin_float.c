@@ -117,7 +117,7 @@ static Value with_sign_of_zero(Lowering *lowering, Value rounded, Operand number
 static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
     FloatFormat format = number->type->format;
     bool is_worthwhile = lowering->optimizes && lowering->options->goal == GOAL_SPEED && lowering->size_type == IR_I64;
-    if (!is_worthwhile || call->operation == ROUND_NEAREST_AWAY || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
+    if (!is_worthwhile || call->operation < ROUND_TOWARD_ZERO || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
         return call_with_arguments(lowering, call, number);
     // Numbers from this one up have no fraction.
     Value limit = power_of_two(lowering, number->type, (int)float_precision(format) - 1);

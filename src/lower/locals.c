@@ -223,6 +223,12 @@ static Value table_address(Lowering *lowering, const Decl *decl, const Initializ
     return literal_for(lowering, image, decl->type->size, decl_align(decl));
 }
 
+// As with gcc, a register variable that is never given a value shows what its register holds.
+static bool is_view_of_register(const Lowering *lowering, const Decl *decl) {
+    return decl->is_register && decl->attributes->rare->asm_name && !decl->is_assigned &&
+           !lives_in_memory(decl->type) && ir_is_word(value_type(lowering, decl->type));
+}
+
 static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
     Local *local = &lowering->body.locals[decl->index];
     if (local->kind == LOCAL_UNSEEN)
@@ -249,6 +255,9 @@ static void create_variable(Lowering *lowering, const Stmt *declaration) {
         initialize_local(lowering, decl, lower_value(lowering, item->value));
     } else if (declaration->initializer) {
         apply_initializer(lowering, local_place(lowering, decl), declaration->initializer);
+    } else if (is_view_of_register(lowering, decl)) {
+        initialize_local(lowering, decl,
+                         read_register(lowering, decl->attributes->rare->asm_name, value_type(lowering, decl->type)));
     } else if (lowering->options->auto_init != AUTO_INIT_NONE &&
                !has_attribute(decl->attributes, ATTRIBUTE_UNINITIALIZED)) {
         bool wants_pattern = lowering->options->auto_init == AUTO_INIT_PATTERN && !is_boolean(decl->type);

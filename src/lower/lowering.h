@@ -377,6 +377,8 @@ Value lower_va_arg(Lowering *lowering, const Expr *expr);
 // ---- asm.c ----
 
 void lower_asm(Lowering *lowering, const AsmStatement *source);
+// What the general register of this name holds now.
+Value read_register(Lowering *lowering, const char *name, IrType type);
 
 // ---- builtin.c, builtin_integer.c, builtin_float.c ----
 

@@ -53,6 +53,14 @@ typedef struct {
     const char *assembler_option; // Selects the instruction set in `as`.
 } TargetTools;
 
+// A question about the processor: whether a 32-bit word of one of libgcc's objects, masked, has a value.
+typedef struct {
+    const char *object;
+    uint32_t offset, mask, value;
+} CpuTest;
+
+struct IrAsm;
+
 typedef struct Target {
     const char *triple; // As Debian spells it in the names of folders and cross tools.
     TargetTools tools;
@@ -69,6 +77,10 @@ typedef struct Target {
     // Whether a clobber or a register variable may have this name.
     bool (*is_register_name)(const char *name);
     TargetOptionEffect (*option_effect)(const char *option);
+    // The assembly that `__builtin_` and this name stands for, with no input and at most one output; or null.
+    const struct IrAsm *(*builtin_asm)(const char *name);
+    // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is.
+    bool (*find_cpu_test)(const char *name, bool is_feature, CpuTest *test);
 } Target;
 
 // Null if hone does not support the triple. A null triple gives the host's.

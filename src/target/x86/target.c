@@ -106,4 +106,6 @@ const Target x86_64_target = {
     .asm_constraint = x86_asm_constraint,
     .is_register_name = x86_is_register_name,
     .option_effect = x86_option_effect,
+    .builtin_asm = x86_builtin_asm,
+    .find_cpu_test = x86_find_cpu_test,
 };

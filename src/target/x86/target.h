@@ -26,3 +26,5 @@ void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, A
 unsigned x86_asm_constraint(const char *constraint);
 bool x86_is_register_name(const char *name);
 TargetOptionEffect x86_option_effect(const char *option);
+const struct IrAsm *x86_builtin_asm(const char *name);
+bool x86_find_cpu_test(const char *name, bool is_feature, CpuTest *test);

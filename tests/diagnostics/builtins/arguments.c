@@ -15,5 +15,6 @@ void misuse(int number, float real, const int *constant, _Bool *flag, void *anyt
     __atomic_fetch_add(&real, 1, 0);               // error: a pointer to an integer or to a pointer
     __atomic_fetch_add(flag, 1, 0);                // error: a pointer to an integer or to a pointer
     __atomic_load(&number, flag, 0);               // error: of the same size
+    __builtin_cpu_supports("warp");                // error: names a known feature
     __builtin_shuffle(number, number);             // error: must be a vector
 }
