@@ -6,6 +6,8 @@
 
 // How many blocks above the latch are searched for a test.
 enum { TESTS_SEARCHED = 12 };
+// A phi is read anew for each question about it, so it must be short.
+enum { MOST_EDGES = 32 };
 // Larger steps count as unknown ones, so that small multiples of a stride cannot overflow.
 enum { STRIDE_BITS = 32 };
 
@@ -26,7 +28,7 @@ static Value sole_incoming(const Loop *loop, const IrInstr *phi, bool from_insid
 bool find_counter(const Loop *loop, Value phi, Counter *counter) {
     const IrFunction *function = loop->function;
     const IrInstr *instr = ir_instr(function, phi);
-    if (instr->op != IR_PHI || instr->block != loop->header || !ir_is_word(instr->type))
+    if (instr->op != IR_PHI || instr->block != loop->header || !ir_is_word(instr->type) || instr->count > MOST_EDGES)
         return false;
     Value next = sole_incoming(loop, instr, true);
     if (ir_op(function, next) != IR_ADD && ir_op(function, next) != IR_PTRADD)
@@ -37,10 +39,6 @@ bool find_counter(const Loop *loop, Value phi, Counter *counter) {
         counter->stride = 0;
     return ir_arg(function, next, !side) == phi && counter->start && is_invariant(loop, counter->step) &&
            ir_op(function, counter->start) != IR_UNDEF;
-}
-
-static bool is_extension(IrOp op) {
-    return op == IR_SEXT || op == IR_ZEXT;
 }
 
 // Takes `value` as a base and a constant that is added to it.
@@ -261,21 +259,29 @@ static Value extend_like_test(IrBuilder *builder, const CountedExit *exit, Value
     return ir_convert(builder, exit->extension, ir_type_of(builder->function, exit->bound), value);
 }
 
-// After rotation, the start has usually passed the same test.
-static bool start_passes(const Loop *loop, const CountedExit *exit) {
+// After rotation, the value one step before the first has usually passed the same test. Gives it if so.
+static Value find_passed_value(const Loop *loop, const CountedExit *exit) {
+    const Counter *counter = &exit->counter;
+    if (exit->condition == IR_NE || (exit->extension && !tests_next(exit)))
+        return NO_VALUE;
     IrBuilder builder = preheader_builder(loop);
-    return exit->condition != IR_NE && tests_next(exit) &&
-           holds_on_entry(loop, exit->condition, extend_like_test(&builder, exit, exit->counter.start), exit->bound);
+    Value before = add_constant(&builder, counter->start, exit->offset - counter->stride);
+    bool steps_exactly = tests_next(exit) || bound_prevents_wrap(loop, exit) ||
+                         has_headroom(loop->function, before, stride_size(counter), !(exit->condition & IR_UNSIGNED),
+                                      counter->stride > 0);
+    before = extend_like_test(&builder, exit, before);
+    return steps_exactly && holds_on_entry(loop, exit->condition, before, exit->bound) ? before : NO_VALUE;
 }
 
 bool is_cheap_to_count(const Loop *loop, const CountedExit *exit) {
-    return is_power_of_two(stride_size(&exit->counter)) && (exit->condition == IR_NE || start_passes(loop, exit));
+    return is_power_of_two(stride_size(&exit->counter)) && (exit->condition == IR_NE || find_passed_value(loop, exit));
 }
 
 Value build_repeats(const Loop *loop, const CountedExit *exit) {
     IrBuilder builder = preheader_builder(loop);
-    if (start_passes(loop, exit))
-        return build_steps_from(&builder, exit, extend_like_test(&builder, exit, exit->counter.start));
+    Value passed = find_passed_value(loop, exit);
+    if (passed)
+        return build_steps_from(&builder, exit, passed);
     Value first = extend_like_test(&builder, exit, add_constant(&builder, exit->counter.start, exit->offset));
     Value steps = build_steps_from(&builder, exit, first);
     if (exit->condition == IR_NE)
@@ -283,6 +289,15 @@ Value build_repeats(const Loop *loop, const CountedExit *exit) {
     Value passes = ir_compare(&builder, exit->condition, first, exit->bound);
     Value none = ir_int(loop->function, ir_type_of(loop->function, steps), 0);
     return ir_select(&builder, passes, ir_binary_int(&builder, IR_ADD, steps, 1), none);
+}
+
+// The sum folds better in the narrow type, but there it wraps if the counter takes every value.
+Value build_trips(const Loop *loop, const CountedExit *exit, IrType type) {
+    Value repeats = build_repeats(loop, exit);
+    IrBuilder builder = preheader_builder(loop);
+    if (!(exit->condition & IR_EQ) && find_passed_value(loop, exit))
+        return ir_resize(&builder, type, ir_binary_int(&builder, IR_ADD, repeats, 1), false);
+    return ir_binary_int(&builder, IR_ADD, ir_resize(&builder, type, repeats, false), 1);
 }
 
 Value build_counter_after(const Loop *loop, const Counter *counter, Value iterations) {

@@ -12,6 +12,10 @@ typedef struct {
 bool find_counter(const Loop *loop, Value phi, Counter *counter);
 bool stays_nonnegative(const IrFunction *function, const Counter *counter);
 
+static inline bool is_extension(IrOp op) {
+    return op == IR_SEXT || op == IR_ZEXT;
+}
+
 // A zero extension of what cannot be negative counts as a sign extension, which distributes over C's signed sums.
 static inline IrOp extension_of(const IrInstr *extension) {
     return extension->flags & IR_NONNEGATIVE ? IR_SEXT : extension->op;
@@ -32,14 +36,16 @@ typedef struct {
 typedef enum { MAY_WRAP, PHI_IS_EXACT, NEXT_IS_EXACT } Exactness;
 Exactness counter_exactness(const Loop *loop, const Counter *counter, IrOp extension);
 
-// Finds a test for which the two functions below can say how many times it stays in the loop before it first leaves.
+// Finds a test for which the functions below can say how many times it stays in the loop before it first leaves.
 // Another exit may be taken sooner.
 bool find_counted_exit(const Loop *loop, CountedExit *exit);
 // Fails unless the number is a constant of at most `limit`.
 bool constant_repeats(const Loop *loop, const CountedExit *exit, uint32_t limit, uint32_t *repeats);
 // An unsigned integer as wide as the tested value, built in the preheader.
 Value build_repeats(const Loop *loop, const CountedExit *exit);
-// Whether that takes no division and no comparison.
+// One more than that, in any integer type.
+Value build_trips(const Loop *loop, const CountedExit *exit, IrType type);
+// Whether counting takes no division and no comparison.
 bool is_cheap_to_count(const Loop *loop, const CountedExit *exit);
 // The counter's phi after that many iterations, built in the preheader.
 Value build_counter_after(const Loop *loop, const Counter *counter, Value iterations);

@@ -13,7 +13,7 @@ typedef struct {
     const Loop *loop;
     IrFunction *function;
     IrUses uses; // Made when first needed, as things were before any loop went.
-    Value repeats;
+    const CountedExit *exit;
     uint32_t work;
 } Deleter;
 
@@ -58,10 +58,14 @@ static Value build_final_value(const Deleter *deleter, Value value) {
     if (is_invariant(loop, value))
         return value;
     if (find_counter(loop, value, &counter))
-        return build_counter_after(loop, &counter, deleter->repeats);
+        return build_counter_after(loop, &counter, build_repeats(loop, deleter->exit));
     IrInstr instr = *ir_instr(deleter->function, value);
-    for (uint32_t i = 0; i < ir_operand_count(&instr); i++)
-        instr.operands[i] = build_final_value(deleter, instr.operands[i]);
+    IR_EACH_OPERAND (operand, &instr)
+        if (find_counter(loop, ir_resolve(deleter->function, *operand), &counter) && counter.next == value)
+            return build_counter_after(loop, &counter,
+                                       build_trips(loop, deleter->exit, ir_type_of(deleter->function, counter.step)));
+    IR_EACH_OPERAND (operand, &instr)
+        *operand = build_final_value(deleter, *operand);
     IrBuilder builder = preheader_builder(loop);
     return ir_build(&builder, instr);
 }
@@ -94,7 +98,7 @@ static void delete_loop(Deleter *deleter, const Deletion *deletion) {
     const Loop *loop = deleter->loop = deletion->loop;
     opt_remark(loop->optimizer, REMARK_OPTIMIZED, loop_landmark(loop), "loop removed: it %s",
                deletion->results.count ? "only counts" : "does nothing");
-    deleter->repeats = build_repeats(loop, &deletion->exit);
+    deleter->exit = &deletion->exit;
     Value finals[MOST_FINAL_WORK];
     for (uint32_t i = 0; i < deletion->results.count; i++)
         finals[i] = build_final_value(deleter, deletion->results.items[i]);
@@ -103,7 +107,7 @@ static void delete_loop(Deleter *deleter, const Deletion *deletion) {
     bypass_loop(loop, deletion->exit.block, deletion->exit.leaving);
 }
 
-// Later loops go first, as the final values of one may name the results of another before it.
+// Earlier loops go first: folding a later one's final values must not look into a loop that is about to vanish.
 bool delete_loops(Optimizer *optimizer) {
     LoopVec loops = find_loops(optimizer);
     Deleter deleter = {.function = optimizer->function};
@@ -115,7 +119,7 @@ bool delete_loops(Optimizer *optimizer) {
             find_results(&deleter, &deletion.results) && opt_may_transform(optimizer))
             VEC_PUSH(optimizer->scratch, deletions, deletion);
     }
-    VEC_EACH (const Deletion, deletion, deletions)
-        delete_loop(&deleter, deletion);
+    for (uint32_t i = deletions.count; i-- > 0;)
+        delete_loop(&deleter, &deletions.items[i]);
     return deletions.count > 0;
 }

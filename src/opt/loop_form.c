@@ -6,6 +6,9 @@
 
 #include "opt/passes.h"
 
+// Phis and conversions cost nothing to run, but something to copy, so only so many go uncounted.
+enum { INSTRS_PER_COST = 2 };
+
 static void describe_edges(Loop *loop) {
     const IrEdgeVec *edges = &ir_block(loop->function, loop->header)->predecessors;
     VEC_EACH (const IrEdge, edge, *edges) {
@@ -97,8 +100,12 @@ bool loop_has_calls(const Loop *loop) {
 
 uint32_t loop_copy_cost(const Loop *loop, uint32_t limit) {
     uint32_t cost = 0;
+    uint32_t count = 0;
     LOOP_EACH_BLOCK(block, loop) {
-        cost += block_cost(loop->function, block);
+        IR_EACH_INSTR (value, loop->function, block) {
+            cost += instr_cost(loop->function, ir_instr(loop->function, value));
+            cost += ++count > INSTRS_PER_COST * limit;
+        }
         if (cost > limit || !can_duplicate_block(loop->function, block))
             return UINT32_MAX;
     }

@@ -104,23 +104,23 @@ static bool recognize(Idiom *idiom, AliasOracle *oracle) {
     return idiom->load ? classify_copy(idiom, oracle) : repeated_byte(loop, stored, idiom->size) != NO_VALUE;
 }
 
-// `span` is the distance from the first element to the last.
-static Value build_lowest_address(IrBuilder *builder, const Linear *linear, Value span) {
+static Value build_lowest_address(IrBuilder *builder, const Linear *linear, Value size) {
     Value first = build_first_address(builder, linear);
-    return linear_stride(linear) > 0 ? first : ir_binary(builder, IR_PTRADD, first, ir_unary(builder, IR_NEG, span));
+    if (linear_stride(linear) > 0)
+        return first;
+    Value end = ir_binary_int(builder, IR_PTRADD, first, -linear_stride(linear));
+    return ir_binary(builder, IR_PTRADD, end, ir_unary(builder, IR_NEG, size));
 }
 
 static void replace_idiom(const Idiom *idiom) {
     const Loop *loop = idiom->loop;
     IrFunction *function = loop->function;
-    Value repeats = build_repeats(loop, &idiom->exit);
+    Value trips = build_trips(loop, &idiom->exit, function->module->size_type);
     IrBuilder builder = preheader_builder(loop);
     builder.location = function->locations[idiom->store];
-    repeats = ir_resize(&builder, function->module->size_type, repeats, false);
-    Value span = ir_binary_int(&builder, IR_MUL, repeats, idiom->size);
-    Value size = ir_binary_int(&builder, IR_ADD, span, idiom->size);
-    Value target = build_lowest_address(&builder, &idiom->target, span);
-    Value source = idiom->load ? build_lowest_address(&builder, &idiom->source, span)
+    Value size = ir_binary_int(&builder, IR_MUL, trips, idiom->size);
+    Value target = build_lowest_address(&builder, &idiom->target, size);
+    Value source = idiom->load ? build_lowest_address(&builder, &idiom->source, size)
                                : repeated_byte(loop, ir_arg(function, idiom->store, 1), idiom->size);
     if (idiom->kind == IDIOM_FILL)
         ir_fill(&builder, target, source, size, 0);

@@ -73,10 +73,7 @@ static bool may_take_over(const Loop *loop, const CountedExit *exit, const Count
 
 static void test_other_counter(const Loop *loop, const CountedExit *exit, const Counter *other) {
     IrFunction *function = loop->function;
-    Value repeats = build_repeats(loop, exit);
-    IrBuilder builder = preheader_builder(loop);
-    repeats = ir_resize(&builder, ir_type_of(function, other->step), repeats, false);
-    Value end = build_counter_after(loop, other, ir_binary_int(&builder, IR_ADD, repeats, 1));
+    Value end = build_counter_after(loop, other, build_trips(loop, exit, ir_type_of(function, other->step)));
     // Its last value may have gone unused, and so been free to wrap.
     ir_instr(function, other->next)->flags = 0;
     replace_exit_test(loop, exit, IR_NE, other->next, end);
@@ -84,10 +81,8 @@ static void test_other_counter(const Loop *loop, const CountedExit *exit, const 
 
 static void count_down(const Loop *loop, const CountedExit *exit) {
     IrFunction *function = loop->function;
-    Value repeats = build_repeats(loop, exit);
-    IrType type = ir_type_of(function, repeats);
-    IrBuilder builder = preheader_builder(loop);
-    Counter left = add_counter_to_loop(loop, ir_binary_int(&builder, IR_ADD, repeats, 1), ir_int(function, type, -1), 0,
+    IrType type = ir_integer_type(ir_type_size(ir_type_of(function, exit->bound)));
+    Counter left = add_counter_to_loop(loop, build_trips(loop, exit, type), ir_int(function, type, -1), 0,
                                        ir_block(function, exit->block)->last);
     replace_exit_test(loop, exit, IR_NE, left.next, ir_int(function, type, 0));
 }

@@ -81,7 +81,8 @@ static bool may_store_at_exits(Promoter *promoter, Promotion *promotion) {
     const AliasOracle *oracle = loop_oracle(&promoter->memory);
     bool is_private = place_is_private(oracle, &promotion->place) && place_is_valid(oracle, &promotion->place);
     IrEdgeVec exits = promotion->exits = loop_exits(promotion->loop);
-    if (!spend_questions(&promoter->memory, exits.count * promotion->accesses.count))
+    if (!spend_questions(&promoter->memory,
+                         promotion->loop->shape->block_count + exits.count * promotion->accesses.count))
         return false;
     VEC_EACH (const IrEdge, edge, exits)
         if (ir_block(promoter->function, ir_successor(promoter->function, edge->block, edge->index))->is_pinned ||
@@ -117,7 +118,6 @@ static bool plan_promotion(Promoter *promoter, const Loop *loop, Value store, Ma
     if (!gather(promoter, &promotion, &promoter->memory.writers) ||
         !gather(promoter, &promotion, &promoter->memory.loads) || !is_worth_promoting(promoter, &promotion))
         return false;
-    mark_certain(&promoter->memory, loop);
     if (!may_load_on_entry(promoter, &promotion) ||
         (manner == SINK_STORES && !may_store_at_exits(promoter, &promotion)) || !opt_may_transform(promoter->optimizer))
         return false;
@@ -135,6 +135,8 @@ static void plan_loop(Promoter *promoter, const Loop *loop, Manner manner) {
     IndexVec writers = loop_accesses(loop, &promoter->memory.writers);
     uint32_t promoted = 0;
     promoter->visit++;
+    if (writers.count)
+        mark_certain(&promoter->memory, loop);
     VEC_EACH (const Value, value, writers) {
         const IrInstr *instr = ir_instr(promoter->function, *value);
         if (instr->op == IR_STORE && is_plain_access(instr) && is_invariant(loop, instr->arg[0]) &&
@@ -185,5 +187,7 @@ bool promote_places(Optimizer *optimizer) {
                 plan_loop(&promoter, &loops.items[i], manner);
     VEC_EACH (const Promotion, promotion, promoter.promotions)
         promote(promotion);
-    return promoter.promotions.count > 0;
+    if (promoter.promotions.count)
+        promote_slots(optimizer);
+    return sweep_if_changed(optimizer, promoter.promotions.count > 0);
 }

@@ -42,7 +42,7 @@ static void find_addresses(Reducer *reducer, Block block) {
         Address address = {.value = value};
         if (ir_op(function, value) == IR_PTRADD && reducer->needed_in[value] != reducer->loop->header)
             continue;
-        if (is_linear_address(reducer, value, &address.linear) && reducer->addresses.count < MOST_ADDRESSES) {
+        if (reducer->addresses.count < MOST_ADDRESSES && is_linear_address(reducer, value, &address.linear)) {
             VEC_PUSH(reducer->loop->optimizer->scratch, reducer->addresses, address);
             continue;
         }

@@ -2,7 +2,7 @@
 // extend it. What still wants it narrow takes the low half, which costs nothing.
 //
 //     for (int i = 0; i < n; i++) a[i]    =>    for (long i = 0; i < (long)n; i++) a[i]
-#include "opt/loop_counters.h"
+#include "opt/loop_indices.h"
 #include "opt/passes.h"
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     bool is_nonnegative; // So both extensions give the same.
     Exactness exactness;
     IndexVec extensions; // Those of the phi, or of the phi plus a constant.
+    Map *truncated;      // For widen_indices.
 } Widening;
 
 // Whether the value is the counter's phi plus a constant that it takes without wrapping.
@@ -61,9 +62,11 @@ static void widen_test(const Widening *widening, const CountedExit *exit) {
     replace_exit_test(loop, exit, exit->condition, tested, bound);
 }
 
-static void replace_by_truncation(IrFunction *function, Value narrow, Value wide, Value before) {
-    IrBuilder builder = ir_builder_before(function, before);
-    ir_replace(function, narrow, ir_convert(&builder, IR_TRUNC, ir_type_of(function, narrow), wide));
+static void narrow_again(const Widening *widening, Value narrow, Value wide, bool is_exact) {
+    const Loop *loop = widening->loop;
+    replace_by_truncation(loop->function, narrow, wide);
+    if (is_exact && widening->extension == IR_SEXT)
+        map_slot(loop->optimizer->scratch, widening->truncated, ir_resolve(loop->function, narrow))->number = wide;
 }
 
 static void widen(Widening *widening) {
@@ -83,12 +86,14 @@ static void widen(Widening *widening) {
         get_exact_offset(widening, ir_arg(function, *value, 0), &offset);
         ir_replace(function, *value, build_wide(widening, ir_arg(function, *value, 0), offset, *value));
     }
-    replace_by_truncation(function, narrow->next, widening->wide.next, narrow->next);
-    replace_by_truncation(function, narrow->phi, widening->wide.phi, ir_first_after_phis(function, loop->header));
+    narrow_again(widening, narrow->next, widening->wide.next, widening->exactness == NEXT_IS_EXACT);
+    narrow_again(widening, narrow->phi, widening->wide.phi, true);
 }
 
-static bool widen_counter(const Loop *loop, Value phi, const IndexVec *extensions) {
-    Widening widening = {.loop = loop, .extension = extension_of(ir_instr(loop->function, extensions->items[0]))};
+static bool widen_counter(const Loop *loop, Value phi, const IndexVec *extensions, Map *truncated) {
+    Widening widening = {.loop = loop,
+                         .truncated = truncated,
+                         .extension = extension_of(ir_instr(loop->function, extensions->items[0]))};
     if (!find_counter(loop, phi, &widening.narrow))
         return false;
     widening.is_nonnegative = stays_nonnegative(loop->function, &widening.narrow);
@@ -109,8 +114,7 @@ static Map list_extensions(Optimizer *optimizer, const IrLoops *nest) {
     Map lists = {0};
     for (Value value = 1; value < function->instr_count; value++) {
         const IrInstr *instr = ir_instr(function, value);
-        if ((instr->op != IR_SEXT && instr->op != IR_ZEXT) || instr->type != function->module->size_type ||
-            !nest->innermost[instr->block])
+        if (!is_extension(instr->op) || instr->type != function->module->size_type || !nest->innermost[instr->block])
             continue;
         Value phi = ir_op(function, instr->arg[0]) == IR_ADD ? ir_arg(function, instr->arg[0], 0) : instr->arg[0];
         if (ir_op(function, phi) != IR_PHI)
@@ -127,12 +131,15 @@ bool widen_counters(Optimizer *optimizer) {
     if (!loops.count)
         return false;
     Map lists = list_extensions(optimizer, loops.items[0].nest);
+    Map truncated = {0};
     bool changed = false;
     VEC_EACH (const Loop, loop, loops) {
         IR_EACH_PHI (phi, loop->function, loop->header) {
             const IndexVec *extensions = map_get(&lists, phi).pointer;
-            changed |= extensions && loop->preheader && widen_counter(loop, phi, extensions);
+            changed |= extensions && loop->preheader && widen_counter(loop, phi, extensions, &truncated);
         }
     }
+    if (optimizer->function->module->size_type != IR_I32 && lists.count)
+        changed |= widen_indices(optimizer, &truncated);
     return sweep_if_changed(optimizer, changed);
 }

@@ -76,7 +76,7 @@ class Function:
         self.bound_type = chance.choice([self.counter] * 4 + [LONG, WORD])
         self.step = chance.choice([1, 1, 1, 1, -1, -1, 2, -2, 3, 4, -5])
         self.test = chance.choice(["!=", "<", "<", "<="] if self.step > 0 else ["!=", ">", ">", ">="])
-        self.tests_first = chance.random() < 0.8
+        self.form = chance.choice(["top"] * 4 + ["top, then step", "bottom"])
         self.is_small = chance.random() < 0.7
         self.element = chance.choice(ELEMENTS)
         self.is_restrict = chance.random() < 0.3
@@ -92,14 +92,14 @@ class Function:
 
     def is_sound(self, number: int, bound: int) -> bool:
         for trip in range(MOST_TRIPS):
-            if (trip or self.tests_first) and not TESTS[self.test](self.bound_type.wrap(number), bound):
+            following = self.counter.wrap(number + self.step)
+            if self.counter in (INT, LONG) and following != number + self.step:
+                return False
+            if (trip or self.form != "bottom") and not TESTS[self.test](self.bound_type.wrap(number), bound):
                 return True
-            if self.is_small and abs(number) > 100:
+            if self.is_small and max(abs(number), abs(following)) > 100:
                 return False
-            number += self.step
-            if self.counter in (INT, LONG) and self.counter.wrap(number) != number:
-                return False
-            number = self.counter.wrap(number)
+            number = following
         return False
 
     def add_range(self) -> None:
@@ -138,6 +138,7 @@ class Function:
         forms = [f"{place} = {value};"] * 4 + [f"{place} += {value};"] * 3 + [f"sum = sum * 3 + {value};"] * 2
         forms += [f"sum {self.chance.choice('+^|*')}= {value};", f"if ({place} > sum) sum = {place};",
                   f"best = (int){place} {self.chance.choice(['<', '>=', '=='])} best ? (int){place} : best;"]
+        forms += [f"if ({value} & 2) a[at++] = j;", f"if ({value} & 1) at = j - 9; sum += b[at--];", "sum += a[at + 1];"]
         forms += ["sum += k;", "sum += 3;", "if (k) sum += 1000 / k;", "if (maybe) sum += *maybe;"]
         if depth < 2 and self.chance.random() < 0.35:
             test = self.chance.choice(["k > 2", "maybe", f"{value} & 1", f"{value} % 7 == 0", "j == 5"])
@@ -152,13 +153,18 @@ class Function:
     def definition(self) -> str:
         chance = self.chance
         body = " ".join(self.statement(0, False) for _ in range(chance.choice([0, 1, 1, 1, 1, 2, 2, 3, 5])))
+        if chance.random() < 0.1:
+            body = chance.choice([f"a[{self.index(False)}]", "*p"]) + " = " + chance.choice(
+                ["0", "-1", "k", f"a[{self.index(False)}]", f"b[{self.index(False)}]", "p[1]", "p[-2]"]) + ";"
         start = "start" if self.fixed_start is None else self.counter.literal(self.fixed_start)
         bound = "bound" if self.fixed_bound is None else self.bound_type.literal(self.fixed_bound)
         test = f"({self.bound_type.name})i {self.test} {bound}"
-        steps = f"i += {self.step}, j += {chance.choice([1, 1, -1, 2, self.step])}, p += {chance.choice([1, 1, -1, 3])}"
-        loop = f"for (; {test}; {steps}) {{ {body} }}" if self.tests_first else \
-            f"do {{ {body} }} while ({steps}, {test});"
-        results = chance.sample(["i", "j", "(p - b)", "local[1]", "local[2]"], chance.choice([0, 0, 1, 2]))
+        step = f"i += {self.step}"
+        others = f"j += {chance.choice([1, 1, -1, 2, self.step])}, p += {chance.choice([1, 1, -1, 3])}"
+        loop = {"top": f"for (; {test}; {step}, {others}) {{ {body} }}",
+                "top, then step": f"for (int goes_on; goes_on = {test}, {step}, goes_on; {others}) {{ {body} }}",
+                "bottom": f"do {{ {body} }} while ({step}, {others}, {test});"}[self.form]
+        results = chance.sample(["i", "j", "at", "(p - b)", "local[1]", "local[2]"], chance.choice([0, 0, 1, 2]))
         pointer = f"{self.element} *{'restrict ' * self.is_restrict}"
         return f"""
 __attribute__((noinline)) word {self.name}({pointer}a, {pointer}b, {self.counter.name} start,
@@ -167,7 +173,7 @@ __attribute__((noinline)) word {self.name}({pointer}a, {pointer}b, {self.counter
     int j = {chance.choice(["0", "0", "1", "k"])};
     {self.element} *p = b;
     unsigned local[8] = {{1, 2}};
-    int best = k;
+    int best = k, at = -2;
     word sum = 0;
     {loop}
     return {" + ".join(["sum", "best"] + [f"(word){result} * 77" for result in results])};
