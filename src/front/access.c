@@ -63,6 +63,7 @@ Expr *build_identifier(Parser *parser, Name *name, Location location, bool is_ca
         decl = declare_implicitly(parser, name, location);
     }
     decl->is_used = true;
+    decl->is_evaluated |= !parser->unevaluated;
     decl->read_count += decl->read_count < UINT8_MAX;
     if (UNLIKELY(is_deprecated(decl->attributes)))
         inspect_use(parser, decl->attributes, name, location);

@@ -207,6 +207,9 @@ static void declare(Declaration *declaration) {
         infer_type(declaration);
     if (UNLIKELY(specifiers->is_constexpr))
         declarator->type = qualified_type(&parser->types, declarator->type, QUALIFIER_CONST);
+    if (UNLIKELY(specifiers->is_inline) && (storage == KEYWORD_TYPEDEF || !is_function(declarator->type)))
+        warn(parser, WARNING_CONSTRAINT, declarator->location, "'%s' is declared 'inline', but is not a function",
+             declarator->name->text);
     if (storage == KEYWORD_TYPEDEF || is_function(declarator->type)) {
         (storage == KEYWORD_TYPEDEF ? declare_typedef : declare_function)(declaration);
         if (declaration->has_initializer) {
@@ -248,7 +251,7 @@ void parse_static_assert(Parser *parser) {
 
 static void check_empty_declaration(Parser *parser, const Specifiers *specifiers) {
     const Type *type = specifiers->type;
-    if (is_error_type(type) || (specifiers->has_implicit_int && specifiers->attributes.location))
+    if (is_error_type(type) || (specifiers->has_implicit_int && specifiers->has_attributes))
         return;
     if (!specifiers->has_tag_specifier || (is_record(type) && !type->record->tag))
         warn(parser, WARNING_CONSTRAINT, specifiers->location, "declaration does not declare anything");

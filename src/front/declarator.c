@@ -251,10 +251,7 @@ static Type *derive_sized_array(Parser *parser, Type *element, Expr *length) {
             report(parser, length->location, "the size of an array at file scope must be constant");
             return basic_type(parser, TYPE_ERROR);
         }
-        if (parser->options->standard < STD_C99 && parser->is_pedantic)
-            note_feature(parser, STD_C99, length->location, "a variable-length array");
-        else
-            warn(parser, WARNING_VLA, length->location, "variable-length array is used");
+        warn(parser, WARNING_VLA, length->location, "variable-length array is used");
         return derive_variable_array(parser, element, length, length->location);
     }
     if (!length->type->is_unsigned && wide_is_negative(count)) {
@@ -266,6 +263,8 @@ static Type *derive_sized_array(Parser *parser, Type *element, Expr *length) {
         report(parser, length->location, "the array is too large");
         return basic_type(parser, TYPE_ERROR);
     }
+    if (length->kind != EXPR_INTEGER && !parser->function && !parser->prototype_depth)
+        note_extension(parser, length->location, "an array size that is not an integer constant expression");
     if (count.low == 0)
         note_extension(parser, length->location, "an array of length zero");
     if (!element->has_variable_size)
@@ -283,6 +282,8 @@ static Type *derive_array(Parser *parser, Type *element, const Derivation *array
                is_function(element) ? "function" : "incomplete", quoted(parser, element));
         return basic_type(parser, TYPE_ERROR);
     }
+    if (is_record(element) && element->record->has_flexible_array)
+        note_extension(parser, array->location, "an array of structures with a flexible array member");
     if (element->size % element->align)
         report(parser, array->location, "the size of the array's elements is not a multiple of their alignment");
     if (array->is_unspecified && !parser->prototype_depth) {

@@ -175,6 +175,8 @@ static Expr *parse_size_or_alignment(Parser *parser) {
         report(parser, keyword.location, "'%s' of a bit-field", keyword.name->text);
         return new_error(parser, keyword.location);
     }
+    if (is_alignment && operand && keyword.name->text[1] != '_')
+        note_extension(parser, keyword.location, "the alignment of an expression");
     if (!(is_alignment && operand && is_array(type)) &&
         !check_measurable(parser, type, keyword.name->text, keyword.location))
         return new_error(parser, keyword.location);

@@ -72,18 +72,28 @@ static bool is_fallthrough_remark(const char *text, unsigned level) {
     return strncasecmp(text, "fall", 4) == 0 && strncasecmp(text + 4 + strspn(text + 4, "sS \t-"), "thr", 3) == 0;
 }
 
+// Both places are in files.
+static bool has_remark_between(Context *context, Location first, Location last, unsigned level) {
+    first = MIN(MAX(first, source_region(context, last)->start), last);
+    const char *end = source_spelling(context, last);
+    for (const char *text = end - (last - first); text < end; text++)
+        if (is_fallthrough_remark(text, level))
+            return true;
+    return false;
+}
+
+// If the label comes from macros, the comment may be in the definition of any of them.
 static bool has_fallthrough_comment(Context *context, const FlowFall *fall) {
     enum { ATTRIBUTE_ONLY_LEVEL = 5 };
     unsigned level = warning_options(context)->fallthrough_level;
     if (level == ATTRIBUTE_ONLY_LEVEL)
         return false;
-    Location label = location_in_file(context, fall->label);
-    Location first = MAX(location_in_file(context, fall->statement), source_region(context, label)->start);
-    const char *end = source_spelling(context, label);
-    for (const char *text = end - (label - MIN(first, label)); text < end; text++)
-        if (is_fallthrough_remark(text, level))
+    Location label = fall->label;
+    for (; location_is_from_macro(label); label = source_expansion(context, label)->use)
+        if (has_remark_between(context, source_expansion(context, label)->definition, location_spelling(context, label),
+                               level))
             return true;
-    return false;
+    return has_remark_between(context, location_in_file(context, fall->statement), label, level);
 }
 
 static void inspect_falls(Parser *parser, const FlowGraph *graph, const FlowFacts *facts) {
@@ -139,11 +149,8 @@ void inspect_flow(Parser *parser, const Function *function) {
     if (propagate(&graph, facts, pass_assignments) && graph.reads.count)
         inspect_reads(parser, &graph, facts);
     inspect_falls(parser, &graph, facts);
-    // gcc finds these only as it optimizes, and so only in the functions that it keeps.
-    if (parser->options->code.level >= 2 && !function->decl->is_inline)
+    if (parser->options->code.level >= 2) // Below that level gcc is silent.
         inspect_overruns(parser, &graph, facts);
-    // gcc never looks at the paths of an inline function that is not used, so headers hold such faults unnoticed.
-    if (!function->decl->is_inline || location_is_in_main_file(context, function->decl->location))
-        inspect_end(parser, function, &graph, facts);
+    inspect_end(parser, function, &graph, facts);
     arena_release(&context->scratch, mark);
 }

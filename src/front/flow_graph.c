@@ -301,16 +301,21 @@ static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
     }
 }
 
-static void walk_if(FlowBuilder *builder, const Stmt *statement) {
+static void walk_if(FlowBuilder *builder, const Stmt *statement, bool follows_else) {
     uint32_t arms = new_blocks(builder, 3);
     walk_condition(builder, statement->expr, arms, arms + 1);
     bool was_dead = enter_guarded(builder, statement->expr);
     builder->conditional_depth++;
-    for (uint32_t i = 0; i < 2; i++) {
-        builder->block = arms + i;
-        walk_statement(builder, i == 0 ? statement->body : statement->otherwise);
-        fall_into(builder, arms + 2);
-    }
+    builder->block = arms;
+    walk_statement(builder, statement->body);
+    add_edge(builder, arms + 2);
+    builder->block = arms + 1;
+    if (statement->otherwise && statement->otherwise->kind == STMT_IF)
+        walk_if(builder, statement->otherwise, true);
+    else
+        walk_statement(builder, statement->otherwise);
+    fall_into(builder, arms + 2);
+    VEC_LAST(builder->graph.edges).is_doubtful = follows_else && !statement->otherwise;
     builder->may_be_dead = was_dead;
     builder->conditional_depth--;
 }
@@ -344,6 +349,16 @@ static void walk_loop(FlowBuilder *builder, const Stmt *loop) {
     builder->block = exit;
 }
 
+// Whether the cases take every value of a narrow type, such as _Bool.
+static bool covers_type(const SwitchTable *table, const Expr *promoted) {
+    if (promoted->kind != EXPR_CONVERT || !is_integer(promoted->left->type) || promoted->left->type->bits > 16)
+        return false;
+    uint64_t covered = 0;
+    for (const SwitchCase *row = table->cases; row < table->cases + table->count; row++)
+        covered += row->high.low - row->low.low + 1;
+    return covered >> promoted->left->type->bits;
+}
+
 static void add_switch_edges(FlowBuilder *builder, const Stmt *statement, uint32_t exit) {
     const SwitchTable *table = statement->table;
     Wide value;
@@ -355,6 +370,8 @@ static void add_switch_edges(FlowBuilder *builder, const Stmt *statement, uint32
         if (is_constant)
             return;
     }
+    if (!table->default_label && covers_type(table, statement->expr))
+        return;
     add_edge(builder, table->default_label ? label_block(builder, table->default_label) : exit);
     VEC_LAST(builder->graph.edges).is_doubtful = !table->default_label;
 }
@@ -445,7 +462,7 @@ static void walk_statement(FlowBuilder *builder, const Stmt *statement) {
             walk_statement(builder, inner);
         break;
     case STMT_IF:
-        walk_if(builder, statement);
+        walk_if(builder, statement, false);
         break;
     case STMT_WHILE:
     case STMT_DO:

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     uint32_t from, to;
-    bool is_doubtful; // Past a switch with no default: the program may know that some case always applies.
+    // Past a switch with no default, or an `else if` with no `else`: the program may know that some case applies.
+    bool is_doubtful;
 } FlowEdge;
 
 // A variable is read before its block assigns it.

@@ -128,7 +128,8 @@ static void end_main(Parser *parser, Stmt *body) {
     (*end)->expr = new_int(parser, 0, body->end);
 }
 
-static Function *parse_body(Parser *parser, Decl *decl, const Declarator *declarator) {
+// A body that `is_kept` has its flow inspected when it turns out to be needed.
+static Function *parse_body(Parser *parser, Decl *decl, const Declarator *declarator, bool is_kept) {
     Function *function = NEW(parser->tree, Function);
     function->decl = decl;
     function->type = declarator->type;
@@ -147,7 +148,10 @@ static Function *parse_body(Parser *parser, Decl *decl, const Declarator *declar
     check_jumps(parser);
     if (is_main(decl) && function->type->base->kind == TYPE_INT)
         end_main(parser, function->body);
-    if (!state.has_skipped_code && error_count(parser->context) == errors_before)
+    // gcc never looks at the paths of a function that it drops, so programs hold such faults unnoticed.
+    bool may_be_dropped =
+        decl->linkage == DECL_INTERNAL && !decl->is_used && has_attribute(decl->attributes, ATTRIBUTE_UNUSED);
+    if (!is_kept && !may_be_dropped && !state.has_skipped_code && error_count(parser->context) == errors_before)
         inspect_flow(parser, function);
     parser->function = NULL;
     parser->context->function_name = NULL;
@@ -184,7 +188,7 @@ void parse_function_definition(Parser *parser, const Specifiers *specifiers, Dec
         check_wide_vectors(parser, decl->type, decl->location);
     if (parser->warns_of_style)
         inspect_definition(parser, decl, known ? &previous : NULL, declarator);
-    Function *function = parse_body(parser, decl, declarator);
+    Function *function = parse_body(parser, decl, declarator, specifiers->is_inline);
     // Whether an inline function is needed shows only at the end of the unit.
     if (specifiers->is_inline)
         decl->body = function;

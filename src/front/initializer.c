@@ -223,7 +223,8 @@ static bool parse_designation(Cursor *cursor) {
             is_valid = designate_member(cursor, expect_identifier(parser), location);
         }
         if (is_old_form || !(at(parser, TOKEN_DOT) || at(parser, TOKEN_LEFT_BRACKET))) {
-            accept(parser, is_old_form ? TOKEN_COLON : TOKEN_ASSIGN);
+            if (!accept(parser, is_old_form ? TOKEN_COLON : TOKEN_ASSIGN) || is_old_form)
+                note_extension(parser, parser->previous, "a designator with no '='");
             return is_valid;
         }
         enter(cursor, is_valid ? current(cursor) : (Subobject){.type = basic_type(parser, TYPE_ERROR)});

@@ -84,6 +84,8 @@ static Expr *decode_floating(Number *number, const char *text) {
         report(parser, number->location, "decimal floating constants are not supported");
         return new_error(parser, number->location);
     }
+    if (number->radix == 16)
+        note_feature(parser, STD_C99, number->location, "a hexadecimal floating constant");
     if (type->format != FLOAT_DOUBLE) {
         status = 0;
         float_parse(type->format, text, length, &bits, &status);
@@ -160,6 +162,8 @@ static Expr *finish_integer(Number *number, Wide value, bool fits) {
         report(parser, number->location, "integer constant is too large for any type");
         return new_error(parser, number->location);
     }
+    if (long_count == 2)
+        warn(parser, WARNING_LONG_LONG, number->location, "a 'long long' constant is a C99 feature");
     Type *type = is_bit_precise ? bit_int_type(&parser->types, bits, is_unsigned)
                                 : integer_constant_type(number, value, is_unsigned, long_count);
     Expr *expr = new_integer(parser, type, value, number->location);
@@ -281,6 +285,8 @@ static void decode_escape(Parser *parser, const char **text, unsigned size, Loca
         warn(parser, WARNING_CONSTRAINT, location, "escape sequence '%.*s' is out of range", length, start);
     else if (!strchr("abeEfnrtvx01234567\\'\"?([{%", letter))
         warn(parser, WARNING_CONSTRAINT, location, "unknown escape sequence '\\%c'", letter);
+    else if (lower_case(letter) == 'e')
+        note_extension(parser, location, "the escape sequence '\\e'");
     add_unit(&parser->text, code, size);
 }
 
@@ -348,6 +354,8 @@ static Type *read_strings(Parser *parser) {
 Expr *parse_string(Parser *parser) {
     Location location = parser->token.location;
     Type *element = read_strings(parser);
+    if (warning_options(parser->context)->enabled[WARNING_WRITE_STRINGS] == CHOICE_ON)
+        element = qualified_type(&parser->types, element, QUALIFIER_CONST);
     Expr *expr = new_string_node(parser, element, parser->text.bytes, parser->text.size, location);
     expr->last = parser->previous;
     return expr;

@@ -27,7 +27,8 @@ void report(Parser *parser, Location location, const char *format, ...) {
 }
 
 bool warn(Parser *parser, Warning warning, Location location, const char *format, ...) {
-    bool is_excused = parser->extension && (warning == WARNING_PEDANTIC || warning == WARNING_POINTER_ARITH);
+    bool is_excused = parser->extension && (warning == WARNING_PEDANTIC || warning == WARNING_POINTER_ARITH ||
+                                            warning == WARNING_LONG_LONG || warning == WARNING_VLA);
     if (!begin_message(parser, !is_excused && warning_enabled(parser->context, warning, location)))
         return false;
     va_list arguments;

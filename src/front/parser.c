@@ -32,7 +32,7 @@ Parser *parser_new(Context *context, Preprocessor *preprocessor, const ParserCli
     parser->passing.heap = parser->text.heap = &context->heap;
     parser->tree = &parser->passing;
     parser->is_pedantic = options->pedantic_errors || warning_enabled(context, WARNING_PEDANTIC, NO_LOCATION);
-    parser->warns_of_style = !options->no_warnings && options->warning_options.count;
+    parser->warns_of_style = !options->no_warnings && (options->warning_options.count || options->pedantic_errors);
     types_init(&parser->types, context);
     define_reserved_names(context);
     define_builtin_types(parser);
@@ -139,8 +139,10 @@ static void hand_over_definitions(Parser *parser) {
         Decl *function = parser->required.items[i];
         Function *body = function->body;
         function->body = NULL;
-        if (body)
+        if (body) {
+            inspect_flow(parser, body);
             hand_over_function(parser, body);
+        }
     }
     VEC_EACH (Decl *, alias, parser->aliases)
         if (!has_attribute((*alias)->attributes, ATTRIBUTE_WEAKREF))

@@ -30,8 +30,14 @@ static void take_basic_type(Parser *parser, TypeWords *words) {
     Type *type = basic_type(parser, kinds[token->kind - KEYWORD_VOID]);
     if (UNLIKELY(!type))
         report(parser, token->location, "'%s' is not supported on this target", token->name->text);
-    if (token->kind == KEYWORD_INT128)
-        note_extension(parser, token->location, "'__int128'");
+    if (UNLIKELY(parser->is_pedantic)) {
+        if (token->kind == KEYWORD_INT128)
+            note_extension(parser, token->location, "'__int128'");
+        else if (token->kind == KEYWORD_BOOL)
+            note_feature(parser, STD_C99, token->location, "'_Bool'");
+        else if (token->kind >= KEYWORD_FLOAT16)
+            note_feature(parser, STD_C23, token->location, "a '_FloatN' type");
+    }
     set_base(parser, words, type ? type : basic_type(parser, TYPE_ERROR), true, token->location);
     advance(parser);
 }
@@ -42,14 +48,15 @@ static void take_modifier(Parser *parser, TypeWords *words) {
     if (token->kind == KEYWORD_LONG) {
         conflicts = words->is_short || words->long_count == 2;
         words->long_count += !conflicts;
-        if (words->long_count == 2)
-            note_feature(parser, STD_C99, token->location, "'long long'");
+        if (words->long_count == 2 && parser->warns_of_style)
+            warn(parser, WARNING_LONG_LONG, token->location, "'long long' is a C99 feature");
     } else if (token->kind == KEYWORD_SHORT) {
         conflicts = words->is_short || words->long_count;
         words->is_short |= !conflicts;
     } else if (token->kind == KEYWORD_COMPLEX) {
         conflicts = words->is_complex;
         words->is_complex = true;
+        note_feature(parser, STD_C99, token->location, "'_Complex'");
     } else {
         conflicts = words->sign;
         words->sign = token->kind;
@@ -97,6 +104,8 @@ static Type *assemble_type(Parser *parser, const TypeWords *words, Location loca
     }
     if (type && words->is_complex)
         type = is_real(type) && type->kind != TYPE_BOOL ? complex_of(&parser->types, type) : NULL;
+    if (type && words->is_complex && is_integer(type->base))
+        note_extension(parser, location, "a complex integer type");
     if (!type)
         report(parser, location, "invalid combination of type specifiers");
     return type ? type : basic_type(parser, TYPE_ERROR);
@@ -254,6 +263,7 @@ static inline bool take_specifier(Parser *parser, DeclarationPlace place, Specif
         if (!at_standard_attributes(parser))
             return false;
         parse_attribute_specifier(parser, &specifiers->attributes);
+        specifiers->has_attributes = true;
     } else if (kind <= KEYWORD_FLOAT128) {
         take_basic_type(parser, words);
     } else if (kind <= KEYWORD_COMPLEX) {
@@ -265,6 +275,7 @@ static inline bool take_specifier(Parser *parser, DeclarationPlace place, Specif
         advance(parser);
     } else if (kind == KEYWORD_ATTRIBUTE) {
         parse_attribute_specifier(parser, &specifiers->attributes);
+        specifiers->has_attributes = true;
     } else if (kind == KEYWORD_ALIGNAS) {
         parse_alignas(parser, specifiers);
     } else if (kind == KEYWORD_BIT_INT) {
@@ -272,6 +283,9 @@ static inline bool take_specifier(Parser *parser, DeclarationPlace place, Specif
     } else if (kind == KEYWORD_DECIMAL) {
         report(parser, location, "decimal floating types are not supported");
         words->base = basic_type(parser, TYPE_ERROR);
+        advance(parser);
+    } else if (kind == KEYWORD_ADDRESS_SPACE) {
+        report(parser, location, "the address space '%s' is not supported", parser->token.name->text);
         advance(parser);
     } else if (kind == KEYWORD_AUTO_TYPE) {
         specifiers->infers_type = true;
@@ -294,7 +308,10 @@ Type *checked_qualified_type(Parser *parser, Type *type, unsigned qualifiers, Lo
         else if (qualifiers & QUALIFIER_ATOMIC)
             note_feature(parser, STD_C11, location, "'_Atomic'");
     }
-    return is_function(type) ? type : qualified_type(&parser->types, type, qualifiers);
+    if (!is_function(type))
+        return qualified_type(&parser->types, type, qualifiers);
+    note_extension(parser, location, "a qualified function type");
+    return type;
 }
 
 void parse_specifiers(Parser *parser, DeclarationPlace place, const AttributeList *leading, Specifiers *specifiers) {

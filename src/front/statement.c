@@ -86,13 +86,6 @@ static bool at_expression(const Parser *parser) {
     return kind != TOKEN_LEFT_BRACE && kind != TOKEN_SEMICOLON && (kind < KEYWORD_IF || kind > KEYWORD_LABEL);
 }
 
-static void inspect_late_declaration(Parser *parser) {
-    if (parser->options->standard < STD_C99 && parser->is_pedantic)
-        note_feature(parser, STD_C99, parser->token.location, "a declaration after a statement");
-    else
-        warn(parser, WARNING_DECLARATION_AFTER_STATEMENT, parser->token.location, "a declaration follows a statement");
-}
-
 // label | declaration | statement
 static void parse_block_item(Parser *parser, Block *block) {
     AttributeList attributes;
@@ -103,9 +96,14 @@ static void parse_block_item(Parser *parser, Block *block) {
     }
     if (at_label(parser)) {
         append_stmt(&block->list, parse_label(parser, has_attributes ? &attributes : NULL));
+        block->has_statement = false;
+        if (parser->is_pedantic && (at(parser, TOKEN_RIGHT_BRACE) || (starts_declaration(&parser->token) &&
+                                                                      !at_attributes(parser) && !at_label(parser))))
+            note_feature(parser, STD_C23, parser->previous, "a label that no statement follows");
     } else if (at_declaration(parser)) {
         if (block->has_statement && parser->warns_of_style && !at(parser, KEYWORD_EXTENSION))
-            inspect_late_declaration(parser);
+            warn(parser, WARNING_DECLARATION_AFTER_STATEMENT, parser->token.location,
+                 "a declaration follows a statement");
         block->has_statement = false;
         parse_declaration(parser, has_attributes ? &attributes : NULL, &block->list);
     } else if (has_attributes && at(parser, TOKEN_SEMICOLON)) {

@@ -86,7 +86,7 @@ typedef struct {
     bool has_implicit_int;
     bool infers_type;  // __auto_type, or C23's auto: `type` has only the qualifiers.
     bool is_plain_int; // Not said to be signed, which matters to -funsigned-bitfields.
-    bool has_tag_specifier;
+    bool has_tag_specifier, has_attributes;
     uint32_t alignas_value;
     AttributeList attributes;
 } Specifiers;

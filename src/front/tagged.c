@@ -105,6 +105,8 @@ static void check_flexible_array(Parser *parser, Type *type) {
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         type->is_variably_modified |= member->type->is_variably_modified;
+        if (type->kind == TYPE_STRUCT && member->type->kind == TYPE_STRUCT && member->type->record->has_flexible_array)
+            note_extension(parser, member->location, "nesting a structure with a flexible array member");
         if (member->type->is_complete)
             continue;
         if (type->kind == TYPE_UNION)

@@ -26,6 +26,7 @@ static const KeywordRow keywords[] = {
     {"_Float64x", KEYWORD_FLOAT64X, ALWAYS}, {"_Float128", KEYWORD_FLOAT128, ALWAYS},
     {"_Decimal32", KEYWORD_DECIMAL, ALWAYS}, {"_Decimal64", KEYWORD_DECIMAL, ALWAYS},
     {"_Decimal128", KEYWORD_DECIMAL, ALWAYS},
+    {"__seg_fs", KEYWORD_ADDRESS_SPACE, ALWAYS}, {"__seg_gs", KEYWORD_ADDRESS_SPACE, ALWAYS},
     {"_Complex", KEYWORD_COMPLEX, ALWAYS}, {"__complex", KEYWORD_COMPLEX, ALWAYS},
     {"__complex__", KEYWORD_COMPLEX, ALWAYS},
     {"struct", KEYWORD_STRUCT, ALWAYS}, {"union", KEYWORD_UNION, ALWAYS}, {"enum", KEYWORD_ENUM, ALWAYS},

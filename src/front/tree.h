@@ -125,6 +125,7 @@ struct Decl {
     // By `&`, by the decay of an array, or by an asm operand in memory; of the whole or of a part. Not by `array[i]`.
     bool is_address_taken : 1;
     bool is_used : 1;                    // Named in an expression.
+    bool is_evaluated : 1;               // The same, but not only under sizeof and its kin.
     bool is_assigned : 1;                // A local that is changed other than by its initializer.
     bool is_implicit : 1;                // Declared by a call, or as a builtin, and not yet by the program.
     bool is_required : 1;                // See require_definition.

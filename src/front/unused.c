@@ -49,7 +49,7 @@ static void inspect_static_function(Parser *parser, const Decl *function) {
     const char *name = function->name->text;
     bool is_provided =
         function->is_defined || function->attributes->rare->alias || function->attributes->rare->asm_name;
-    if (function->is_used && !is_provided)
+    if (function->is_evaluated && !is_provided)
         warn(parser, WARNING_CONSTRAINT, function->location, "the static function '%s' is used but never defined",
              name);
     else if (!function->is_used && !function->is_inline && !is_excused(function))

@@ -29,7 +29,12 @@ static TokenRun expanded_argument(Preprocessor *pp, const Invocation *invocation
         return raw;
     if (!argument->is_expanded) {
         uint32_t start = invocation->expanded->count;
+        // The space before an argument is no part of it, but one that follows an empty macro at its start is.
+        Token *first = &invocation->raw->items[argument->raw.start];
+        uint8_t first_flags = first->flags;
+        first->flags &= ~TOKEN_AFTER_SPACE;
         uint8_t last_space = expand_tokens(pp, raw.tokens, raw.count, invocation->expanded);
+        first->flags = first_flags;
         argument = argument_at(pp, invocation, index);
         argument->expanded = (TokenSpan){start, invocation->expanded->count - start};
         argument->is_expanded = true;
@@ -136,6 +141,11 @@ static void append_operand(Preprocessor *pp, Invocation *invocation, const Token
         stringize(pp, output, start, operand->location + invocation->shift);
 }
 
+static bool is_expanded_argument(Preprocessor *pp, const Invocation *invocation, const Token *operand) {
+    return operand->kind == TOKEN_PARAMETER && !(operand->flags & (TOKEN_PASTE_NEXT | TOKEN_STRINGIZE)) &&
+           argument_at(pp, invocation, operand->index)->has_macros;
+}
+
 // GNU C's `, ## __VA_ARGS__` pastes nothing, but drops the comma if there are no variable arguments.
 static bool is_comma_paste(const Macro *macro, const Token *operand, const Token *before) {
     return macro->is_variadic && before->kind == TOKEN_COMMA && operand->kind == TOKEN_PARAMETER &&
@@ -166,6 +176,8 @@ static uint8_t substitute_run(Preprocessor *pp, Invocation *invocation, TokenRun
         if (!follows_paste) {
             space |= operand->flags & TOKEN_AFTER_SPACE;
             if (output->count > start) {
+                if (is_expanded_argument(pp, invocation, operand))
+                    space |= output->items[start].flags & TOKEN_AFTER_SPACE;
                 output->items[start].flags = (output->items[start].flags & ~TOKEN_AFTER_SPACE) | space;
                 space = 0;
             }

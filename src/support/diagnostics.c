@@ -45,11 +45,9 @@ void diagnostics_init(Context *context) {
     WarningOptions *options = &diagnostics->options;
     options->silent = context->options.no_warnings;
     options->pedantic_errors = context->options.pedantic_errors;
+    options->is_c89 = context->options.standard < STD_C99;
     VEC_EACH (const char *, option, context->options.warning_options)
         warning_option_apply(options, *option);
-    // C89 allows implicit declarations, so there they are reported only on request.
-    if (context->options.standard < STD_C99 && !(options->groups_on & (ON_ALL | ON_IMPLICIT)))
-        options->groups_off |= ON_IMPLICIT;
     for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
         diagnostics->severities[warning] = (uint8_t)warning_severity(options, warning);
         diagnostics->ever_enabled[warning] = diagnostics->severities[warning] != SEVERITY_IGNORED;

@@ -129,11 +129,20 @@ bool warning_option_is_known(const char *option) {
     return warning_option_apply(&unused, option);
 }
 
+static unsigned groups_of(const WarningOptions *options, Warning warning) {
+    unsigned member_of = warnings[warning].groups;
+    if (!options->is_c89)
+        return member_of;
+    if (member_of & ON_IMPLICIT) // C89 allows implicit declarations.
+        return ON_IMPLICIT;
+    return member_of & NOT_IN_C89 ? member_of | ON_PEDANTIC | REQUIRED : member_of;
+}
+
 static bool is_enabled(const WarningOptions *options, Warning warning) {
     WarningChoice choice = options->enabled[warning] ? options->enabled[warning] : options->enabled[parent_of(warning)];
     if (choice != CHOICE_NONE)
         return choice == CHOICE_ON;
-    unsigned member_of = warnings[warning].groups;
+    unsigned member_of = groups_of(options, warning);
     if (member_of & options->groups_off & ON_IMPLICIT)
         return false;
     unsigned on = options->groups_on | ON_DEFAULT | (options->pedantic_errors ? ON_PEDANTIC : 0);
@@ -147,6 +156,6 @@ Severity warning_severity(const WarningOptions *options, Warning warning) {
         return options->is_error[warning] == CHOICE_ON ? SEVERITY_ERROR : SEVERITY_WARNING;
     if (warnings[warning].groups & HEURISTIC)
         return SEVERITY_WARNING;
-    bool is_required = warnings[warning].groups & REQUIRED;
+    bool is_required = groups_of(options, warning) & REQUIRED;
     return options->all_errors || (options->pedantic_errors && is_required) ? SEVERITY_ERROR : SEVERITY_WARNING;
 }

@@ -19,6 +19,8 @@ typedef enum {
     REQUIRED = 1 << 9,
     // Not a group: compilers differ on where it applies, so a plain -Werror leaves it a warning.
     HEURISTIC = 1 << 10,
+    // Not a group: in C89 it counts as ON_PEDANTIC and REQUIRED.
+    NOT_IN_C89 = 1 << 11,
 } WarningGroups;
 
 // clang-format off
@@ -37,7 +39,7 @@ typedef enum {
     X(CPP, "cpp", ON_DEFAULT) \
     X(DANGLING_ELSE, "dangling-else", ON_ALL) \
     X(DATE_TIME, "date-time", ON_REQUEST) \
-    X(DECLARATION_AFTER_STATEMENT, "declaration-after-statement", ON_REQUEST) \
+    X(DECLARATION_AFTER_STATEMENT, "declaration-after-statement", ON_REQUEST | NOT_IN_C89) \
     X(DEPRECATED_DECLARATIONS, "deprecated-declarations", ON_DEFAULT) \
     X(DISCARDED_ARRAY_QUALIFIERS, "discarded-array-qualifiers", ON_DEFAULT) \
     X(DISCARDED_QUALIFIERS, "discarded-qualifiers", ON_DEFAULT | REQUIRED) \
@@ -59,6 +61,7 @@ typedef enum {
     X(INT_TO_POINTER_CAST, "int-to-pointer-cast", ON_DEFAULT) \
     X(INVALID_NORETURN, "invalid-noreturn", ON_DEFAULT) \
     X(LOGICAL_NOT_PARENTHESES, "logical-not-parentheses", ON_ALL) \
+    X(LONG_LONG, "long-long", ON_REQUEST | NOT_IN_C89) \
     X(MAIN, "main", ON_ALL | ON_PEDANTIC) \
     X(MAYBE_UNINITIALIZED, "maybe-uninitialized", ON_ALL | ON_EXTRA | HEURISTIC) \
     X(MISSING_BRACES, "missing-braces", ON_ALL) \
@@ -102,10 +105,12 @@ typedef enum {
     X(UNUSED_VALUE, "unused-value", ON_UNUSED) \
     X(UNUSED_VARIABLE, "unused-variable", ON_UNUSED) \
     X(VARIADIC_MACROS, "variadic-macros", ON_PEDANTIC | REQUIRED) \
-    X(VLA, "vla", ON_REQUEST)
+    X(VLA, "vla", ON_REQUEST | NOT_IN_C89) \
+    X(WRITE_STRINGS, "write-strings", ON_REQUEST)
 // clang-format on
 
 // WARNING_OTHER and WARNING_CONSTRAINT are for warnings that have no option; the second for breaches of the standard.
+// WARNING_WRITE_STRINGS is never given: its option makes string literals const.
 typedef enum {
 #define X(id, name, groups) WARNING_##id,
     WARNING_TABLE(X)
@@ -123,10 +128,11 @@ typedef struct WarningOptions {
     uint8_t is_error[WARNING_COUNT]; // WarningChoice: -Werror=x and -Wno-error=x.
     uint16_t groups_on, groups_off;
     uint8_t fallthrough_level; // -Wimplicit-fallthrough=N, or zero.
-    bool all_errors;           // -Werror
-    bool pedantic_errors;      // -pedantic-errors
-    bool silent;               // -w
-    bool in_system_headers;    // -Wsystem-headers
+    bool is_c89;
+    bool all_errors;        // -Werror
+    bool pedantic_errors;   // -pedantic-errors
+    bool silent;            // -w
+    bool in_system_headers; // -Wsystem-headers
 } WarningOptions;
 
 // Applies an option without its "-W": "all", "pedantic", "no-shadow", "error", "error=format", "format=2".

@@ -14,3 +14,4 @@ int f(int n) {
     }
     return nested(s.cells[0]);
 }
+int __seg_gs *per_cpu; // error: the address space
