@@ -45,7 +45,7 @@ typedef struct {
     VEC(X86Asm) asms;   // Indexed by a MIR_ASM's immediate.
 } X86Function;
 
-void x86_select(MirFunction *function);
+void x86_select(MirFunction *mir);
 void x86_finish(MirFunction *function);
 
 // The steps of x86_finish.

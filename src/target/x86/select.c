@@ -136,7 +136,8 @@ Value x86_find_earlier(const Selector *selector, IrOp op, Value a, Value b) {
     Value value = instr_of(selector, selector->root)->previous;
     for (unsigned i = 0; value && i < TWIN_WINDOW; i++, value = instr_of(selector, value)->previous) {
         const IrInstr *instr = instr_of(selector, value);
-        if (instr->op != op || selector->values[value].is_done || selector->values[value].twin)
+        const ValueState *state = &selector->values[value];
+        if (instr->op != op || !state->uses || state->is_done || state->twin)
             continue;
         if ((instr->arg[0] == a && instr->arg[1] == b) ||
             (instr->arg[0] == b && instr->arg[1] == a && ir_op_is(op, OP_COMMUTES)))
@@ -391,32 +392,49 @@ static void consider_extending(Selector *selector, Value phi, float budget, unsi
         x86_extended(selector, phi, false, 8);
 }
 
-// Counts uses, numbers epochs and adds the phis. Returns the next epoch.
-static uint32_t survey_block(Selector *selector, Block block, uint32_t epoch) {
-    IR_EACH_INSTR (value, selector->function, block) {
-        const IrInstr *instr = instr_of(selector, value);
-        bool is_access = instr->op == IR_LOAD || instr->op == IR_STORE;
-        IR_EACH_OPERAND (operand, instr) {
-            ValueState *used = &selector->values[*operand];
-            used->uses += used->uses < 3;
-            used->escapes |= !is_access || operand != instr->arg || instr_of(selector, *operand)->block != block;
-        }
-        selector->values[value].epoch = epoch;
-        epoch += has_effect(instr);
-        if (instr->op == IR_PHI) {
-            Reg result = reg_of(selector, value);
-            Reg *arguments = mir_add_phi(selector->mir, block, result);
-            for (uint32_t i = 0; i < instr->count; i++)
-                arguments[i] = result; // Stays, for a predecessor that is never reached.
-        } else if (instr->op == IR_ZEXT && selector->optimizes) {
-            float budget = selector->wants_small ? 0 : mir_block(selector->mir, block)->frequency / 2;
-            consider_extending(selector, instr->arg[0], budget, 0);
-        } else if (instr->op == IR_CALL && selector->frame->moves_stack_pointer) {
-            ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, instr->aux));
-            x86_reserve_arguments(selector, &layout); // An alloca must know the room that all calls need.
-        }
+static void count_use(Selector *selector, Value value, bool escapes) {
+    ValueState *state = &selector->values[value];
+    state->uses += state->uses < 3;
+    state->escapes |= escapes;
+}
+
+static void survey_instruction(Selector *selector, const IrInstr *instr) {
+    bool is_access = instr->op == IR_LOAD || instr->op == IR_STORE;
+    IR_EACH_OPERAND (operand, instr)
+        count_use(selector, *operand,
+                  !is_access || operand != instr->arg || instr_of(selector, *operand)->block != instr->block);
+    if (instr->op == IR_ZEXT && selector->optimizes) {
+        float budget = selector->wants_small ? 0 : mir_block(selector->mir, instr->block)->frequency / 2;
+        consider_extending(selector, instr->arg[0], budget, 0);
+    } else if (instr->op == IR_CALL && selector->frame->moves_stack_pointer) {
+        ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, instr->aux));
+        x86_reserve_arguments(selector, &layout); // An alloca must know the room that all calls need.
     }
-    return epoch + 1;
+}
+
+// Counts uses, numbers epochs and adds the phis. Goes backward, so that a dead instruction counts as no user; a phi
+// uses its argument at the end of the predecessor. Returns the last epoch.
+static uint32_t survey_block(Selector *selector, Block block, uint32_t epoch) {
+    const IrFunction *function = selector->function;
+    VEC_EACH (IrEdge, edge, ir_block(function, block)->successors)
+        IR_EACH_PHI (phi, function, edge->block)
+            count_use(selector, instr_of(selector, phi)->list[edge->index], true);
+    for (Value value = ir_block(function, block)->last; value && op_of(selector, value) != IR_PHI;
+         value = instr_of(selector, value)->previous) {
+        const IrInstr *instr = instr_of(selector, value);
+        bool stays = has_effect(instr) || !instr->next;
+        epoch += stays;
+        selector->values[value].epoch = epoch;
+        if (stays || selector->values[value].uses)
+            survey_instruction(selector, instr);
+    }
+    IR_EACH_PHI (phi, function, block) {
+        Reg result = reg_of(selector, phi);
+        Reg *arguments = mir_add_phi(selector->mir, block, result);
+        for (uint32_t i = 0; i < instr_of(selector, phi)->count; i++)
+            arguments[i] = result; // Stays, for a predecessor that is never reached.
+    }
+    return epoch;
 }
 
 static void describe_frame(Selector *selector) {
@@ -474,9 +492,9 @@ void x86_select(MirFunction *mir) {
     if (ir_may_contain(function, IR_VA_START))
         selector.save_area = mir_add_slot(mir, SYSV_SAVED_VECTORS_END, 16);
 
-    uint32_t epoch = 1;
-    VEC_EACH (Block, block, mir->order)
-        epoch = survey_block(&selector, *block, epoch);
+    uint32_t epoch = 0;
+    for (uint32_t i = mir->order.count; i-- > 0;)
+        epoch = survey_block(&selector, mir->order.items[i], epoch);
     for (uint32_t i = mir->order.count; i-- > 0;)
         select_block(&selector, mir->order.items[i]);
     describe_frame(&selector);
