@@ -61,7 +61,7 @@ static void untangle(IrFunction *function, Value step) {
     // A branch's comparison is made at the branch, wherever it stands.
     Value condition = ir_op(function, block->last) == IR_BRANCH ? ir_instr(function, block->last)->arg[0] : NO_VALUE;
     Value previous = ir_instr(function, step)->previous;
-    if (user == block->last && condition && condition == previous) {
+    if (user == block->last && condition && condition == previous && condition != instr.arg[0]) {
         ir_move(function, step, instr.block, condition);
         user = condition;
     }
