@@ -81,6 +81,7 @@ bench:
 SEEDS ?= 1-200
 fuzz:
 	$(call prepare,fuzz)
+	tests/kernels --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
 	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
 
 abi:
