@@ -22,6 +22,18 @@ LEVELS = ["-O1", "-O2", "-O3", "-Os"]
 TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 ELEMENTS = ["unsigned char", "unsigned short", "unsigned", "unsigned long"]
 
+# Loops that start from what the one before them has left.
+SEQUELS = [
+    "do j += 2; while (j < k + 9);",
+    "while (j > -3) j--, sum += k;",
+    "for (int m = j; m < j + 3; m++) sum = sum * 5 + a[m];",
+    "for (int m = j; m + 4 <= k + 20; m += 4) sum += a[m] ^ b[m + 1];",
+    "for (int m = j; m < k; m++) a[m] = b[m];",
+    "for (int m = j; m-- > at;) a[m + 1] = a[m];",
+    "for (int m = at; m <= j; m++) sum += (triples + HALF)[m].y + a[3 * m];",
+    "for (unsigned m = k + 3; m--;) *p++ = 0;",
+]
+
 PRELUDE = """
 int printf(const char *, ...);
 typedef unsigned long word;
@@ -138,7 +150,8 @@ class Function:
         forms = [f"{place} = {value};"] * 4 + [f"{place} += {value};"] * 3 + [f"sum = sum * 3 + {value};"] * 2
         forms += [f"sum {self.chance.choice('+^|*')}= {value};", f"if ({place} > sum) sum = {place};",
                   f"best = (int){place} {self.chance.choice(['<', '>=', '=='])} best ? (int){place} : best;"]
-        forms += [f"if ({value} & 2) a[at++] = j;", f"if ({value} & 1) at = j - 9; sum += b[at--];", "sum += a[at + 1];"]
+        forms += [f"if ({value} & 2) a[at++] = j;", f"if ({value} & 1) at = j - 9; sum += b[at--];",
+                  "sum += a[at + 1];"]
         forms += ["sum += k;", "sum += 3;", "if (k) sum += 1000 / k;", "if (maybe) sum += *maybe;"]
         if depth < 2 and self.chance.random() < 0.35:
             test = self.chance.choice(["k > 2", "maybe", f"{value} & 1", f"{value} % 7 == 0", "j == 5"])
@@ -153,7 +166,7 @@ class Function:
     def definition(self) -> str:
         chance = self.chance
         body = " ".join(self.statement(0, False) for _ in range(chance.choice([0, 1, 1, 1, 1, 2, 2, 3, 5])))
-        if chance.random() < 0.1:
+        if chance.random() < 0.15:
             body = chance.choice([f"a[{self.index(False)}]", "*p"]) + " = " + chance.choice(
                 ["0", "-1", "k", f"a[{self.index(False)}]", f"b[{self.index(False)}]", "p[1]", "p[-2]"]) + ";"
         start = "start" if self.fixed_start is None else self.counter.literal(self.fixed_start)
@@ -176,6 +189,7 @@ __attribute__((noinline)) word {self.name}({pointer}a, {pointer}b, {self.counter
     int best = k, at = -2;
     word sum = 0;
     {loop}
+    {" ".join(chance.sample(SEQUELS, chance.choice([0, 0, 1, 2])))}
     return {" + ".join(["sum", "best"] + [f"(word){result} * 77" for result in results])};
 }}
 """
