@@ -23,10 +23,12 @@ static void extend_with_zeros(Arena *arena, IndexVec *vec, uint32_t count) {
     vec->count = count;
 }
 
-static void copy_instrs(Duplicator *duplicator, Block block, Block copy) {
+static void copy_instrs(Duplicator *duplicator, Block block, Block copy, bool ends_in_jump) {
     IrFunction *function = duplicator->optimizer->function;
     IR_EACH_INSTR (value, function, block) {
         IrInstr instr = *ir_instr(function, value);
+        if (ends_in_jump && !instr.next)
+            instr = (IrInstr){.op = IR_JUMP};
         if (instr.op == IR_PHI)
             instr.count = instr.aux = 0;
         if (ir_ops[instr.op].operand_count == OP_LIST)
@@ -61,13 +63,23 @@ void duplicate_blocks(Duplicator *duplicator, const Block *blocks, uint32_t coun
     Block *latest = duplicator->latest.items;
     for (uint32_t i = 0; i < count; i++) {
         copies[i] = latest[blocks[i]] = ir_add_block(function);
-        copy_instrs(duplicator, blocks[i], copies[i]);
+        copy_instrs(duplicator, blocks[i], copies[i], false);
     }
     for (uint32_t i = 0; i < count; i++)
         VEC_EACH (const IrEdge, edge, ir_block(function, blocks[i])->successors)
             add_twin_edge(function, copies[i], *edge, latest[edge->block] ? latest[edge->block] : edge->block);
     for (uint32_t i = 0; i < count; i++)
         latest[blocks[i]] = NO_BLOCK;
+}
+
+Block duplicate_toward(Duplicator *duplicator, Block block, uint32_t successor) {
+    IrFunction *function = duplicator->optimizer->function;
+    Block copy = ir_add_block(function);
+    IrEdge edge = ir_block(function, block)->successors.items[successor];
+    edge.probability = 1;
+    copy_instrs(duplicator, block, copy, true);
+    add_twin_edge(function, copy, edge, edge.block);
+    return copy;
 }
 
 void redirect_to_twin(IrFunction *function, Block from, uint32_t successor, Block twin) {

@@ -18,6 +18,8 @@ bool can_duplicate_block(const IrFunction *function, Block block);
 // Stores a copy of each block in `copies`. Edges among the blocks are copied, as are those that leave them. Nothing
 // enters the copies yet.
 void duplicate_blocks(Duplicator *duplicator, const Block *blocks, uint32_t count, Block *copies);
+// A copy of one block that leaves by one of its successors, with no test.
+Block duplicate_toward(Duplicator *duplicator, Block block, uint32_t successor);
 // Appends an edge to `twin`, with the phi operands of `model`, a successor edge to a twin of it.
 void add_twin_edge(IrFunction *function, Block from, IrEdge model, Block twin);
 // Leads a successor edge to `twin`, a copy or the original of its target, along with its phi operands.

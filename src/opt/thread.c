@@ -96,9 +96,7 @@ static void copy_path(Threader *threader, Duplicator *duplicator, Path *path) {
     Block from = path->from;
     uint32_t successor = path->entrance;
     for (uint32_t i = 0; i < path->length && ir_successor(function, from, successor) == path->blocks[i]; i++) {
-        Block copy;
-        duplicate_blocks(duplicator, &path->blocks[i], 1, &copy);
-        ir_keep_only_successor(function, copy, path->exits[i]);
+        Block copy = duplicate_toward(duplicator, path->blocks[i], path->exits[i]);
         redirect_to_twin(function, from, successor, copy);
         path->copy = i == 0 ? copy : path->copy;
         from = copy;
