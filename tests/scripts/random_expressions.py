@@ -91,7 +91,8 @@ class Generator:
         kinds = ["u64", "double", *self.random.choices(INTEGERS + FLOATS, k=self.random.randrange(2, 20))]
         self.variables = {f"v{i}": kind for i, kind in enumerate(kinds)}
         parameters = ", ".join(f"{kind} {variable}" for variable, kind in self.variables.items())
-        results = " ".join(f"mix(whole({variable} * 64));" if kind in FLOATS else f"mix({variable} ^ (i128){variable} >> 64);"
+        results = " ".join(f"mix(whole({variable} * 64));" if kind in FLOATS
+                           else f"mix({variable} ^ (i128){variable} >> 64);"
                            for variable, kind in self.variables.items())
         arguments = ", ".join(f"hash % {self.random.choice([3, 999, 2**63 - 25])} - 1L" for _ in kinds)
         return (f"__attribute__((noinline)) void {name}(int rounds, {parameters}) {{\n{self.block(8, 2)}\n{results} }}",
