@@ -93,18 +93,19 @@ packages:
 	tests/packages/run --cc $(BUILD)/hone $(PACKAGES)
 
 HOME_FOLDER = $(DESTDIR)$(PREFIX)/lib/hone
-PROGRAM = $(DESTDIR)$(PREFIX)/bin/hone
+PROGRAM_FOLDER = $(DESTDIR)$(PREFIX)/bin
 MANUAL = $(DESTDIR)$(PREFIX)/share/man/man1/hone.1
 COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/hone
 
 install: $(BUILD)/hone
-	install -D $(BUILD)/hone "$(PROGRAM)"
+	install -D $(BUILD)/hone "$(PROGRAM_FOLDER)/hone"
+	for triple in $$($(BUILD)/hone -print-targets); do ln -sf hone "$(PROGRAM_FOLDER)/$$triple-hone" || exit; done
 	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
 	install -D -m 644 packaging/hone.1 "$(MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
 
 uninstall:
-	rm -f "$(PROGRAM)" "$(MANUAL)" "$(COMPLETION)"
+	rm -f "$(PROGRAM_FOLDER)/hone" "$(PROGRAM_FOLDER)"/*-*-*-hone "$(MANUAL)" "$(COMPLETION)"
 	rm -rf "$(HOME_FOLDER)"
 
 deb:

@@ -42,12 +42,20 @@ static const char *as_operand(Build *build, const char *path) {
     return path[0] == '-' || path[0] == '@' ? path_join(build->arena, ".", path) : path;
 }
 
-// Files that are kept beside the output take their names from it if it is one unit's, and otherwise from the source.
+// The name of a by-product, as gcc forms it: x.s for `-c a.c -o x.o`, and x-a.s for `a.c -o x`.
 static const char *kept_file(const Job *job, const char *suffix) {
     const Command *command = job->build->command;
-    bool follows_output = command->output && command->stage != STAGE_LINK && !is_standard_stream(command->output) &&
-                          strncmp(command->output, "/dev/", 5) != 0;
-    return path_with_suffix(job->build->arena, follows_output ? command->output : path_base(job->source.path), suffix);
+    Arena *arena = job->build->arena;
+    const char *output = command->output;
+    if (output && (is_standard_stream(output) || strncmp(output, "/dev/", 5) == 0))
+        output = NULL;
+    const char *own = path_with_suffix(arena, path_base(job->source.path), "");
+    if (command->stage != STAGE_LINK)
+        return output ? path_with_suffix(arena, output, suffix) : arena_format(arena, "%s%s", own, suffix);
+    const char *program = output ? output : "a";
+    if (strcmp(path_base(program), own) == 0)
+        return arena_format(arena, "%s%s", program, suffix);
+    return arena_format(arena, "%s-%s%s", program, own, suffix);
 }
 
 static const char *intermediate_file(const Job *job, const char *suffix) {
@@ -84,7 +92,7 @@ static bool write_dependencies(const Job *job, const Compiled *compiled) {
     if (!path && settings->instead_of_output)
         path = job->output;
     else if (!path)
-        path = path_with_suffix(arena, command->output ? command->output : base, ".d");
+        path = command->output ? path_with_suffix(arena, command->output, ".d") : kept_file(job, ".d");
     bool output_is_target = command->output && command->stage != STAGE_PREPROCESS;
     const char *target = output_is_target ? command->output : path_with_suffix(arena, base, ".o");
 
@@ -122,6 +130,10 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
     bool succeeded = compile_unit(&context, &source, product, &compiled);
     set_running_compilation(NULL);
     close_reports(command, &reports);
+    if (!succeeded && options->hosted && !has_libc_headers(build->toolchain))
+        note_at(command->context, NO_LOCATION,
+                "the target's C library is not installed; on Debian it is the package %s",
+                debian_package(build->toolchain, PART_LIBC));
 
     const char *written = succeeded && compiled.product != product ? intermediate_file(job, ".s") : path;
     if (succeeded && command->dependencies.wanted && compiled.dependency_count && !options->preprocess.preprocessed)

@@ -6,15 +6,16 @@
 #include "driver/paths.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
+#include "target/target.h"
 
 typedef VEC(Option) OptionVec;
 
 // The row with the longest name that fits the word, or null.
-static const OptionRow *find_row(const char *word, const char **rest) {
+static const OptionRow *find_row(const Command *command, const char *word, const char **rest) {
     const OptionRow *best = NULL;
     size_t best_length = 0;
     for (const OptionRow *row = OPTION_TABLE; row->name; row++) {
-        if (!row->apply || row->name[1] != word[1])
+        if (!row->name[0] || row->name[1] != word[1] || !row_applies(command, row))
             continue;
         size_t length = strcspn(row->name, " ");
         bool may_go_on = row->form == FORM_JOINED || row->form == FORM_ARGUMENT;
@@ -32,17 +33,18 @@ static bool is_catch_all(const OptionRow *row) {
 }
 
 // Also tries -fno-x as the negative of -fx, and --x as -x.
-static Option match_option(Arena *arena, const char *word) {
+static Option match_option(const Command *command, const char *word) {
+    Arena *arena = &command->context->arena;
     Option option = {.word = word};
-    option.row = find_row(word, &option.value);
+    option.row = find_row(command, word, &option.value);
     if (option.row && !is_catch_all(option.row))
         return option;
     if (strncmp(word, "-fno-", 5) == 0 || strncmp(word, "-mno-", 5) == 0) {
-        const OptionRow *row = find_row(arena_format(arena, "-%c%s", word[1], word + 5), &option.value);
+        const OptionRow *row = find_row(command, arena_format(arena, "-%c%s", word[1], word + 5), &option.value);
         option.negated = true;
         option.row = row && (row->form == FORM_FLAG || row->apply == refuse_option) ? row : NULL;
     } else if (word[1] == '-') {
-        const OptionRow *row = find_row(word + 1, &option.value);
+        const OptionRow *row = find_row(command, word + 1, &option.value);
         option.row = row && !is_catch_all(row) ? row : NULL;
     }
     bool may_be_hint = word[1] == 'g' || word[1] == 'm';
@@ -55,11 +57,12 @@ static bool is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
-static OptionVec match_options(Context *context, StringVec words) {
+static OptionVec match_options(const Command *command, StringVec words) {
+    Context *context = command->context;
     OptionVec options = {0};
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        Option option = is_option(word) ? match_option(&context->arena, word) : (Option){.word = word};
+        Option option = is_option(word) ? match_option(command, word) : (Option){.word = word};
         bool takes_next = option.row && option.row->form >= FORM_ARGUMENT && !option.value[0];
         if (takes_next && i + 1 == words.count) {
             error_at(context, NO_LOCATION, "missing argument to '%s'", word);
@@ -123,7 +126,7 @@ static void add_input(Command *command, const char *path) {
 static void report_unknown_option(Command *command, const char *word) {
     Suggestion suggestion = {.misspelled = word};
     for (const OptionRow *row = OPTION_TABLE; row->name; row++)
-        if (row->apply && row->apply != refuse_option)
+        if (row_applies(command, row) && row->apply != refuse_option)
             suggestion_consider(&suggestion,
                                 arena_string(&command->context->arena, row->name, strcspn(row->name, " ")));
     if (suggestion.best)
@@ -169,9 +172,35 @@ static void settle(Command *command) {
         error_at(command->context, NO_LOCATION, "-MF, -MT, -MQ and -MP need -M, -MM, -MD or -MMD");
 }
 
-void parse_command(Command *command, Context *context, StringVec words) {
+// The TRIPLE of a program named TRIPLE-hone, or null.
+static const char *triple_in_name(Arena *arena, const char *program) {
+    const char *name = path_base(program);
+    const char *first = strchr(name, '-');
+    const char *last = strrchr(name, '-');
+    bool has_triple = first != last && strcmp(last, "-hone") == 0;
+    return has_triple ? arena_string(arena, name, (size_t)(last - name)) : NULL;
+}
+
+// The target comes first, because it decides which other options there are.
+static const Target *choose_target(Context *context, const char *program, StringVec words) {
+    const char *triple = triple_in_name(&context->arena, program);
+    VEC_EACH (const char *, word, words)
+        if (strncmp(*word, "--target=", 9) == 0)
+            triple = *word + 9;
+    const Target *target = find_target(triple);
+    if (target)
+        return target;
+    const char *supported = target_at(0)->triple;
+    for (unsigned i = 1; target_at(i); i++)
+        supported = arena_format(&context->arena, "%s, %s", supported, target_at(i)->triple);
+    fatal_error(context, NO_LOCATION, "target '%s' is not supported; hone has %s", triple ? triple : "of this machine",
+                supported);
+}
+
+void parse_command(Command *command, Context *context, const char *program, StringVec words) {
     *command = (Command){.context = context, .options = default_options(), .sysroot = ""};
-    OptionVec options = match_options(context, unwrap_preprocessor_options(&context->arena, words));
+    command->target = choose_target(context, program, words);
+    OptionVec options = match_options(command, unwrap_preprocessor_options(&context->arena, words));
     VEC_EACH (Option, option, options)
         if (option->row && option->row->sets_defaults)
             apply_option(command, option);

@@ -68,6 +68,7 @@ typedef enum {
     QUERY_GCC_MAJOR_VERSION,
     QUERY_GCC_FULL_VERSION,
     QUERY_MACHINE,
+    QUERY_TARGETS,
     QUERY_SEARCH_FOLDERS,
     QUERY_FILE,
     QUERY_PROGRAM,
@@ -93,7 +94,7 @@ typedef struct Command {
     StringVec assembler_options;
     LinkSettings link;
 
-    const char *triple; // Null for the host's.
+    const struct Target *target;
     const char *sysroot;
     StringVec prefixes; // -B
 
@@ -106,8 +107,9 @@ typedef struct Command {
     const char *report_files[OUTPUT_KIND_COUNT]; // Null where the default place serves.
 } Command;
 
-// `words` are the arguments after the program's name, with no response files left. Mistakes are the context's errors.
-void parse_command(Command *command, Context *context, StringVec words);
+// `program` is the name by which hone was called, which may start with a triple. `words` are the arguments, with no
+// response files left. Mistakes are the context's errors.
+void parse_command(Command *command, Context *context, const char *program, StringVec words);
 
 // Replaces each @FILE by the words in that file.
 StringVec expand_response_files(Context *context, const char *const *words, size_t count);

@@ -17,6 +17,7 @@
 enum { SIGNAL_STACK_SIZE = 64 * 1024 };
 
 typedef struct {
+    const char *name;
     const char *const *arguments;
     size_t argument_count;
     sigset_t signal_mask; // As hone's parent left it.
@@ -32,7 +33,8 @@ static bool wants_color(ColorChoice choice) {
 
 static bool obey(Context *context, const Process *process) {
     Command command;
-    parse_command(&command, context, expand_response_files(context, process->arguments, process->argument_count));
+    StringVec words = expand_response_files(context, process->arguments, process->argument_count);
+    parse_command(&command, context, process->name, words);
     if (error_count(context))
         return false;
     command.options.color = wants_color(command.color);
@@ -81,7 +83,9 @@ static void *work(void *data) {
 // The work is done on a thread because that is the portable way to a large stack. Signals go to that thread alone.
 int main(int argc, char **argv) {
     tune_allocator();
-    Process process = {.arguments = (const char *const *)argv + 1, .argument_count = (size_t)MAX(argc - 1, 0)};
+    Process process = {.name = argc ? argv[0] : "",
+                       .arguments = (const char *const *)argv + 1,
+                       .argument_count = (size_t)MAX(argc - 1, 0)};
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &process.signal_mask);

@@ -380,6 +380,33 @@ void set_pie(Command *command, const Option *option) {
     command->options.pie = !option->negated;
 }
 
+// hone's own code is the same for every variant. The assembler is told, so that inline assembly may use more.
+static void set_arm_variant(Command *command, const Option *option, const char **field) {
+    const char *extensions = option->value + strcspn(option->value, "+");
+    StringVec names = split_text(arena_of(command), extensions, '+');
+    if (strings_contain(&names, "nofp") || strings_contain(&names, "nosimd"))
+        command->options.code.general_regs_only = true;
+    bool is_default = strncmp(option->value, "native", 6) == 0 || strncmp(option->value, "generic", 7) == 0;
+    *field = is_default ? NULL : option->value;
+}
+
+void set_arm_architecture(Command *command, const Option *option) {
+    Option base = *option;
+    base.value = split_text(arena_of(command), option->value, '+').items[0];
+    check_choice(command, &base);
+    set_arm_variant(command, option, &command->options.architecture);
+}
+
+void set_arm_cpu(Command *command, const Option *option) {
+    set_arm_variant(command, option, &command->options.cpu);
+}
+
+// The first four choices are in the order of ControlFlowProtection, and the rest spell the fourth out.
+void set_branch_protection(Command *command, const Option *option) {
+    uint8_t index = chosen_index(command, option);
+    command->options.code.cf_protection = MIN(index, CF_PROTECT_FULL);
+}
+
 // Linking.
 
 static void pass_to_linker(Command *command, const char *word) {

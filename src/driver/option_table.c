@@ -1,6 +1,7 @@
 #include "driver/option_table.h"
 
 #include "driver/option_actions.h"
+#include "target/target.h"
 
 #define FIELD(member) .field = offsetof(Command, member)
 #define CALL(syntax, action) .form = FORM_##syntax, .apply = action
@@ -16,6 +17,8 @@
 #define ONLY(list) CALL(JOINED, check_choice), .choices = list
 #define IGNORED(syntax) CALL(syntax, ignore_option)
 #define REFUSED(syntax) CALL(syntax, refuse_option)
+#define X86 .processor = "x86_64"
+#define AARCH64 .processor = "aarch64"
 #define HEADING(title) \
     { "", .help = title }
 
@@ -169,18 +172,39 @@ const OptionRow OPTION_TABLE[] = {
     {"-funwind-tables", SWITCH(options.unwind_tables)},
     {"-fno-unwind-tables", IGNORED(FLAG)}, // The asynchronous ones stay.
     {"-fident", SWITCH(options.ident)},
-    {"--target= TRIPLE", STRING(JOINED, triple), .help = "The system to compile for"},
-    {"-m64", IGNORED(FLAG)},
-    {"-march=", ONLY("x86-64|native|k8|opteron|athlon64")},
-    {"-mfpmath=", ONLY("sse")},
+
+    HEADING("Target"),
+    {"--target= TRIPLE", IGNORED(JOINED), .help = "The system to compile for"}, // Read before the other options.
+    {"-mtune=", IGNORED(JOINED)},
+    {"-mgeneral-regs-only", SWITCH(options.code.general_regs_only), .help = "Use no floating-point or vector registers"},
+    {"-momit-leaf-frame-pointer", IGNORED(FLAG)},
     {"-mcmodel=", ONLY("small")},
-    {"-masm=", ONLY("att")},
-    {"-mabi=", ONLY("sysv")},
-    {"-mtls-dialect=", ONLY("gnu")},
-    {"-mred-zone", SWITCH(options.code.red_zone)},
-    {"-mgeneral-regs-only", SWITCH(options.code.general_regs_only)},
-    {"-mno-sse", SWITCH(options.code.general_regs_only)},
-    {"-mno-sse2", SWITCH(options.code.general_regs_only)},
+
+    {"-march= NAME", X86, ONLY("x86-64|native|k8|opteron|athlon64"), .help = "x86-64 or native"},
+    {"-mred-zone", X86, SWITCH(options.code.red_zone), .help = "Use the 128 bytes below the stack pointer (default)"},
+    {"-mno-sse", X86, SWITCH(options.code.general_regs_only)},
+    {"-mno-sse2", X86, SWITCH(options.code.general_regs_only)},
+    {"-mno-80387", X86, REFUSED(FLAG)},
+    {"-mfpmath=", X86, ONLY("sse")},
+    {"-masm=", X86, ONLY("att")},
+    {"-mabi=", X86, ONLY("sysv")},
+    {"-mtls-dialect=", X86, ONLY("gnu")},
+    {"-m64", X86, IGNORED(FLAG)},
+    {"-m80387", X86, IGNORED(FLAG)},
+    {"-mfxsr", X86, IGNORED(FLAG)},
+    {"-mhard-float", X86, IGNORED(FLAG)},
+    {"-mieee-fp", X86, IGNORED(FLAG)},
+    {"-msse", X86, IGNORED(FLAG)},
+    {"-msse2", X86, IGNORED(FLAG)},
+
+    {"-march= NAME[+EXTENSION]", AARCH64, CALL(JOINED, set_arm_architecture), .help = "armv8-a or later",
+     .choices = "native|armv8-a|armv8.1-a|armv8.2-a|armv8.3-a|armv8.4-a|armv8.5-a|armv8.6-a|armv8.7-a|armv8.8-a|armv9-a"},
+    {"-mcpu= NAME", AARCH64, CALL(JOINED, set_arm_cpu), .help = "The processor, for inline assembly"},
+    {"-mlittle-endian", AARCH64, IGNORED(FLAG)},
+    {"-moutline-atomics", AARCH64, IGNORED(FLAG)},
+    {"-mfix-cortex-a53-843419", AARCH64, IGNORED(FLAG)},
+    {"-mabi=", AARCH64, ONLY("lp64")},
+    {"-mtls-dialect=", AARCH64, ONLY("desc")},
 
     HEADING("Hardening"),
     {"-fstack-protector", SET(options.code.stack_protector, PROTECT_ARRAYS), .help = "Guard frames with char arrays"},
@@ -189,8 +213,11 @@ const OptionRow OPTION_TABLE[] = {
     {"-fstack-protector-all", SET(options.code.stack_protector, PROTECT_ALL), .help = "Guard all frames"},
     {"-fstack-protector-explicit", SET(options.code.stack_protector, PROTECT_EXPLICIT)},
     {"-fstack-clash-protection", SWITCH(options.code.stack_clash_protection), .help = "Touch each new page of stack"},
-    {"-fcf-protection", SET(options.code.cf_protection, CF_PROTECT_FULL), .help = "Mark indirect branch targets"},
-    {"-fcf-protection=", CHOICE(options.code.cf_protection, "none|branch|return|full")},
+    {"-fcf-protection", X86, SET(options.code.cf_protection, CF_PROTECT_FULL), .help = "Mark indirect branch targets"},
+    {"-fcf-protection=", X86, CHOICE(options.code.cf_protection, "none|branch|return|full")},
+    {"-fcf-protection=", AARCH64, ONLY("none")},
+    {"-mbranch-protection= HOW", AARCH64, CALL(JOINED, set_branch_protection),
+     .choices = "none|bti|pac-ret|standard|pac-ret+bti|bti+pac-ret", .help = "none, bti, pac-ret or standard"},
     {"-ftrivial-auto-var-init= HOW", CHOICE(options.code.auto_init, "uninitialized|zero|pattern"),
      .help = "Fill local variables: zero or pattern"},
 
@@ -248,6 +275,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-dumpversion", ASK(FLAG, QUERY_GCC_MAJOR_VERSION), .help = "The version of gcc that hone stands in for"},
     {"-dumpfullversion", ASK(FLAG, QUERY_GCC_FULL_VERSION)},
     {"-dumpmachine", ASK(FLAG, QUERY_MACHINE), .help = "The target's triple"},
+    {"-print-targets", ASK(FLAG, QUERY_TARGETS), .help = "The triples of all targets"},
     {"-print-multiarch", ASK(FLAG, QUERY_MACHINE)},
     {"-print-search-dirs", ASK(FLAG, QUERY_SEARCH_FOLDERS), .help = "Where programs and libraries are looked for"},
     {"-print-file-name= NAME", ASK(JOINED, QUERY_FILE), .help = "The path of a library or start file"},
@@ -270,6 +298,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fsanitize", REFUSED(JOINED)},
     {"-fanalyzer", REFUSED(FLAG)},
     {"-fopenmp", REFUSED(JOINED)},
+    {"-fopenmp-simd", IGNORED(FLAG)}, // Its pragmas only give leave to vectorize.
     {"-fopenacc", REFUSED(JOINED)},
     {"-coverage", REFUSED(FLAG)},
     {"-ftest-coverage", REFUSED(FLAG)},
@@ -293,7 +322,6 @@ const OptionRow OPTION_TABLE[] = {
     {"-traditional", REFUSED(JOINED)},
     {"-specs", REFUSED(JOINED)},
     {"-m", REFUSED(JOINED)}, // Instruction sets and ABIs that hone lacks; turning one off is fine.
-    {"-mno-80387", REFUSED(FLAG)},
     {0},
 };
 
@@ -322,11 +350,15 @@ static const char *const TUNING_HINTS[] = {
     "-fwhole-program", "-fworking-directory",
     "-gcolumn-info", "-gdwarf32", "-ggnu-pubnames", "-ginline-points", "-gpubnames", "-grecord-gcc-switches",
     "-gstatement-frontiers", "-gstrict-dwarf", "-gvariable-location-views", "-gz*",
-    "-m80387", "-maccumulate-outgoing-args", "-malign-stringops", "-mbranch-cost=*", "-mcld", "-mfxsr", "-mhard-float",
-    "-mieee-fp", "-minline-*", "-momit-leaf-frame-pointer", "-mprefer-*", "-mpush-args", "-msse", "-msse2",
-    "-mstringop-strategy=*", "-mtune=*", "-mvzeroupper",
+    "-maccumulate-outgoing-args", "-malign-stringops", "-mbranch-cost=*", "-mcld", "-minline-*", "-mprefer-*",
+    "-mpush-args", "-mstringop-strategy=*", "-mvzeroupper",
 };
 // clang-format on
+
+bool row_applies(const Command *command, const OptionRow *row) {
+    return row->apply &&
+           (!row->processor || strncmp(command->target->triple, row->processor, strlen(row->processor)) == 0);
+}
 
 bool is_tuning_hint(const char *word) {
     const char *rest = strncmp(word + 2, "no-", 3) == 0 ? word + 5 : word + 2;

@@ -26,15 +26,19 @@ struct OptionRow {
     const char *name; // A space may follow, and then a word that stands for the value in --help.
     uint8_t form;     // OptionForm
     OptionAction *apply;
-    uint16_t field;      // The offset in Command of what the action sets.
-    uint8_t constant;    // What it is set to, or what else the action needs to know.
-    const char *choices; // The values allowed, with | between them. The field gets the index.
-    const char *help;    // Null for a row that --help leaves out.
-    bool sets_defaults;  // Applied before all other options, which override it wherever they stand.
+    uint16_t field;        // The offset in Command of what the action sets.
+    uint8_t constant;      // What it is set to, or what else the action needs to know.
+    const char *choices;   // The values allowed, with | between them. The field gets the index.
+    const char *help;      // Null for a row that --help leaves out.
+    const char *processor; // The row is only for the targets whose triples start so. Null for all.
+    bool sets_defaults;    // Applied before all other options, which override it wherever they stand.
 };
 
 // Ends with a row that has no name.
 extern const OptionRow OPTION_TABLE[];
+
+// Whether the row is an option, rather than a heading, and one that the command's target has.
+bool row_applies(const Command *command, const OptionRow *row);
 
 // Whether an option that has no row is one of gcc's that change no program's meaning, and that hone may pass over.
 bool is_tuning_hint(const char *word);

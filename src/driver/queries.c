@@ -19,7 +19,7 @@ static void write_help_row(Arena *arena, const OptionRow *row, Buffer *out) {
     buffer_format(out, "  %-*s%s\n", HELP_COLUMN, usage, row->help);
 }
 
-static void write_help(Arena *arena, Buffer *out) {
+static void write_help(const Command *command, Buffer *out) {
     buffer_add_string(out,
                       "Usage: hone [options] file...\n"
                       "An optimizing C compiler that takes gcc's options. The files are .c, .i, .s, .S, .o, .a or\n"
@@ -27,8 +27,8 @@ static void write_help(Arena *arena, Buffer *out) {
     for (const OptionRow *row = OPTION_TABLE; row->name; row++) {
         if (!row->apply)
             buffer_format(out, "\n%s:\n", row->help);
-        else if (row->help)
-            write_help_row(arena, row, out);
+        else if (row->help && row_applies(command, row))
+            write_help_row(&command->context->arena, row, out);
     }
 }
 
@@ -73,7 +73,7 @@ static void offer_row(const Command *command, const OptionRow *row, Buffer *out)
 // The options that start with the query's subject, for a shell to complete.
 static void write_completions(const Command *command, Buffer *out) {
     for (const OptionRow *row = OPTION_TABLE; row->name; row++)
-        if (row->apply && row->apply != refuse_option)
+        if (row_applies(command, row) && row->apply != refuse_option)
             offer_row(command, row, out);
     for (unsigned i = 0; pass_name(i); i++) {
         offer(command, out, "-fno-", 5, pass_name(i));
@@ -131,7 +131,7 @@ static const char *short_answer(const Toolchain *toolchain) {
     case QUERY_LIBGCC:
         return file_path(toolchain, "libgcc.a");
     case QUERY_PROGRAM:
-        return find_program(toolchain, strcmp(subject, "ld") == 0 ? linker_name(toolchain) : subject);
+        return strcmp(subject, "ld") == 0 ? find_linker(toolchain) : find_program(toolchain, subject);
     case QUERY_MULTILIB:
         return ".;";
     case QUERY_MULTILIB_FOLDER:
@@ -147,7 +147,7 @@ void answer_query(const Toolchain *toolchain, Buffer *out) {
     const Command *command = toolchain->command;
     switch (command->query) {
     case QUERY_HELP:
-        write_help(&command->context->arena, out);
+        write_help(command, out);
         break;
     case QUERY_OPTIMIZERS:
         write_optimizers(&command->options, out);
@@ -158,11 +158,17 @@ void answer_query(const Toolchain *toolchain, Buffer *out) {
     case QUERY_COMPLETIONS:
         write_completions(command, out);
         break;
+    case QUERY_TARGETS:
+        for (unsigned i = 0; target_at(i); i++)
+            buffer_format(out, "%s\n", target_at(i)->triple);
+        break;
     case QUERY_SEARCH_FOLDERS:
         write_search_folders(toolchain, out);
         break;
     default:
-        buffer_format(out, "%s\n", short_answer(toolchain));
+        buffer_add_string(out, short_answer(toolchain));
+        if (out->size)
+            buffer_add_byte(out, '\n');
     }
 }
 

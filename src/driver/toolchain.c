@@ -12,15 +12,21 @@
 #include "driver/paths.h"
 #include "support/diagnostics.h"
 
+// Each target as Debian has it.
+typedef struct {
+    const char *triple;
+    const char *architecture;
+    const char *binutils;
+    const char *linker_option;
+} DebianPort;
+
+static const DebianPort DEBIAN_PORTS[] = {
+    {"x86_64-linux-gnu", "amd64", "binutils-x86-64-linux-gnu", NULL},
+    {"aarch64-linux-gnu", "arm64", "binutils-aarch64-linux-gnu", "--fix-cortex-a53-843419"},
+};
+
 Toolchain find_toolchain(Command *command) {
-    const Target *target = find_target(command->triple);
-    if (target)
-        return (Toolchain){command, target};
-    const char *supported = "";
-    for (unsigned i = 0; target_at(i); i++)
-        supported = arena_format(&command->context->arena, "%s %s", supported, target_at(i)->triple);
-    fatal_error(command->context, NO_LOCATION, "target '%s' is not supported; hone has:%s",
-                command->triple ? command->triple : "of this machine", supported);
+    return (Toolchain){command, command->target, command->target != find_target(NULL)};
 }
 
 static Arena *arena_of(const Toolchain *toolchain) {
@@ -85,6 +91,25 @@ static void add_target_folder(FolderList *list, const char *parent) {
     add_folder(list, path_join(arena_of(list->toolchain), parent, list->toolchain->target->triple));
 }
 
+// Where Debian's cross packages put the target's C library: /usr/TRIPLE/include and /usr/TRIPLE/lib.
+static void add_cross_folder(FolderList *list, const char *name) {
+    const Toolchain *toolchain = list->toolchain;
+    if (toolchain->is_cross)
+        add_folder(list, arena_format(arena_of(toolchain), "=/usr/%s/%s", toolchain->target->triple, name));
+}
+
+// Whether folders that name no target, such as /usr/lib, hold the target's files.
+static bool root_is_for_target(const Toolchain *toolchain) {
+    return !toolchain->is_cross || toolchain->command->sysroot[0];
+}
+
+bool has_libc_headers(const Toolchain *toolchain) {
+    const char *triple = toolchain->target->triple;
+    Arena *arena = arena_of(toolchain);
+    return root_is_for_target(toolchain) || file_exists(arena_format(arena, "/usr/%s/include/stdio.h", triple)) ||
+           file_exists(arena_format(arena, "/usr/include/%s/bits", triple));
+}
+
 static StringVec take_paths(FolderList *list) {
     StringVec paths = list->paths;
     list->paths = (StringVec){0};
@@ -100,9 +125,12 @@ void set_include_paths(const Toolchain *toolchain) {
     add_folders_of_variable(&list, "C_INCLUDE_PATH");
     if (!command->includes.no_standard) {
         add_folder(&list, own_header_folder(toolchain));
-        add_folder(&list, "=/usr/local/include");
+        add_cross_folder(&list, "include");
+        if (root_is_for_target(toolchain))
+            add_folder(&list, "=/usr/local/include");
         add_target_folder(&list, "=/usr/include");
-        add_folder(&list, "=/usr/include");
+        if (has_libc_headers(toolchain))
+            add_folder(&list, "=/usr/include");
     }
     add_folders(&list, &command->includes.after);
     options->system_paths = take_paths(&list);
@@ -147,12 +175,16 @@ StringVec library_folders(const Toolchain *toolchain) {
     const char *libgcc = command->sysroot[0] ? find_libgcc_folder(toolchain, command->sysroot) : NULL;
     if (libgcc || (libgcc = find_libgcc_folder(toolchain, "")))
         add_folder(&list, libgcc);
+    add_cross_folder(&list, "lib");
     add_target_folder(&list, "=/usr/lib");
     add_target_folder(&list, "=/lib");
-    add_folder(&list, "=/usr/lib64");
-    add_folder(&list, "=/usr/lib");
-    add_folder(&list, "=/lib");
-    add_folders_of_variable(&list, "LIBRARY_PATH");
+    if (root_is_for_target(toolchain)) {
+        add_folder(&list, "=/usr/lib64");
+        add_folder(&list, "=/usr/lib");
+        add_folder(&list, "=/lib");
+    }
+    if (!toolchain->is_cross)
+        add_folders_of_variable(&list, "LIBRARY_PATH");
     return list.paths;
 }
 
@@ -174,11 +206,33 @@ const char *find_program(const Toolchain *toolchain, const char *name) {
             if (access(paths[i], X_OK) == 0)
                 return paths[i];
     }
-    return name;
+    bool serves_all_targets = strcmp(name, "ld.lld") == 0 || strcmp(name, "ld.mold") == 0;
+    return toolchain->is_cross && !serves_all_targets ? arena_format(arena, "%s-%s", toolchain->target->triple, name)
+                                                      : name;
 }
 
-const char *linker_name(const Toolchain *toolchain) {
+const char *find_linker(const Toolchain *toolchain) {
     Arena *arena = arena_of(toolchain);
     uint8_t linker = toolchain->command->link.linker;
-    return linker ? arena_format(arena, "ld.%s", split_text(arena, LINKER_NAMES, '|').items[linker]) : "ld";
+    const char *kind = split_text(arena, LINKER_NAMES, '|').items[linker];
+    return find_program(toolchain, arena_format(arena, "ld%s%s", linker ? "." : "", kind));
+}
+
+static const DebianPort *debian_port(const Toolchain *toolchain) {
+    for (size_t i = 0; i < COUNT_OF(DEBIAN_PORTS); i++)
+        if (strcmp(DEBIAN_PORTS[i].triple, toolchain->target->triple) == 0)
+            return &DEBIAN_PORTS[i];
+    internal_error(toolchain->command->context, "%s has no row in DEBIAN_PORTS", toolchain->target->triple);
+}
+
+const char *customary_linker_option(const Toolchain *toolchain) {
+    return debian_port(toolchain)->linker_option;
+}
+
+const char *debian_package(const Toolchain *toolchain, ToolchainPart part) {
+    const DebianPort *port = debian_port(toolchain);
+    if (part == PART_BINUTILS)
+        return toolchain->is_cross ? port->binutils : "binutils";
+    const char *name = part == PART_LIBC ? "libc6-dev" : "libgcc-12-dev";
+    return toolchain->is_cross ? arena_format(arena_of(toolchain), "%s-%s-cross", name, port->architecture) : name;
 }

@@ -39,7 +39,7 @@ static void add_all(Invocation *invocation, const char *prefix, const StringVec 
 
 static Invocation begin_invocation(const Toolchain *toolchain, const char *program) {
     Invocation invocation = {toolchain, toolchain->command, &toolchain->command->context->arena, {0}, {0}};
-    add(&invocation, find_program(toolchain, program));
+    add(&invocation, program);
     return invocation;
 }
 
@@ -55,11 +55,15 @@ static void write_word(Buffer *line, const char *word) {
     buffer_add_string(line, is_plain ? "" : "\"");
 }
 
-static bool spawn_and_wait(Context *context, const char **words) {
+static bool spawn_and_wait(const Toolchain *toolchain, const char **words) {
+    Context *context = toolchain->command->context;
     pid_t process;
     int error = posix_spawnp(&process, words[0], NULL, NULL, (char *const *)words, environ);
     if (error) {
         error_at(context, NO_LOCATION, "cannot run '%s': %s", words[0], strerror(error));
+        if (error == ENOENT && !toolchain->command->link.linker)
+            note_at(context, NO_LOCATION, "on Debian it is in the package %s",
+                    debian_package(toolchain, PART_BINUTILS));
         return false;
     }
     set_running_tool(process);
@@ -98,7 +102,7 @@ static bool run(Invocation *invocation, const char *output) {
     add(invocation, NULL);
 
     begin_output(output);
-    bool succeeded = spawn_and_wait(context, invocation->words.items);
+    bool succeeded = spawn_and_wait(invocation->toolchain, invocation->words.items);
     end_output(succeeded);
     return succeeded;
 }
@@ -112,9 +116,13 @@ static void add_debug_options(Invocation *as) {
 
 bool run_assembler(const Toolchain *toolchain, const char *source, const char *object, bool is_handwritten) {
     const Command *command = toolchain->command;
-    Invocation as = begin_invocation(toolchain, "as");
+    Invocation as = begin_invocation(toolchain, find_program(toolchain, "as"));
     add(&as, toolchain->target->tools.assembler_option);
     add(&as, "--noexecstack");
+    if (command->options.cpu)
+        add(&as, arena_format(as.arena, "-mcpu=%s", command->options.cpu));
+    if (command->options.architecture)
+        add(&as, arena_format(as.arena, "-march=%s", command->options.architecture));
     if (command->options.no_warnings)
         add(&as, "-W");
     if (is_handwritten && command->options.debug_level)
@@ -153,11 +161,11 @@ static const LinkRecipe *choose_recipe(const LinkSettings *link) {
     return link->kind == LINK_PIE ? &PIE : &FIXED_ADDRESS;
 }
 
-static void add_start_file(Invocation *ld, const char *name, const char *package) {
+static void add_start_file(Invocation *ld, const char *name, ToolchainPart part) {
     const char *path = find_in_folders(ld->arena, &ld->library_folders, name);
     if (!path)
         fatal_error(ld->command->context, NO_LOCATION, "cannot find '%s'; on Debian it is in the package %s", name,
-                    package);
+                    debian_package(ld->toolchain, part));
     add(ld, path);
 }
 
@@ -188,6 +196,8 @@ static void add_linker_options(Invocation *ld, const LinkRecipe *recipe) {
     if (!command->link.relocatable) {
         add_pair(ld, "--build-id", "--eh-frame-hdr");
         add_pair(ld, "--hash-style=gnu", "--as-needed");
+        if (customary_linker_option(ld->toolchain))
+            add(ld, customary_linker_option(ld->toolchain));
     }
     for (const char *const *option = recipe->options; *option; option++)
         add(ld, *option);
@@ -205,15 +215,15 @@ bool run_linker(const Toolchain *toolchain, const StringVec *inputs, const char 
     const Command *command = toolchain->command;
     const LinkRecipe *recipe = choose_recipe(&command->link);
     bool has_start_files = recipe->begin_file && !command->link.no_start_files;
-    Invocation ld = begin_invocation(toolchain, linker_name(toolchain));
+    Invocation ld = begin_invocation(toolchain, find_linker(toolchain));
     ld.library_folders = library_folders(toolchain);
     add_linker_options(&ld, recipe);
     add_pair(&ld, "-o", output);
     if (has_start_files) {
         if (recipe->entry_file)
-            add_start_file(&ld, recipe->entry_file, "libc6-dev");
-        add_start_file(&ld, "crti.o", "libc6-dev");
-        add_start_file(&ld, recipe->begin_file, "libgcc-N-dev");
+            add_start_file(&ld, recipe->entry_file, PART_LIBC);
+        add_start_file(&ld, "crti.o", PART_LIBC);
+        add_start_file(&ld, recipe->begin_file, PART_LIBGCC);
     }
     add_all(&ld, "", inputs);
     if (!command->link.relocatable && !command->link.no_default_libraries)
@@ -221,9 +231,9 @@ bool run_linker(const Toolchain *toolchain, const StringVec *inputs, const char 
     if (has_start_files) {
         // It turns on flush-to-zero for the whole process, which is not a library's to decide.
         if (command->options.fast_math && recipe->entry_file)
-            add_start_file(&ld, "crtfastmath.o", "libgcc-N-dev");
-        add_start_file(&ld, recipe->end_file, "libgcc-N-dev");
-        add_start_file(&ld, "crtn.o", "libc6-dev");
+            add_start_file(&ld, "crtfastmath.o", PART_LIBGCC);
+        add_start_file(&ld, recipe->end_file, PART_LIBGCC);
+        add_start_file(&ld, "crtn.o", PART_LIBC);
     }
     return run(&ld, output);
 }

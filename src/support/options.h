@@ -108,6 +108,9 @@ typedef struct Options {
     bool exceptions;     // Cleanups run during unwinding.
     bool pthread;        // _REENTRANT
 
+    // As -march= and -mcpu= give them, where the target has variants; null by default.
+    const char *architecture, *cpu;
+
     // Symbols and sections.
     uint8_t pic_level; // 0, 1 or 2: __PIC__.
     bool pie;          // With a pic_level: the code is for an executable, so its definitions cannot be replaced.

@@ -1,6 +1,7 @@
 """One test file with one compiler: reading its directives, and running commands for it."""
 import difflib
 import os
+import platform
 import re
 import shlex
 import signal
@@ -54,10 +55,29 @@ def expect_lines(expected: list[str], actual: list[str], title: str) -> None:
         raise Failure("\n".join([title, *difflib.unified_diff(expected, actual, "expected", "actual", lineterm="")]))
 
 
+@dataclass(frozen=True)
+class Target:
+    triple: str
+
+    @property
+    def processor(self) -> str:
+        return self.triple.partition("-")[0]
+
+    def tool(self, name: str) -> str:
+        return name if self == HOST else f"{self.triple}-{name}"
+
+    def run_command(self, program: Path) -> Command:
+        return [program] if self == HOST else [f"qemu-{self.processor}", "-L", f"/usr/{self.triple}", program]
+
+
+HOST = Target(f"{platform.machine()}-linux-gnu")
+
+
 @dataclass
 class Case:
     file: Path
     compiler: Path
+    target: Target
     levels: list[str]
     scratch: Path
 
@@ -74,9 +94,13 @@ class Case:
     def flags(self) -> list[str]:
         return [word for _, line in self.directives("flags") for word in shlex.split(line)]
 
+    @property
+    def hone(self) -> Command:
+        return [self.compiler, f"--target={self.target.triple}"]
+
     def compile_command(self, *options: str | Path) -> Command:
         """To be run in the test's folder. The test's own flags come last, so that they win."""
-        return [self.compiler, "-fverify", *options, self.file.name, *self.flags]
+        return [*self.hone, "-fverify", *options, self.file.name, *self.flags]
 
     def compile(self, *options: str | Path) -> str:
         return succeed(self.compile_command(*options), self.file.parent)

@@ -25,12 +25,12 @@ def check_program_at(case: Case, level: str) -> None:
     key = (case.file, hashlib.sha256(direct.read_bytes() + text.read_bytes()).digest())
     if key in passed_programs:
         return
-    succeed([case.compiler, direct, "-o", program, *case.flags, "-lm", "-pthread"], case.file.parent)
-    printed = succeed([program], case.scratch)
+    succeed([*case.hone, direct, "-o", program, *case.flags, "-lm", "-pthread"], case.file.parent)
+    printed = succeed(case.target.run_command(program), case.scratch)
     if (expected := case.file.with_suffix(".out")).exists():
         expect_lines(expected.read_text(errors="replace").split("\n"), printed.split("\n"), "wrong output")
-    succeed(["as", text, "-o", assembled], case.file.parent)
-    expect_same_object(assembled, direct)
+    succeed([case.target.tool("as"), text, "-o", assembled], case.file.parent)
+    expect_same_object(assembled, direct, case.target)
     passed_programs.add(key)
 
 
@@ -156,13 +156,14 @@ class Kind:
     folder: str
     suffixes: tuple[str, ...]
     check: Check
+    for_each_target: bool = False
 
 
 # The slow kinds come first, so that no core idles at the end.
 KINDS = [
     Kind("scripts", (".sh", ".py"), check_script),
     Kind("unit", (".c",), check_unit),
-    Kind("programs", (".c",), check_program),
+    Kind("programs", (".c",), check_program, for_each_target=True),
     Kind("diagnostics", (".c",), check_diagnostics),
     Kind("preprocess", (".c", ".S"), check_preprocessed),
     Kind("codegen", (".c", ".ir"), check_instructions),

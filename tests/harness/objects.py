@@ -6,7 +6,7 @@ import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from .case import expect_lines, succeed
+from .case import Target, expect_lines, succeed
 
 SHT_SYMTAB, SHT_RELA, SHT_NOBITS = 2, 4, 8
 SHF_ALLOC = 2
@@ -89,13 +89,14 @@ class ObjectFile:
         return lines
 
 
-def disassembly(path: Path) -> list[str]:
-    return [line.partition(":")[2] for line in succeed(["objdump", "-d", path], path.parent).splitlines()[3:]]
+def disassembly(path: Path, target: Target) -> list[str]:
+    listing = succeed([target.tool("objdump"), "-d", path], path.parent)
+    return [line.partition(":")[2] for line in listing.splitlines()[3:]]
 
 
-def expect_same_object(assembled: Path, direct: Path) -> None:
+def expect_same_object(assembled: Path, direct: Path, target: Target) -> None:
     expected, actual = ObjectFile(assembled).describe(), ObjectFile(direct).describe()
     if expected != actual:
         title = "-S then as (expected) and -c (actual) differ"
-        expect_lines(disassembly(assembled), disassembly(direct), title)
+        expect_lines(disassembly(assembled, target), disassembly(direct, target), title)
         expect_lines(expected, actual, title)

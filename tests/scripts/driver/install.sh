@@ -8,10 +8,10 @@ build=$(dirname "$HONE")
 make -s -C "$ROOT" -o "$build/hone" BUILD="$build" install DESTDIR="$PWD/staged" PREFIX=/opt/hone
 mv staged moved
 prints "^$PWD/moved/opt/hone/lib/hone/include$" moved/opt/hone/bin/hone -print-file-name=include
-moved/opt/hone/bin/hone -O2 "$ROOT/examples/hello.c" -o hello
+moved/opt/hone/bin/x86_64-linux-gnu-hone -O2 "$ROOT/examples/hello.c" -o hello
 equal 'Hello, world!' "$(./hello)"
 make -s -C "$ROOT" uninstall DESTDIR="$PWD/moved" PREFIX=/opt/hone
-equal '' "$(find moved -type f)"
+equal '' "$(find moved ! -type d)"
 
 make -s -C "$ROOT" -o "$build/hone" BUILD="$build" install DESTDIR="$PWD/tree" PREFIX=/usr
 "$ROOT/packaging/make-deb" tree .

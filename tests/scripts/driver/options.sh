@@ -20,6 +20,9 @@ prints 'valid for C\+\+ but not for C' "$HONE" -std=c++17 -fno-rtti -c empty.c
 refuses "did you mean '-fwrapv'" "$HONE" -fwarpv -c empty.c
 refuses "missing argument to '-o'" "$HONE" empty.c -o
 refuses 'x86_64-linux-gnu' "$HONE" --target=sparc-sun-solaris -c empty.c
+"$HONE" --target=x86_64-pc-linux-gnu -c empty.c
+ln -s "$HONE" mips-linux-gnu-hone
+refuses "'mips-linux-gnu' is not supported" ./mips-linux-gnu-hone -c empty.c
 refuses 'no pass' "$HONE" -fdump-ir=nothing -c empty.c
 refuses 'is not C' "$HONE" -c empty.cpp
 

@@ -39,6 +39,7 @@ refuses '-E or -x' "$HONE" -c -
 
 mkdir kept
 (cd kept && "$HONE" -save-temps -c ../answer.c && files_are answer.i answer.s answer.o)
+(cd kept && rm ./* && "$HONE" -save-temps ../answer.c ../main.c -o main && files_are main{,-answer}.{i,s,o} main)
 
 printf '%s\n' '-DGREETING="\"two words\""' '@inner' > arguments
 echo "-E -P 'a b.c'" > inner
