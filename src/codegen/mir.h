@@ -88,11 +88,12 @@ typedef enum {
 
     MIR_ASM, // Has a list of operands. `immediate` is the target's.
     // Call-frame information, made by `finish`. The register is operand 0, the number `immediate`.
-    MIR_CFI_DEF_CFA,  // The frame's address is now the register plus the number.
-    MIR_CFI_OFFSET,   // The register is saved at the frame's address plus the number.
-    MIR_CFI_RESTORE,  // The register holds the caller's value again.
-    MIR_CFI_REMEMBER, // Pushes all of these rules,
-    MIR_CFI_RECALL,   // and pops them.
+    MIR_CFI_DEF_CFA,   // The frame's address is now the register plus the number.
+    MIR_CFI_OFFSET,    // The register is saved at the frame's address plus the number.
+    MIR_CFI_RESTORE,   // The register holds the caller's value again.
+    MIR_CFI_NEGATE_RA, // The return address is now signed if it was not, or the reverse.
+    MIR_CFI_REMEMBER,  // Pushes all of these rules,
+    MIR_CFI_RECALL,    // and pops them.
     MIR_FIRST_TARGET_OP,
 } MirOp;
 
