@@ -91,7 +91,7 @@ static bool start_group(Reducer *reducer, Address *first) {
             has_one_anchor &= have_same_anchor(&other->linear, &first->linear);
         }
     }
-    if (!is_frequent(reducer, uses) || reducer->new_counters == MOST_NEW_COUNTERS || opt_for_size(loop->optimizer))
+    if (!is_frequent(reducer, uses) || reducer->new_counters == MOST_NEW_COUNTERS)
         return false;
     IrBuilder builder = preheader_builder(loop);
     Value start = build_first_offset(&builder, &first->linear);
@@ -141,7 +141,7 @@ static bool reduce_loop(Reducer *reducer) {
 // In an outer loop the saving is slight, and the register is better left to the inner one.
 bool reduce_addresses(Optimizer *optimizer) {
     LoopVec loops = find_loops(optimizer);
-    if (!loops.count)
+    if (!loops.count || opt_for_size(optimizer))
         return false;
     Reducer reducer = {.function = optimizer->function, .frequencies = opt_frequencies(optimizer)};
     reducer.known_values = optimizer->function->instr_count;

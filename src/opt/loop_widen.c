@@ -128,7 +128,7 @@ static Map list_extensions(Optimizer *optimizer, const IrLoops *nest) {
 
 bool widen_counters(Optimizer *optimizer) {
     LoopVec loops = find_loops(optimizer);
-    if (!loops.count)
+    if (!loops.count || opt_for_size(optimizer))
         return false;
     Map lists = list_extensions(optimizer, loops.items[0].nest);
     Map truncated = {0};
