@@ -8,6 +8,7 @@
 #include "codegen/layout.h"
 #include "codegen/legalize.h"
 #include "codegen/regalloc/regalloc.h"
+#include "codegen/schedule.h"
 #include "codegen/shrink_wrap.h"
 #include "codegen/unoptimized.h"
 #include "ir/frequency.h"
@@ -106,6 +107,10 @@ static void generate_well(MirFunction *function) {
     duplicate_branches(function);
     align_loops(function);
     lay_out_frame(function);
+    if (function->ir->options.level >= function->target->scheduling_level) {
+        phase_enter(function->context, "schedule");
+        schedule_blocks(function);
+    }
 }
 
 static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries summaries, Arena *arena) {

@@ -11,6 +11,13 @@ typedef struct {
     uint8_t size; // The bytes that a copy or a spill keeps; a power of two.
 } RegisterClass;
 
+typedef struct {
+    uint8_t latency; // The cycles until its results can be used.
+    bool reads_flags, writes_flags;
+    bool loads, stores;
+    bool is_barrier; // Nothing moves across it. A terminator is one.
+} MirTraits;
+
 typedef struct MachineTarget {
     const RegisterClass *classes;
     const char *const *register_names;
@@ -18,6 +25,8 @@ typedef struct MachineTarget {
     uint8_t class_count;
     RegSet callee_saved;
     uint8_t loop_alignment_log2;
+    uint8_t issue_width;      // The instructions that start in a cycle.
+    uint8_t scheduling_level; // From which scheduling pays for its time.
 
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);
@@ -25,8 +34,8 @@ typedef struct MachineTarget {
     // leaves it as it is. For a tied definition, the use that follows is replaced too. The remaining operands may
     // change places but not roles. Never asked of a shared operation, or of an instruction that has an address.
     bool (*fold_memory)(MirInstr *instr, unsigned operand, MirAddress address, unsigned size);
-    // Whether a block could be cut in two before this instruction, after allocation: no flags are live there.
-    bool (*can_start_block)(const MirInstr *instr);
+    // Tells what an allocated instruction does beside reading and writing its registers.
+    MirTraits (*describe)(const MirInstr *instr);
     // Follows allocation and layout. Adds prologue and epilogues, turns slots into offsets from a register and the
     // shared operations into the target's, leaves out jumps to the next block, and applies peepholes. May add blocks.
     void (*finish)(MirFunction *function);

@@ -81,6 +81,16 @@ static bool gains_by_sharing(const Merger *merger, const MirBlock *block, uint32
     return saved >= SHORTEST_TAIL && block->frequency < FREQUENT;
 }
 
+// The flags may not be live from one block to another.
+static bool needs_flags(const MirFunction *function, const MirBlock *block, uint32_t length) {
+    while (length--) {
+        MirTraits traits = function->target->describe(instr_from_end(block, length));
+        if (traits.reads_flags || traits.writes_flags)
+            return traits.reads_flags;
+    }
+    return false;
+}
+
 static Block copy_tail(Merger *merger, Block from, uint32_t length) {
     MirFunction *function = merger->function;
     Block number = mir_add_block(function);
@@ -119,8 +129,8 @@ static uint32_t share_tail(Merger *merger, uint64_t *blocks, uint32_t count, uin
         if (!*best || block->frequency > mir_block(function, *best)->frequency)
             *best = (Block)blocks[i];
     }
-    const MirInstr *first = instr_from_end(mir_block(function, (Block)blocks[0]), length - 1);
-    if (willing < 2 || !function->target->can_start_block(first))
+
+    if (willing < 2 || needs_flags(function, mir_block(function, (Block)blocks[0]), length))
         return count;
     if (!tail)
         tail = copy_tail(merger, hottest, length);

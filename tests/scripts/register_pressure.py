@@ -88,7 +88,7 @@ def main() -> None:
     Path("pressure.c").write_text(program())
     expected = output_at("-O0")
     assert expected.count(b"\n") == 14 * FUNCTIONS
-    for level in ["-O1", "-O2", "-Os"]:
+    for level in ["-O1", "-O2", "-O3", "-Os"]:
         assert output_at(level) == expected, level
 
 

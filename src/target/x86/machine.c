@@ -69,16 +69,6 @@ static bool fold_memory(MirInstr *instr, unsigned operand, MirAddress address, u
     return true;
 }
 
-static bool can_start_block(const MirInstr *instr) {
-    for (; instr->op < MIR_JUMP || instr->op > MIR_UNREACHABLE; instr++) {
-        if (x86_instructions[instr->op].properties & X86_READS_FLAGS)
-            return false;
-        if (x86_writes_flags(instr))
-            return true;
-    }
-    return instr->op != MIR_BRANCH;
-}
-
 static const char *op_name(unsigned op) {
     return x86_instructions[op].mnemonic;
 }
@@ -90,9 +80,11 @@ const MachineTarget x86_64_machine = {
     .class_count = COUNT_OF(classes),
     .callee_saved = X86_CALLEE_SAVED,
     .loop_alignment_log2 = 4,
+    .issue_width = 4,
+    .scheduling_level = 3,
     .select = x86_select,
     .fold_memory = fold_memory,
-    .can_start_block = can_start_block,
+    .describe = x86_describe,
     .finish = x86_finish,
     .write_function = x86_write_function,
     .can_assemble = x86_can_assemble,

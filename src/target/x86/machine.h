@@ -1,6 +1,7 @@
 // What the steps of x86 code generation share: selection, then allocation (src/codegen), then finishing.
 #pragma once
 
+#include "codegen/machine.h"
 #include "target/x86/instructions.h"
 #include "target/x86/registers.h"
 
@@ -46,6 +47,7 @@ typedef struct {
 } X86Function;
 
 void x86_select(MirFunction *mir);
+MirTraits x86_describe(const MirInstr *instr);
 void x86_finish(MirFunction *function);
 
 // The steps of x86_finish.
