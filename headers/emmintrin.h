@@ -9,7 +9,6 @@ typedef double __m128d_u __attribute__((__vector_size__(16), __may_alias__, __al
 typedef long long __m128i __attribute__((__vector_size__(16), __may_alias__));
 typedef long long __m128i_u __attribute__((__vector_size__(16), __may_alias__, __aligned__(1)));
 typedef double __v2df __attribute__((__vector_size__(16)));
-typedef long long __v2di __attribute__((__vector_size__(16)));
 typedef unsigned long long __v2du __attribute__((__vector_size__(16)));
 typedef int __v4si __attribute__((__vector_size__(16)));
 typedef unsigned __v4su __attribute__((__vector_size__(16)));
@@ -281,6 +280,13 @@ __INTRINSIC __m128i _mm_set1_epi8(char __e) {
 
 __INTRINSIC __m128i _mm_setzero_si128(void) {
     return (__m128i)_mm_setzero_ps();
+}
+
+__SSE_TO_PAIR(cvtpd, cvtpd2dq, __m128d)
+__SSE_TO_PAIR(cvttpd, cvttpd2dq, __m128d)
+
+__INTRINSIC __m128d _mm_cvtpi32_pd(__m64 __a) {
+    return _mm_set_pd(__a[1], __a[0]);
 }
 
 __INTRINSIC __m64 _mm_movepi64_pi64(__m128i __a) {

@@ -1,23 +1,16 @@
-/* SSE: vectors of four floats. The MMX forms, which compute in __m64, are not provided.
+/* SSE: vectors of four floats.
    An intrinsic is C where that says the same, and otherwise its instruction. */
 #ifndef _XMMINTRIN_H_INCLUDED
 #define _XMMINTRIN_H_INCLUDED
 
-#ifndef __SSE__
-#error "<xmmintrin.h> needs an x86 target with SSE"
-#endif
-
+#include <mmintrin.h>
 #if __STDC_HOSTED__
 #include <mm_malloc.h>
 #endif
 
-typedef int __m64 __attribute__((__vector_size__(8), __may_alias__));
 typedef float __m128 __attribute__((__vector_size__(16), __may_alias__));
 typedef float __m128_u __attribute__((__vector_size__(16), __may_alias__, __aligned__(1)));
 typedef float __v4sf __attribute__((__vector_size__(16)));
-
-/* Not static, so that inline functions with external linkage may use them. */
-#define __INTRINSIC extern __inline__ __attribute__((__gnu_inline__, __always_inline__, __artificial__))
 
 /* The object of this type at any address. */
 #define __UNALIGNED(type, address) \
@@ -232,6 +225,41 @@ __INTRINSIC void _mm_storer_ps(float *__p, __m128 __a) {
     }
 __SSE_HALF(l, pi, movlps, __m128, __m64)
 __SSE_HALF(h, pi, movhps, __m128, __m64)
+
+/* Conversions of MMX vectors */
+
+#define __SSE_TO_PAIR(name, instruction, type) \
+    __INTRINSIC __m64 _mm_##name##_pi32(type __a) { \
+        __v2di __wide; \
+        __asm__(#instruction " %1, %0" : "=x"(__wide) : "x"(__a)); \
+        return (__m64)__wide[0]; \
+    }
+__SSE_TO_PAIR(cvtps, cvtps2dq, __m128)
+__SSE_TO_PAIR(cvttps, cvttps2dq, __m128)
+
+__INTRINSIC __m128 _mm_cvtpi32_ps(__m128 __a, __m64 __b) {
+    return _mm_set_ps(__a[3], __a[2], (float)__b[1], (float)__b[0]);
+}
+
+__INTRINSIC __m128 _mm_cvtpi32x2_ps(__m64 __a, __m64 __b) {
+    return _mm_set_ps((float)__b[1], (float)__b[0], (float)__a[1], (float)__a[0]);
+}
+
+#define __SSE_FROM_NARROW(name, type, element) \
+    __INTRINSIC __m128 _mm_cvt##name##_ps(__m64 __a) { \
+        type __e = (type)__a; \
+        return _mm_set_ps((element)__e[3], (element)__e[2], (element)__e[1], (element)__e[0]); \
+    }
+__SSE_FROM_NARROW(pi16, __v4hi, short)
+__SSE_FROM_NARROW(pu16, __v4hi, unsigned short)
+__SSE_FROM_NARROW(pi8, __v8qi, signed char)
+__SSE_FROM_NARROW(pu8, __v8qi, unsigned char)
+
+__INTRINSIC __m64 _mm_cvtps_pi16(__m128 __a) {
+    return _mm_packs_pi32(_mm_cvtps_pi32(__a), _mm_cvtps_pi32(_mm_movehl_ps(__a, __a)));
+}
+
+#define _mm_cvtps_pi8(a) _mm_packs_pi16(_mm_cvtps_pi16(a), _mm_setzero_si64())
 
 /* Caches and ordering */
 

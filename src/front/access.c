@@ -18,7 +18,7 @@ static void report_implicit_function(Parser *parser, const Name *name, Location 
         report(parser, location, "hone has no builtin function '%s'", name->text);
     else if (warning_enabled(parser->context, warning, location))
         warn(parser, warning, location, "implicit declaration of function '%s'%s", name->text,
-             name->builtin ? "" : did_you_mean(parser, suggest_name(parser, name, false)));
+             advise_on_name(parser, name, false));
 }
 
 static Decl *declare_implicitly(Parser *parser, Name *name, Location location) {
@@ -40,8 +40,7 @@ static Decl *declare_implicitly(Parser *parser, Name *name, Location location) {
 }
 
 static Expr *reject_undeclared(Parser *parser, Name *name, Location location) {
-    report(parser, location, "use of undeclared identifier '%s'%s", name->text,
-           did_you_mean(parser, suggest_name(parser, name, false)));
+    report(parser, location, "use of undeclared identifier '%s'%s", name->text, advise_on_name(parser, name, false));
     Decl *decl = new_decl(parser, DECL_STATIC, name, basic_type(parser, TYPE_ERROR), location);
     decl->is_implicit = true;
     bind_at_file_scope(parser, decl);

@@ -1,6 +1,8 @@
 // Function definitions (C17 6.9.1), with prototypes or in the old style.
 #include "front/syntax.h"
 
+#include "support/sources.h"
+
 // ---- Old-style parameters ----
 
 static void declare_old_style_parameter(Parser *parser, ParameterList *list, Decl *decl) {
@@ -167,6 +169,9 @@ void parse_function_definition(Parser *parser, const Specifiers *specifiers, Dec
     if (parser->function) {
         report(parser, declarator->location, "'%s' is a nested function, which hone does not support",
                declarator->name->text);
+        if (source_position(parser->context, specifiers->location).column == 1)
+            add_note(parser, current_function(parser)->decl->location, "or does '%s' lack a closing '}'?",
+                     current_function(parser)->decl->name->text);
         if (!lookup_in_scope(parser, declarator->name))
             bind(parser, declarator->name,
                  new_decl(parser, DECL_STATIC, declarator->name, basic_type(parser, TYPE_ERROR), declarator->location));

@@ -272,6 +272,11 @@ const char *did_you_mean(Parser *parser, const char *suggestion);
 // quote_type for this parser.
 const char *quoted(Parser *parser, const Type *type);
 
+// ---- library_headers.c ----
+
+// The end of a message about an undeclared name: the header that it needs, a similar name, or nothing.
+const char *advise_on_name(Parser *parser, const Name *name, bool wants_type);
+
 // ---- scope.c ----
 
 static inline Decl *lookup(const Name *name) {

@@ -209,12 +209,11 @@ bool at_unknown_type_name(Parser *parser) {
 Type *reject_unknown_type(Parser *parser) {
     Name *name = parser->token.name;
     Location location = parser->token.location;
-    const char *suggestion = suggest_name(parser, name, true);
     if (name->tag)
         report(parser, location, "unknown type name '%s'; did you mean %s?", name->text,
                quoted(parser, name->tag->type));
     else
-        report(parser, location, "unknown type name '%s'%s", name->text, did_you_mean(parser, suggestion));
+        report(parser, location, "unknown type name '%s'%s", name->text, advise_on_name(parser, name, true));
     Decl *decl = new_decl(parser, DECL_TYPEDEF, name, basic_type(parser, TYPE_ERROR), location);
     decl->is_implicit = true;
     bind_at_file_scope(parser, decl);

@@ -212,6 +212,9 @@ static void skip_to_boundary(Parser *parser, uint32_t depth, uint32_t semicolons
         depth += (kind == TOKEN_LEFT_BRACE) - (kind == TOKEN_RIGHT_BRACE);
         if (depth != 0)
             continue;
+        // The head of a `for` has evidently ended, although it lacks a semicolon.
+        if (kind == TOKEN_RIGHT_PAREN && (is_word(&parser->token) || at(parser, TOKEN_LEFT_BRACE)))
+            semicolons = 0;
         bool continues = at(parser, KEYWORD_ELSE);
         if (kind == TOKEN_SEMICOLON && semicolons)
             semicolons--;
