@@ -90,7 +90,7 @@ abi:
 
 packages:
 	$(call prepare,packages)
-	tests/packages/run --cc $(BUILD)/hone $(PACKAGES)
+	tests/packages/compare --cc $(BUILD)/hone $(PACKAGES)
 
 HOME_FOLDER = $(DESTDIR)$(PREFIX)/lib/hone
 PROGRAM_FOLDER = $(DESTDIR)$(PREFIX)/bin
