@@ -65,9 +65,14 @@ Value ir_binary_int(IrBuilder *builder, IrOp op, Value a, int64_t b) {
     return ir_binary(builder, op, a, ir_int(function, type, b));
 }
 
-Value ir_compare(IrBuilder *builder, IrCondition condition, Value a, Value b) {
+Value ir_compare_flagged(IrBuilder *builder, IrCondition condition, unsigned flags, Value a, Value b) {
     IrOp op = ir_is_float(ir_type_of(builder->function, a)) ? IR_FCMP : IR_CMP;
-    return ir_build(builder, (IrInstr){.op = op, .type = IR_TRUTH, .arg = {a, b}, .aux = condition});
+    return ir_build(builder,
+                    (IrInstr){.op = op, .type = IR_TRUTH, .flags = (uint16_t)flags, .arg = {a, b}, .aux = condition});
+}
+
+Value ir_compare(IrBuilder *builder, IrCondition condition, Value a, Value b) {
+    return ir_compare_flagged(builder, condition, 0, a, b);
 }
 
 Value ir_compare_int(IrBuilder *builder, IrCondition condition, Value a, int64_t b) {

@@ -42,6 +42,7 @@ Value ir_binary_flagged(IrBuilder *builder, IrOp op, unsigned flags, Value a, Va
 Value ir_binary_int(IrBuilder *builder, IrOp op, Value a, int64_t b);
 // IR_CMP or IR_FCMP, as the operands' type asks.
 Value ir_compare(IrBuilder *builder, IrCondition condition, Value a, Value b);
+Value ir_compare_flagged(IrBuilder *builder, IrCondition condition, unsigned flags, Value a, Value b);
 Value ir_compare_int(IrBuilder *builder, IrCondition condition, Value a, int64_t b);
 Value ir_select(IrBuilder *builder, Value condition, Value if_true, Value if_false);
 // Gives `a` itself if it has the type already.

@@ -157,7 +157,8 @@ const FoldRule fold_or[] = {
 static Value invert_comparison(const Fold *fold) {
     if (fold->right.constant != 1)
         return NO_VALUE;
-    return ir_compare(fold->builder, ir_invert_condition(fold->left.op, fold->left.aux), fold->left.a, fold->left.b);
+    return ir_compare_flagged(fold->builder, ir_invert_condition(fold->left.op, fold->left.aux), fold->left.flags,
+                              fold->left.a, fold->left.b);
 }
 
 // (x ^ y) ^ x => y

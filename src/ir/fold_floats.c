@@ -133,7 +133,7 @@ static Value compare_narrowly(const Fold *fold) {
     IrType type = ir_type_of(fold->function, fold->left.a);
     Value other =
         type != IR_F16 && type < fold->left.type ? narrowed(fold->function, fold->right.value, type) : NO_VALUE;
-    return other ? ir_compare(fold->builder, fold->condition, fold->left.a, other) : NO_VALUE;
+    return other ? ir_compare_flagged(fold->builder, fold->condition, fold->flags, fold->left.a, other) : NO_VALUE;
 }
 
 // Strikes the outcomes that cannot occur from the condition, which may leave none or all.

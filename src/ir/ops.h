@@ -210,6 +210,8 @@ enum {
     IR_EXACT = 1 << 2,
     // IR_ZEXT: the operand is not negative, so this is a sign extension too.
     IR_NONNEGATIVE = 1 << 3,
+    // IR_FCMP: a NaN raises the invalid exception, as with C's < and unlike with isless.
+    IR_SIGNALS = 1 << 4,
     // Memory accesses and IR_FENCE.
     IR_ORDERING_MASK = 7, // An IrOrdering.
     IR_VOLATILE = 1 << 3,

@@ -87,11 +87,9 @@ void ir_set_symbol_bits(IrSymbol *symbol, uint32_t bits) {
 }
 
 const IrWord *ir_flag_words(IrOp op) {
-    static const IrWord arithmetic[] = {FLAG("nsw", IR_NO_SIGNED_WRAP),
-                                        FLAG("nuw", IR_NO_UNSIGNED_WRAP),
-                                        FLAG("exact", IR_EXACT),
-                                        FLAG("nonnegative", IR_NONNEGATIVE),
-                                        {0}};
+    static const IrWord arithmetic[] = {
+        FLAG("nsw", IR_NO_SIGNED_WRAP), FLAG("nuw", IR_NO_UNSIGNED_WRAP),    FLAG("exact", IR_EXACT),
+        FLAG("signals", IR_SIGNALS),    FLAG("nonnegative", IR_NONNEGATIVE), {0}};
     static const IrWord memory[] = {
         {"relaxed", IR_ORDERING_MASK, IR_RELAXED},
         {"acquire", IR_ORDERING_MASK, IR_ACQUIRE},

@@ -89,6 +89,8 @@ static Value compare(Lowering *lowering, ExprKind kind, Operand left, Operand ri
         [EXPR_LESS_EQUAL] = IR_LE, [EXPR_GREATER] = IR_GT,   [EXPR_GREATER_EQUAL] = IR_GE,
     };
     IrCondition condition = conditions[kind];
+    if (is_floating(left.type) && kind >= EXPR_LESS)
+        return ir_compare_flagged(&lowering->builder, condition, IR_SIGNALS, left.value, right.value);
     if (is_floating(left.type))
         condition |= kind == EXPR_NOT_EQUAL ? IR_UNORDERED : 0;
     else if (left.type->is_unsigned && kind >= EXPR_LESS)

@@ -82,8 +82,8 @@ static bool stores_pair_up(const IrFunction *function, Value first, Value second
 
 static bool is_float_extreme(const IrFunction *function, Value condition, Value a, Value b) {
     const IrInstr *test = ir_instr(function, condition);
-    return test->op == IR_FCMP && (test->aux == IR_LT || test->aux == IR_GT) && ir_type_of(function, a) <= IR_F64 &&
-           chooses_operand(function, condition, a, b);
+    return test->op == IR_FCMP && (test->flags & IR_SIGNALS) && (test->aux == IR_LT || test->aux == IR_GT) &&
+           ir_type_of(function, a) <= IR_F64 && chooses_operand(function, condition, a, b);
 }
 
 static uint32_t select_cost(const IrFunction *function, Value condition, Value a, Value b) {

@@ -30,10 +30,11 @@ unsigned x86_emit_float_comparison(Selector *selector, Value comparison) {
     if (type == IR_F80) {
         x86_x87_push(selector, b);
         x86_x87_push(selector, a);
-        emit(selector, make(X86_FUCOMIP, 0))->immediate = 1;
+        emit(selector, make(instr->flags & IR_SIGNALS ? X86_FCOMIP : X86_FUCOMIP, 0))->immediate = 1;
         x86_x87_pop(selector, NO_VALUE);
     } else {
-        MirInstr compare = make(scalar_opcode(X86_UCOMISS, type), ir_type_size(type));
+        MirInstr compare =
+            make(scalar_opcode(instr->flags & IR_SIGNALS ? X86_COMISS : X86_UCOMISS, type), ir_type_size(type));
         compare.operands[0] = mir_use(reg_of(selector, a));
         x86_set_source(selector, &compare, 1, b, selector->values[comparison].uses == 1 ? ALLOW_MEMORY : 0);
         emit(selector, compare);
@@ -91,8 +92,11 @@ void x86_select_sse_choice(Selector *selector, const IrInstr *instr, Reg result)
     const IrInstr *comparison = instr_of(selector, instr->arg[0]);
     bool is_inverted = comparison->aux & IR_UNORDERED;
     IrCondition condition = is_inverted ? ir_invert_condition(IR_FCMP, comparison->aux) : comparison->aux;
+    // SSE's own "less" always signals.
+    bool would_signal = condition != IR_EQ && condition != IR_ORDERED && !(comparison->flags & IR_SIGNALS) &&
+                        selector->function->options.trapping_math;
     if (comparison->op != IR_FCMP || type_of(selector, comparison->arg[0]) != instr->type || condition == IR_NE ||
-        !condition) {
+        !condition || would_signal) {
         select_choice_as_integers(selector, instr, result);
         return;
     }
