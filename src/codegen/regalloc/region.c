@@ -15,6 +15,8 @@ static const float WITHIN_REACH = 1.5F;
 // A region that leaves no more than this share of the cost is not worth trying to beat.
 static const float GOOD_ENOUGH = 0.05F;
 
+// Of a copy between registers, beside a load or a store.
+static const float COPY_COST = 0.4F;
 // A region must cost no more than this share of the best alternative.
 static const float WORTHWHILE = 0.95F;
 
@@ -136,14 +138,29 @@ static inline void add_step(const Chart *chart, CutGraph *graph, Link step, bool
         cut_charge_inside(graph, step.to, cut_cost(step.weight));
 }
 
+// The physical register that the use copies from or to, if any.
+static RegSet partner_of(const Use *use) {
+    return use->flags & USE_HAS_PARTNER && use->partner < FIRST_VIRTUAL ? reg_bit(use->partner) : 0;
+}
+
+static void add_use(CutGraph *graph, uint32_t node, const Point *point, Reg reg) {
+    RegSet partner = partner_of(point->use);
+    if (point->taken & reg_bit(reg)) {
+        // If it is this very copy that takes the register, the value is most likely still there.
+        graph->cost += cut_cost(partner == reg_bit(reg) ? COPY_COST * point->use->cost : point->use->cost);
+        return;
+    }
+    cut_charge_outside(graph, node, cut_cost(point->use->cost));
+    if (partner & ~reg_bit(reg))
+        cut_charge_inside(graph, node, cut_cost(COPY_COST * point->use->cost));
+}
+
 static CutGraph make_graph(const Chart *chart, Reg reg) {
     CutGraph graph = cut_graph(chart->arena, chart->points.count, chart->points.count + chart->links.count);
     for (uint32_t i = 0; i < chart->points.count; i++) {
         const Point *point = &chart->points.items[i];
-        if (point->use && point->taken & reg_bit(reg))
-            graph.cost += cut_cost(point->use->cost);
-        else if (point->use)
-            cut_charge_outside(&graph, i, cut_cost(point->use->cost));
+        if (point->use)
+            add_use(&graph, i, point, reg);
         if (point->follows)
             add_step(chart, &graph, (Link){i - 1, i, point->weight}, point->taken_before & reg_bit(reg), reg);
     }
@@ -184,8 +201,12 @@ static void weigh_obstacles(const Chart *chart, RegSet choices, float *obstacles
     VEC_EACH (const Point, point, chart->points) {
         if (point->follows)
             add_obstacle(obstacles, (point[-1].taken | point->taken_before) & ~point->taken & choices, point->weight);
-        if (point->use)
-            add_obstacle(obstacles, point->taken & choices, point->use->cost);
+        if (!point->use)
+            continue;
+        RegSet partner = partner_of(point->use);
+        add_obstacle(obstacles, point->taken & ~partner & choices, point->use->cost);
+        if (partner)
+            add_obstacle(obstacles, ~point->taken & ~partner & choices, COPY_COST * point->use->cost);
     }
     VEC_EACH (Link, link, chart->links)
         add_obstacle(obstacles, points[link->from].taken & ~points[link->to].taken & choices, link->weight);

@@ -4,8 +4,9 @@ void report(void);
 int slow(int *, int);
 
 // function: quick_return
+// check-not: mov\w %[re][ds]i, %[re][dc]x
 // check: \sret
-// check: push
+// check: push|%rsp
 // check: call slow
 int quick_return(int *p, int n) {
     if (__builtin_expect(*p != 0, 1))
