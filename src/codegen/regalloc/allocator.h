@@ -31,6 +31,11 @@ typedef struct {
     uint32_t phi; // At a block's start: which of its phis writes.
 } Use;
 
+// The physical register that the use copies from or to, if any.
+static inline RegSet physical_partner(const Use *use) {
+    return use->flags & USE_HAS_PARTNER && use->partner < FIRST_VIRTUAL ? reg_bit(use->partner) : 0;
+}
+
 typedef struct Bundle Bundle;
 typedef struct Range Range;
 
@@ -117,6 +122,7 @@ typedef struct {
     float *block_weights;   // By rank: the cost of one instruction there.
     double *time_before;    // By rank: the summed weight of the positions before the block.
     double *calls_before;   // By instruction number: the summed weight of the calls before it.
+    SegmentVec frameless;   // The blocks with no frame.
     Virtual *virtuals;
     VEC(Affinity) affinities;
     Bundle *bundles;
@@ -220,6 +226,8 @@ Reg best_register(const Allocator *allocator, const Range *range, RegSet choices
 
 // split.c: replaces a range that found no register by pieces.
 void split_range(Allocator *allocator, Range *range);
+// Gives the blocks with no frame a piece of their own, if the range lies both in those and in others.
+bool split_at_frame(Allocator *allocator, Range *range);
 Place slot_of(Allocator *allocator, Bundle *bundle);
 
 typedef struct {

@@ -263,8 +263,20 @@ static bool is_worth_a_save(Allocator *allocator, const Range *range) {
     return true;
 }
 
+// Those that the range is copied from or to.
+static RegSet physical_partners(const Range *range) {
+    RegSet partners = 0;
+    for (const Use *use = range->uses; use < range->uses + range->use_count; use++)
+        partners |= physical_partner(use);
+    return partners;
+}
+
 static void place_range(Allocator *allocator, Range *range) {
     RegSet free = free_registers(&allocator->busy, range, range->bundle->members);
+    // On the quick ways through the function, a parameter should stay where it arrived.
+    RegSet home = allocator->frameless.count && range->use_count ? physical_partner(range->uses) : 0;
+    if (!(home ? free & home : free) && split_at_frame(allocator, range))
+        return;
     if (free & ~allocator->unsaved || (free && is_worth_a_save(allocator, range)))
         give_register(allocator, range, best_register(allocator, range, free));
     else if (free || !evict_for(allocator, range))
@@ -276,13 +288,6 @@ static void place_waiting(Allocator *allocator) {
         place_range(allocator, pop_first(allocator->waiting.items, &allocator->waiting.count, is_longer));
 }
 
-static bool wants_physical_register(const Range *range) {
-    for (const Use *use = range->uses; use < range->uses + range->use_count; use++)
-        if (use->flags & USE_HAS_PARTNER && use->partner < FIRST_VIRTUAL)
-            return true;
-    return false;
-}
-
 // Ranges that cross blocks go by length. Those within one go by position, which colors intervals perfectly. In both
 // groups, the ones that have a register in mind are first.
 static void place_bundles(Allocator *allocator) {
@@ -292,7 +297,7 @@ static void place_bundles(Allocator *allocator) {
         measure_range(allocator, range);
         Position from = range->segments[0].from;
         bool is_local = is_within_block(allocator, range);
-        uint32_t group = 2 * is_local + !wants_physical_register(range);
+        uint32_t group = 2 * is_local + !physical_partners(range);
         keys[i] = pair_key(group << 30 | (is_local ? from : allocator->busy.size - range->length), i);
     }
     sort_keys(keys, allocator->bundle_count, allocator->arena);

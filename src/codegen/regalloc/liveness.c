@@ -172,6 +172,8 @@ static void scan_block(Scan *scan, uint32_t rank) {
     at += 2;
     allocator->calls_before[at / 2] = scan->calls;
     scan_phi_arguments(scan, block, at);
+    if (!block->has_frame)
+        VEC_PUSH(allocator->arena, allocator->frameless, (Segment){scan->block_start, at});
     fill_in_fixed(scan, block, at);
 }
 

@@ -138,13 +138,8 @@ static inline void add_step(const Chart *chart, CutGraph *graph, Link step, bool
         cut_charge_inside(graph, step.to, cut_cost(step.weight));
 }
 
-// The physical register that the use copies from or to, if any.
-static RegSet partner_of(const Use *use) {
-    return use->flags & USE_HAS_PARTNER && use->partner < FIRST_VIRTUAL ? reg_bit(use->partner) : 0;
-}
-
 static void add_use(CutGraph *graph, uint32_t node, const Point *point, Reg reg) {
-    RegSet partner = partner_of(point->use);
+    RegSet partner = physical_partner(point->use);
     if (point->taken & reg_bit(reg)) {
         // If it is this very copy that takes the register, the value is most likely still there.
         graph->cost += cut_cost(partner == reg_bit(reg) ? COPY_COST * point->use->cost : point->use->cost);
@@ -203,7 +198,7 @@ static void weigh_obstacles(const Chart *chart, RegSet choices, float *obstacles
             add_obstacle(obstacles, (point[-1].taken | point->taken_before) & ~point->taken & choices, point->weight);
         if (!point->use)
             continue;
-        RegSet partner = partner_of(point->use);
+        RegSet partner = physical_partner(point->use);
         add_obstacle(obstacles, point->taken & ~partner & choices, point->use->cost);
         if (partner)
             add_obstacle(obstacles, ~point->taken & ~partner & choices, COPY_COST * point->use->cost);

@@ -52,7 +52,9 @@ static void clip(Arena *arena, const Range *range, uint32_t *next, Segment windo
         ++*next;
     for (uint32_t i = *next; i < range->segment_count && range->segments[i].from < window.to; i++) {
         Segment part = {MAX(range->segments[i].from, window.from), MIN(range->segments[i].to, window.to)};
-        if (part.from < part.to)
+        if (out->count && VEC_LAST(*out).to == part.from)
+            VEC_LAST(*out).to = part.to;
+        else if (part.from < part.to)
             VEC_PUSH(arena, *out, part);
     }
 }
@@ -90,6 +92,22 @@ static void split_off_region(Allocator *allocator, Range *range, Region region) 
     range->splits++;
     give_register(allocator, new_piece(allocator, range, region.part, false), region.reg);
     enqueue_what_lies_outside(allocator, range, region.part.segments);
+}
+
+bool split_at_frame(Allocator *allocator, Range *range) {
+    SegmentVec windows = allocator->frameless;
+    if (!windows.count || range->bundle->is_split || range->bundle->constant ||
+        block_of_rank(allocator, rank_at(allocator, range->segments[0].from))->has_frame)
+        return false;
+    Range *piece = carve(allocator, range, windows.items, windows.count);
+    if (!piece || piece->length == range->length) {
+        range->bundle->pieces = NULL;
+        return false;
+    }
+    range->bundle->is_split = true;
+    enqueue_range(allocator, piece);
+    enqueue_what_lies_outside(allocator, range, windows);
+    return true;
 }
 
 // The outermost loop around the use that does not hold the whole range, or most of a long one.
