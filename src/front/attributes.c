@@ -284,7 +284,7 @@ static const AttributeRow attribute_rows[] = {
     {"externally_visible", NO_FLAG, NULL},
     {"fallthrough", ATTRIBUTE_FALLTHROUGH, NULL},
     {"flatten", ATTRIBUTE_FLATTEN, NULL},
-    {"force_align_arg_pointer", NO_FLAG, NULL},
+    {"force_align_arg_pointer", ATTRIBUTE_REALIGNS_STACK, NULL},
     {"format", NO_FLAG, take_format},
     {"format_arg", NO_FLAG, take_format_arg},
     {"function_return", NO_FLAG, take_default_choice},
@@ -492,7 +492,23 @@ void parse_attribute_specifier(Parser *parser, AttributeList *list) {
     expect(parser, close);
 }
 
+static bool has_in_any_form(const Attributes *attributes, const AttributeRow *row) {
+    if (row->flag < UNADVERTISED)
+        return has_attribute(attributes, row->flag);
+    const RareAttributes *rare = attributes->rare;
+    return (row->take == take_aligned && attributes->align) || (row->take == take_nonnull && attributes->nonnull) ||
+           (row->take == take_malloc && has_attribute(attributes, ATTRIBUTE_MALLOC)) ||
+           (row->take == take_section && rare->section) || (row->take == take_alias && rare->alias) ||
+           (row->take == take_format && rare->format_kind) || (row->take == take_alloc_size && rare->alloc_size[0]) ||
+           (row->take == take_cleanup && rare->cleanup);
+}
+
 bool parse_attribute_test(Parser *parser, const Attributes *attributes) {
+    const AttributeRow *row = is_word(&parser->token) ? find_gnu_row(parser->token.name) : NULL;
+    if (row && peek(parser)->kind != TOKEN_LEFT_PAREN) {
+        advance(parser);
+        return has_in_any_form(attributes, row);
+    }
     AttributeList list = empty_attributes();
     parse_gnu_attribute(parser, &list);
     const Attributes *asked = &list.values;

@@ -168,6 +168,8 @@ static void declare_local(const Declaration *declaration) {
         check_register_name(declaration, decl);
     if (UNLIKELY(decl->attributes->rare->section))
         reject(declaration, "is a local, and cannot be put in a section");
+    if (UNLIKELY(has_attribute(decl->attributes, ATTRIBUTE_WEAK)))
+        reject(declaration, "is a local, and cannot be weak");
     Stmt *stmt = new_stmt(parser, STMT_DECLARATION, decl->location);
     stmt->decl = decl;
     append_stmt(declaration->out, stmt);

@@ -11,7 +11,8 @@ typedef struct Derivation {
     Location location;
     struct Derivation *next;
     union {
-        Expr *length; // May be null.
+        uint32_t align; // Of a pointer, by an attribute after its `*`; or 0.
+        Expr *length;   // May be null.
         struct {
             Signature signature;
             ParameterList *parameters;
@@ -206,7 +207,10 @@ static Derivation *parse_derivations(Parser *parser, DeclarationPlace place, Dec
     enter_nesting(parser);
     if (accept(parser, TOKEN_STAR)) {
         list = new_derivation(parser, TYPE_POINTER, NULL);
+        // Of the attributes here, `aligned` stays with this pointer; the others pass to what is declared.
+        SWAP(uint32_t, list->align, declarator->attributes.values.align);
         list->qualifiers = parse_qualifiers(parser, &declarator->attributes);
+        SWAP(uint32_t, list->align, declarator->attributes.values.align);
         list->next = parse_derivations(parser, place, declarator);
     } else {
         list = parse_innermost(parser, place, declarator);
@@ -224,6 +228,17 @@ static Derivation *parse_derivations(Parser *parser, DeclarationPlace place, Dec
 }
 
 // ---- Applying them ----
+
+static Type *derive_pointer(Parser *parser, Type *target, const Derivation *pointer) {
+    Type *type = pointer_to(&parser->types, target);
+    if (UNLIKELY(pointer->align)) {
+        AttributeList attributes = empty_attributes();
+        attributes.values.align = pointer->align;
+        attributes.location = pointer->location;
+        type = attributed_type(parser, type, &attributes, NULL);
+    }
+    return qualified_type(&parser->types, type, pointer->qualifiers);
+}
 
 // `length` is null for [*].
 static Type *derive_variable_array(Parser *parser, Type *element, Expr *length, Location location) {
@@ -326,7 +341,7 @@ void parse_declarator(Parser *parser, DeclarationPlace place, const Specifiers *
         else if (is_error_type(type))
             continue;
         else if (step->kind == TYPE_POINTER)
-            type = qualified_type(&parser->types, pointer_to(&parser->types, type), step->qualifiers);
+            type = derive_pointer(parser, type, step);
         else
             type = derive_array(parser, type, step, place);
     }

@@ -63,15 +63,24 @@ static uint32_t label_block(const FlowBuilder *builder, const Label *label) {
 static void walk_value(FlowBuilder *builder, const Expr *expr);
 static void walk_statement(FlowBuilder *builder, const Stmt *statement);
 
-static void note_overrun(FlowBuilder *builder, const Expr *element) {
-    const Expr *array = element->left, *index = element->right;
+// Programs use a last member as a flexible one if it has one element or none, or is reached through a pointer.
+static bool has_firm_length(const Expr *array) {
     const Type *type = array->type;
-    if (index->kind != EXPR_INTEGER || !is_array(type) || !type->is_complete || type->has_variable_size ||
+    if (!is_array(type) || !type->is_complete || type->has_variable_size || !type->length)
+        return false;
+    if (array->kind != EXPR_MEMBER)
+        return array->kind == EXPR_STRING || enclosing_variable(array);
+    const Type *holder = array->left->type;
+    const Member *last = &holder->record->members[holder->record->member_count - 1];
+    return (holder->kind == TYPE_STRUCT && array->member != last) || (type->length > 1 && enclosing_variable(array));
+}
+
+static void note_overrun(FlowBuilder *builder, const Expr *element) {
+    const Expr *index = element->right;
+    if (index->kind != EXPR_INTEGER || (!index->bits.high && index->bits.low < element->left->type->length) ||
         builder->may_be_dead || builder->may_have_left || builder->ignoring_reads || builder->taking_address)
         return;
-    // A member that is reached through a pointer, or has one element or none, may stand for a flexible one.
-    if ((index->bits.high || index->bits.low >= type->length) && type->length > (array->kind == EXPR_MEMBER) &&
-        enclosing_variable(array))
+    if (has_firm_length(element->left))
         VEC_PUSH(builder->arena, builder->graph.overruns, (FlowOverrun){builder->block, element});
 }
 

@@ -345,6 +345,14 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->cf_protection &= ~CF_PROTECT_BRANCH;
 }
 
+// A frame is aligned afresh, whatever its caller did, if it holds something that needs more than the ABI promises.
+static void force_realignment(Lowering *lowering) {
+    IrFunction *function = lowering->builder.function;
+    IrSlot slot = {.size = 1, .alignment = 2 * lowering->context->target->layout.biggest_alignment};
+    Value address = ir_slot_address(function, ir_add_slot(function, slot), 0);
+    ir_load(&lowering->builder, IR_I8, address, 0, 0, IR_VOLATILE);
+}
+
 void lower_function(Lowering *lowering, const Function *tree) {
     IrSymbol *symbol = symbol_for(lowering, tree->decl);
     if (!claim_symbol(lowering, tree->decl, symbol))
@@ -363,6 +371,8 @@ void lower_function(Lowering *lowering, const Function *tree) {
     lowering->builder = ir_builder_at_end(function, ENTRY_BLOCK, tree->decl->location);
     lowering->body.dead_block = ir_add_block(function);
 
+    if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
+        force_realignment(lowering);
     receive_parameters(lowering);
     lower_statement(lowering, tree->body);
     lowering->builder.location = function->end_location;

@@ -17,6 +17,14 @@ int plain(int choice) {
     return packet.tail[2] + sizeof cells[9];
 }
 
+struct message {
+    int head[2], tail[2];
+};
+
+int through_pointer(const struct message *message) {
+    return message->head[2] + message->tail[2]; // warning: index 2
+}
+
 int *end(void) {
     return &(cells[COUNT]);
 }
