@@ -78,6 +78,10 @@ typedef struct {
 static float edge_value(const MirFunction *function, const Link *links, Block from, uint32_t successor) {
     const MirBlock *block = mir_block(function, from);
     IrEdge edge = block->successors.items[successor];
+    // For size, every jump counts alike, and keeping the source's order keeps the rest short.
+    if (function->ir->options.goal == GOAL_SIZE)
+        return 1.0F + 2 * (mir_terminator(block)->op == MIR_JUMP) +
+               (links[edge.block].position == links[from].position + 1);
     if (mir_terminator(block)->op == MIR_JUMP)
         return block->frequency * JUMP_BONUS;
     if (links[edge.block].position <= links[from].position)
@@ -91,6 +95,8 @@ static float edge_value(const MirFunction *function, const Link *links, Block fr
 }
 
 void find_cold_blocks(MirFunction *function) {
+    if (function->ir->options.goal == GOAL_SIZE)
+        return;
     // By block: the frequency of the hottest one that is not cold and leads there.
     float *leads = NEW_ARRAY(function->arena, float, function->blocks.count);
     leads[ENTRY_BLOCK] = 1;

@@ -77,7 +77,7 @@ static bool gains_by_sharing(const Merger *merger, const MirBlock *block, uint32
                                                  !merger->is_likely[block - function->blocks.items]))
         return true;
     if (function->ir->options.goal == GOAL_SIZE || block->is_cold)
-        return saved > !block->successors.count;
+        return saved > 0;
     return saved >= SHORTEST_TAIL && block->frequency < FREQUENT;
 }
 
@@ -98,7 +98,7 @@ static Block copy_tail(Merger *merger, Block from, uint32_t length) {
     const MirBlock *source = mir_block(function, from);
     tail->successors = source->successors;
     tail->has_frame = source->has_frame;
-    tail->is_cold = true;
+    tail->is_cold = source->is_cold;
     mir_emit_all(function, instr_from_end(source, length - 1), length);
     mir_close_block(function, tail);
     merger->inserted[number] = merger->inserted[from];

@@ -186,7 +186,7 @@ static inline float loop_entries(const Allocator *allocator, const IrLoop *loop)
 
 // Even an instruction that never runs costs its bytes.
 static inline float weight_of_frequency(const Allocator *allocator, float frequency) {
-    return allocator->function->ir->options.goal == GOAL_SIZE ? 1 + MIN(frequency, 64) / 32 : frequency + 1.0F / 64;
+    return allocator->function->ir->options.goal == GOAL_SIZE ? 1 + MIN(frequency, 64) / 512 : frequency + 1.0F / 64;
 }
 
 // The cost of a move on the edge from a predecessor.

@@ -42,7 +42,8 @@ static const IrLoop *loop_to_hoist_from(const Allocator *allocator, Block block)
     const MirFunction *function = allocator->function;
     const IrLoop *loop = allocator->loops->innermost[block];
     float frequency = mir_block(function, block)->frequency;
-    bool pays = loop && frequency >= HOIST_PER_ENTRY * loop_entries(allocator, loop) &&
+    bool pays = loop && function->ir->options.goal != GOAL_SIZE &&
+                frequency >= HOIST_PER_ENTRY * loop_entries(allocator, loop) &&
                 frequency >= HOIST_PER_ITERATION * mir_block(function, loop->header)->frequency;
     return pays ? loop : NULL;
 }

@@ -15,6 +15,8 @@ enum { LONG_RANGE = 1000 };
 static const float CONVINCING_REGION = 0.4F;
 // A piece for a loop must save this many times the cost of entering and leaving the loop.
 static const float LOOP_PIECE_GAIN = 3.0F;
+// It must also be worth the bytes of this many moves, as a loop may have several exits.
+enum { LOOP_PIECE_MOVES = 4 };
 
 Place slot_of(Allocator *allocator, Bundle *bundle) {
     if (bundle->slot)
@@ -143,7 +145,8 @@ static HotLoops find_hot_loops(Allocator *allocator, const Range *range) {
         float cost = 0;
         for (; use < end && use->at < span.to; use++)
             cost += use->cost;
-        if (cost > LOOP_PIECE_GAIN * weight_of_frequency(allocator, loop_entries(allocator, loop))) {
+        if (cost > LOOP_PIECE_GAIN * weight_of_frequency(allocator, loop_entries(allocator, loop)) +
+                       LOOP_PIECE_MOVES * weight_of_frequency(allocator, 0)) {
             VEC_PUSH(allocator->arena, hot.windows, span);
             hot.cost += cost;
         }
