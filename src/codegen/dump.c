@@ -25,6 +25,7 @@ static const char *const shared_op_names[MIR_FIRST_TARGET_OP] = {
     [MIR_CFI_DEF_CFA] = "cfi_def_cfa",
     [MIR_CFI_OFFSET] = "cfi_offset",
     [MIR_CFI_RESTORE] = "cfi_restore",
+    [MIR_CFI_NEGATE_RA] = "cfi_negate_ra",
     [MIR_CFI_REMEMBER] = "cfi_remember",
     [MIR_CFI_RECALL] = "cfi_recall",
 };

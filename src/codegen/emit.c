@@ -3,6 +3,7 @@
 #include "codegen/emit.h"
 
 #include "support/context.h"
+#include "support/names.h"
 #include "support/sources.h"
 
 // Aligning a block pays only if it is cheap: no more padding than this many eighths of the alignment.
@@ -35,6 +36,9 @@ static void add_frame_rule(Walk *walk, const MirInstr *instr) {
     case MIR_CFI_RESTORE:
         rule.kind = FRAME_RESTORED;
         break;
+    case MIR_CFI_NEGATE_RA:
+        rule.kind = FRAME_SIGNING_CHANGES;
+        break;
     case MIR_CFI_REMEMBER:
         rule.kind = FRAME_REMEMBER;
         VEC_PUSH(walk->emitter.function->arena, walk->remembered, walk->frame);
@@ -57,6 +61,25 @@ static void show_source_line(Walk *walk, Location location) {
     text += strspn(text, " \t");
     buffer_format(writer->out, "\t%s %.*s:%u: %.*s\n", writer->format->comment, (int)strcspn(position.path, "\n"),
                   position.path, position.line, (int)strcspn(text, "\n"), text);
+}
+
+void emitter_print_anchor(Emitter *emitter, MirAddress address) {
+    if (address.kind == MIR_AT_BLOCK)
+        object_print_label(emitter->writer, block_label(address.anchor));
+    else
+        object_print_symbol(emitter->writer, emitter_symbol(emitter, address));
+}
+
+// An address that was a slot's keeps one more than its number as the anchor.
+void emitter_print_variable_name(Emitter *emitter, MirAddress address) {
+    ObjectWriter *writer = emitter->writer;
+    const IrFunction *function = emitter->function->ir;
+    if (!writer->context->options.verbose_asm || address.kind != MIR_AT_REGISTERS || address.anchor == 0 ||
+        address.anchor > function->slots.count)
+        return;
+    const Name *name = function->slots.items[address.anchor - 1].name;
+    if (name)
+        buffer_format(writer->out, "\t%s %s", writer->format->comment, name->text);
 }
 
 static void set_location(Walk *walk, IrLocation ir_location) {

@@ -28,3 +28,8 @@ static inline const IrSymbol *emitter_symbol(const Emitter *emitter, MirAddress 
         return emitter->writer->module->symbols.items[address.anchor];
     return address.kind == MIR_AT_TABLE ? emitter->tables[address.anchor] : NULL;
 }
+
+// For printers: the symbol or label that the address is relative to, and, under -fverbose-asm, a comment that names
+// the variable there.
+void emitter_print_anchor(Emitter *emitter, MirAddress address);
+void emitter_print_variable_name(Emitter *emitter, MirAddress address);

@@ -18,7 +18,7 @@ typedef struct ObjectBackend {
     void (*begin)(ObjectWriter *writer);
     void (*finish)(ObjectWriter *writer);
     void (*identify)(ObjectWriter *writer, const char *producer);
-    void (*enter_section)(ObjectWriter *writer);
+    void (*switch_section)(ObjectWriter *writer);
     void (*align)(ObjectWriter *writer, uint32_t alignment);
 
     void (*define)(ObjectWriter *writer, const IrSymbol *symbol, uint64_t size);
@@ -41,6 +41,14 @@ typedef struct ObjectBackend {
     void (*add_file)(ObjectWriter *writer, uint32_t file, const char *path);
     void (*add_line)(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_t column);
 } ObjectBackend;
+
+// Each back end names its functions as the members are named.
+#define BACKEND_OF_THIS_FILE \
+    { \
+        begin, finish, identify, switch_section, align, define, define_common, define_alias, add_bytes, add_zeros, \
+            add_integer, add_address, add_difference, begin_function, end_function, place_label, place_code_symbol, \
+            align_code, add_frame_rule, add_file, add_line \
+    }
 
 extern const ObjectBackend text_backend, binary_backend;
 

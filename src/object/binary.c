@@ -14,7 +14,8 @@ static void identify(ObjectWriter *writer, const char *producer) {
     add_string(writer, producer);
 }
 
-static void do_nothing(ObjectWriter *writer) {
+// The bytes are kept by section, so there is nothing to switch.
+static void switch_section(ObjectWriter *writer) {
     (void)writer;
 }
 
@@ -231,8 +232,8 @@ static void simplify_relocation(ObjectWriter *writer, const Section *section, Re
     relocation->symbol = NULL;
     relocation->target = placement->section;
     relocation->addend += (int64_t)placement->offset;
-    if (relocation->kind == REFER_RELATIVE)
-        relocation->type = writer->format->relative32;
+    if (relocation->type == writer->format->call)
+        relocation->type = writer->format->local_call;
 }
 
 static void resolve_relocations(ObjectWriter *writer, Section *section) {
@@ -240,8 +241,8 @@ static void resolve_relocations(ObjectWriter *writer, Section *section) {
     VEC_EACH (Relocation, relocation, section->relocations) {
         simplify_relocation(writer, section, relocation);
         if (relocation->target == section && relocation->kind == REFER_RELATIVE)
-            store_integer(section->bytes.bytes + relocation->offset, (uint64_t)relocation->addend - relocation->offset,
-                          4);
+            writer->format->write_distance((uint8_t *)section->bytes.bytes + relocation->offset,
+                                           relocation->addend - (int64_t)relocation->offset);
         else
             section->relocations.items[kept++] = *relocation;
     }
@@ -261,26 +262,4 @@ static void finish(ObjectWriter *writer) {
     write_elf_file(writer);
 }
 
-const ObjectBackend binary_backend = {
-    .begin = begin,
-    .finish = finish,
-    .identify = identify,
-    .enter_section = do_nothing,
-    .align = align,
-    .define = define,
-    .define_common = define_common,
-    .define_alias = define_alias,
-    .add_bytes = add_bytes,
-    .add_zeros = add_zeros,
-    .add_integer = add_integer,
-    .add_address = add_address,
-    .add_difference = add_difference,
-    .begin_function = begin_function,
-    .end_function = end_function,
-    .place_label = place_label,
-    .place_code_symbol = place_code_symbol,
-    .align_code = align_code,
-    .add_frame_rule = add_frame_rule,
-    .add_file = add_file,
-    .add_line = add_line,
-};
+const ObjectBackend binary_backend = BACKEND_OF_THIS_FILE;

@@ -26,8 +26,9 @@ typedef struct {
         Label target;
         uint32_t max_padding;
     };
+    uint32_t jump_kind;
     uint8_t alignment_log2; // 0 for a jump.
-    uint8_t jump_kind, long_size;
+    uint8_t long_size;
 } CodeGap;
 
 typedef enum {
@@ -54,6 +55,7 @@ typedef enum {
     FRAME_CHANGE_OFFSET,
     FRAME_SAVED, // The register is kept at the frame's address plus the offset.
     FRAME_RESTORED,
+    FRAME_SIGNING_CHANGES, // The return address is now signed if it was not, or the reverse.
     FRAME_REMEMBER,
     FRAME_RECALL,
 } FrameRuleKind;
@@ -104,12 +106,10 @@ static inline CodePosition code_position(const Code *code) {
 }
 
 // `kind` is for the format's write_jump.
-static inline void code_add_jump(Code *code, Label target, unsigned kind, unsigned long_size) {
+static inline void code_add_jump(Code *code, Label target, uint32_t kind, unsigned long_size) {
     VEC_RESERVE(code->arena, code->gaps, code->gaps.count + 1);
-    code->gaps.items[code->gaps.count++] = (CodeGap){.offset = (uint32_t)code->bytes.size,
-                                                     .target = target,
-                                                     .jump_kind = (uint8_t)kind,
-                                                     .long_size = (uint8_t)long_size};
+    code->gaps.items[code->gaps.count++] = (CodeGap){
+        .offset = (uint32_t)code->bytes.size, .target = target, .jump_kind = kind, .long_size = (uint8_t)long_size};
 }
 
 void code_clear(Code *code);

@@ -89,6 +89,13 @@ static void add_relocation_targets(ElfFile *file, const Section *section) {
     }
 }
 
+static void mark_code(ElfFile *file, const char *marker) {
+    Elf64_Sym entry = {.st_name = add_plain_name(file, marker), .st_info = ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE)};
+    VEC_EACH (Section *, section, file->writer->sections.used)
+        if ((*section)->flags & SHF_EXECINSTR)
+            add_entry(file, entry, *section);
+}
+
 static void collect_symbols(ElfFile *file) {
     ObjectWriter *writer = file->writer;
     const char *slash = strrchr(writer->context->options.input_name, '/');
@@ -99,6 +106,8 @@ static void collect_symbols(ElfFile *file) {
               NULL);
     VEC_EACH (Section *, section, writer->sections.used)
         add_relocation_targets(file, *section);
+    if (writer->format->code_marker)
+        mark_code(file, writer->format->code_marker);
     VEC_EACH (IrSymbol *, symbol, writer->module->definitions) {
         Placement *placement = object_placement(writer, *symbol);
         if (placement->section && (*symbol)->linkage == IR_INTERNAL)

@@ -8,15 +8,21 @@ typedef struct ObjectFormat {
     uint8_t pointer_size;
     // ELF relocation types.
     uint16_t absolute32, absolute64, relative32;
-    const char *comment; // Starts a comment in assembly text.
+    uint16_t call, local_call; // The first becomes the second if its target is local; 0 if calls need no such change.
+    const char *comment;       // Starts a comment in assembly text.
+    const char *code_marker;   // The name of a symbol that tells tools where instructions start, if they need one.
+    uint8_t instruction_alignment;
 
     // Call-frame information. Registers have their DWARF numbers.
     uint8_t stack_pointer, return_address;
     uint8_t entry_frame_offset; // The frame's address less the stack pointer on entry: what the call pushed.
 
-    // A jump to a label has a short form, with one signed byte of distance from its end, and a long one.
+    // A jump to a label has a short form, with one signed byte of distance from its end, and a long one. Where all
+    // jumps have one size, the target sees to it that they reach.
     uint8_t short_jump_size;
-    void (*write_jump)(uint8_t *code, unsigned kind, unsigned size, int64_t distance);
+    void (*write_jump)(uint8_t *code, uint32_t kind, unsigned size, int64_t distance);
+    // Completes a reference of kind REFER_RELATIVE, whose target is that far from `code`.
+    void (*write_distance)(uint8_t *code, int64_t distance);
     void (*write_nops)(uint8_t *code, size_t size);
 
     uint32_t protection_property; // The GNU property whose bits are a ControlFlowProtection.

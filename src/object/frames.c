@@ -27,6 +27,12 @@ static unsigned entry_alignment(const ObjectWriter *writer) {
     return wants_unwind_tables(writer) ? 4 : writer->format->pointer_size;
 }
 
+static void name_register(Buffer *out, int opcode, int extended_opcode, int reg) {
+    buffer_add_byte(out, reg < SMALL_OPERAND_LIMIT ? opcode | reg : extended_opcode);
+    if (reg >= SMALL_OPERAND_LIMIT)
+        buffer_add_uleb128(out, (uint64_t)reg);
+}
+
 static void encode_rule(ObjectWriter *writer, FrameRule rule) {
     Buffer *out = &writer->section->bytes;
     switch ((FrameRuleKind)rule.kind) {
@@ -44,11 +50,14 @@ static void encode_rule(ObjectWriter *writer, FrameRule rule) {
         buffer_add_uleb128(out, (uint64_t)rule.offset);
         break;
     case FRAME_SAVED:
-        buffer_add_byte(out, DW_CFA_offset | rule.reg);
+        name_register(out, DW_CFA_offset, DW_CFA_offset_extended, rule.reg);
         buffer_add_uleb128(out, (uint64_t)-rule.offset / writer->format->pointer_size);
         break;
     case FRAME_RESTORED:
-        buffer_add_byte(out, DW_CFA_restore | rule.reg);
+        name_register(out, DW_CFA_restore, DW_CFA_restore_extended, rule.reg);
+        break;
+    case FRAME_SIGNING_CHANGES:
+        buffer_add_byte(out, DW_CFA_AARCH64_negate_ra_state);
         break;
     case FRAME_REMEMBER:
         buffer_add_byte(out, DW_CFA_remember_state);
@@ -85,7 +94,7 @@ static void write_common_entry(ObjectWriter *writer) {
     writer->backend->add_integer(writer, wants_unwind_tables(writer) ? 0 : UINT32_MAX, 4);
     buffer_add_byte(out, COMMON_ENTRY_VERSION);
     add_string(writer, augmentation(writer));
-    buffer_add_uleb128(out, 1);
+    buffer_add_uleb128(out, format->instruction_alignment);
     buffer_add_sleb128(out, -format->pointer_size);
     buffer_add_byte(out, format->return_address);
     if (wants_unwind_tables(writer)) {
@@ -133,7 +142,7 @@ void write_frame_entry(ObjectWriter *writer) {
     VEC_EACH (CodeFrameRule, placed, writer->code.frame_rules) {
         uint32_t offset = code_offset(&writer->code, placed->position);
         if (offset > reached)
-            advance(writer, offset - reached);
+            advance(writer, (offset - reached) / writer->format->instruction_alignment);
         reached = offset;
         encode_rule(writer, placed->rule);
     }

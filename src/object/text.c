@@ -167,7 +167,7 @@ static const char *section_type_name(uint32_t type) {
     }
 }
 
-static void print_section(ObjectWriter *writer) {
+static void switch_section(ObjectWriter *writer) {
     static const struct {
         uint32_t flag;
         char letter;
@@ -352,6 +352,7 @@ static void add_frame_rule(ObjectWriter *writer, FrameRule rule) {
         [FRAME_CHANGE_OFFSET] = {"\t.cfi_def_cfa_offset ", false, true},
         [FRAME_SAVED] = {"\t.cfi_offset ", true, true},
         [FRAME_RESTORED] = {"\t.cfi_restore ", true, false},
+        [FRAME_SIGNING_CHANGES] = {"\t.cfi_negate_ra_state", false, false},
         [FRAME_REMEMBER] = {"\t.cfi_remember_state", false, false},
         [FRAME_RECALL] = {"\t.cfi_restore_state", false, false},
     };
@@ -386,26 +387,4 @@ static void add_line(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_
     print_number_line(writer, " ", column);
 }
 
-const ObjectBackend text_backend = {
-    .begin = begin,
-    .finish = finish,
-    .identify = identify,
-    .enter_section = print_section,
-    .align = align,
-    .define = define,
-    .define_common = define_common,
-    .define_alias = define_alias,
-    .add_bytes = add_bytes,
-    .add_zeros = add_zeros,
-    .add_integer = add_integer,
-    .add_address = add_address,
-    .add_difference = add_difference,
-    .begin_function = begin_function,
-    .end_function = end_function,
-    .place_label = place_label,
-    .place_code_symbol = place_code_symbol,
-    .align_code = align_code,
-    .add_frame_rule = add_frame_rule,
-    .add_file = add_file,
-    .add_line = add_line,
-};
+const ObjectBackend text_backend = BACKEND_OF_THIS_FILE;

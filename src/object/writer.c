@@ -44,7 +44,7 @@ void enter_section(ObjectWriter *writer, Section *section) {
         VEC_PUSH(&writer->context->arena, writer->sections.used, section);
     section->is_used = true;
     writer->section = section;
-    writer->backend->enter_section(writer);
+    writer->backend->switch_section(writer);
 }
 
 Section *enter_standard_section(ObjectWriter *writer, SectionKind kind) {
@@ -98,7 +98,8 @@ void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t la
     if (has_cleanups && !writer->personality)
         writer->personality = define_personality(writer);
     enter_section(writer, function_section(&writer->sections, function));
-    writer->backend->begin_function(writer, function_alignment_log2(function));
+    unsigned least = floor_log2(writer->format->instruction_alignment);
+    writer->backend->begin_function(writer, MAX(function_alignment_log2(function), least));
     if (writer->debug)
         debug_begin_function(writer);
 }

@@ -1,14 +1,6 @@
-// Writes the same functions as an object and as text, and checks that `as` makes the same of the text: every row of
-// the instruction table with every kind of operand, and random jumps and padding for branch relaxation.
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "codegen/machine.h"
-#include "support/context.h"
-#include "support/diagnostics.h"
-#include "support/names.h"
-#include "support/sources.h"
-#include "target/target.h"
+// Checks every row of the x86 instruction table against `as`, with every kind of operand, and branch relaxation on
+// random jumps and padding.
+#include "_encoding.h"
 #include "target/x86/write.h"
 
 enum { ROUNDS = 40, JUMPING_FUNCTIONS = 300, MAX_BLOCKS = 60 };
@@ -50,34 +42,10 @@ static const char *const shapes[][6] = {
     [X86_FORM_SSE_EXTRACT] = {"rxb"},
 };
 
-typedef struct {
-    Context context;
-    IrModule *module;
-    ObjectWriter *writer;
-    IrSymbol *external, *thread_local, *latest;
-    MirFunction function;
-    uint64_t seed;
-} Test;
-
-static uint64_t random_word(Test *test) {
-    test->seed ^= test->seed << 13;
-    test->seed ^= test->seed >> 7;
-    test->seed ^= test->seed << 17;
-    return test->seed;
-}
-
-static unsigned below(Test *test, unsigned limit) {
-    return (unsigned)(random_word(test) % limit);
-}
-
 static int64_t random_number(Test *test, unsigned bits) {
     static const int64_t edges[] = {0, 1, -1, 127, 128, -128, -129, 255, INT32_MAX, INT32_MIN, UINT32_MAX};
     uint64_t number = below(test, 2) ? (uint64_t)edges[below(test, COUNT_OF(edges))] : random_word(test);
     return sign_extend(number, bits);
-}
-
-static MirAddress at_symbol(const IrSymbol *symbol, X86Modifier modifier, int32_t offset) {
-    return (MirAddress){offset, symbol->index, MIR_AT_SYMBOL, modifier};
 }
 
 static bool takes_modifier(const MirInstr *instr, X86Modifier modifier) {
@@ -171,18 +139,6 @@ static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
         *mir_emit(&test->function) = instr;
 }
 
-static void begin_function(Test *test, uint32_t block_count) {
-    Arena *arena = &test->context.arena;
-    test->latest = ir_unique_symbol(test->module, "function", IR_FUNCTION, IR_INTERNAL);
-    test->latest->alignment = 16;
-    test->function = (MirFunction){.context = &test->context, .arena = arena};
-    test->function.ir = ir_function_new(test->module, test->latest, 0);
-    for (Block block = NO_BLOCK; block <= block_count; block++)
-        VEC_PUSH(arena, test->function.blocks, (MirBlock){0});
-    for (Block block = ENTRY_BLOCK; block <= block_count; block++)
-        VEC_PUSH(arena, test->function.order, block);
-}
-
 static void write_row(Test *test, X86Opcode opcode) {
     const char *const *list = shapes[x86_instructions[opcode].form];
     begin_function(test, 1);
@@ -215,47 +171,13 @@ static void write_jumps(Test *test) {
     x86_write_function(test->writer, function);
 }
 
-static void print_message(void *client, OutputKind kind, const char *text, size_t size) {
-    (void)kind;
-    fwrite(text, 1, size, client);
-}
-
-static void write_file(const char *path, bool as_text) {
-    static Test test;
-    Options options = default_options();
-    options.input_name = "encoding.c";
-    context_init(&test.context, &options, print_message, stderr);
-    if (setjmp(test.context.bail_out))
-        exit(1);
-    test.seed = 1;
-    test.context.target = find_target("x86_64-linux-gnu");
-    names_init(&test.context);
-    sources_init(&test.context);
-    diagnostics_init(&test.context);
-    test.module = ir_module_new(&test.context);
-    test.external = ir_symbol(test.module, intern_string(&test.context, "external"), IR_FUNCTION);
-    test.thread_local = ir_symbol(test.module, intern_string(&test.context, "per_thread"), IR_OBJECT);
-    test.thread_local->tls_model = IR_GLOBAL_DYNAMIC;
-
-    Buffer out = {.heap = &test.context.heap};
-    test.writer = object_writer_new(test.module, &x86_64_object_format, as_text, &out);
+static void write_functions(Test *test) {
     for (X86Opcode opcode = X86_BEFORE_FIRST + 1; opcode < X86_OPCODE_COUNT; opcode++)
-        write_row(&test, opcode);
+        write_row(test, opcode);
     for (unsigned i = 0; i < JUMPING_FUNCTIONS; i++)
-        write_jumps(&test);
-    object_writer_finish(test.writer);
-    FILE *file = fopen(path, "w");
-    if (!file || fwrite(out.bytes, 1, out.size, file) != out.size || fclose(file))
-        exit(1);
-    context_free(&test.context);
+        write_jumps(test);
 }
 
 int main(void) {
-    write_file("direct.o", false);
-    write_file("text.s", true);
-    return 0 != system("set -e; as --fatal-warnings text.s -o assembled.o\n"
-                       "for name in assembled direct; do\n"
-                       "    cp $name.o object; objdump -drw object >$name; readelf -x .eh_frame object >>$name\n"
-                       "done\n"
-                       "cmp -s assembled direct || { diff assembled direct | head -n 20; exit 1; }");
+    return compare_with_assembler("x86_64-linux-gnu", &x86_64_object_format, write_functions);
 }

@@ -13,6 +13,9 @@ bool a64_can_assemble(const char *text);
 
 void a64_encode(Emitter *emitter, const MirInstr *instr);
 void a64_print(Emitter *emitter, const MirInstr *instr);
+// Encodes a MIR_ASM whose template a64_can_assemble.
+void a64_assemble(Emitter *emitter, const MirInstr *instr);
+void a64_write_distance(uint8_t *code, int64_t distance);
 void a64_write_jump(uint8_t *code, uint32_t bits, unsigned size, int64_t distance);
 
 // These append to the writer's `out`: a register at that size, the memory operand of an access, and the template of
@@ -34,10 +37,4 @@ static inline bool a64_holds_vector(MirOperand operand) {
 // Operand 1, unless that is only the old value of a tied operand 0.
 static inline MirOperand a64_source(const MirInstr *instr) {
     return instr->operands[1 + (instr->operands[0].role == MIR_TIED_DEF)];
-}
-
-// Whether an access's offset needs the encoding that counts bytes, not elements.
-static inline bool a64_is_unscaled(const MirInstr *instr) {
-    return instr->address.kind == MIR_AT_REGISTERS && instr->address.modifier == A64_PLAIN &&
-           !instr->operands[MIR_INDEX].role && (instr->address.offset < 0 || instr->address.offset % instr->size);
 }

@@ -411,7 +411,7 @@ void x86_encode(Emitter *emitter, const MirInstr *instr) {
     bytes->size = (size_t)(encoder.next - (uint8_t *)bytes->bytes);
 }
 
-void x86_write_jump(uint8_t *code, unsigned kind, unsigned size, int64_t distance) {
+void x86_write_jump(uint8_t *code, uint32_t kind, unsigned size, int64_t distance) {
     if (size == 2) {
         code[0] = (uint8_t)(kind == ALWAYS ? 0xeb : 0x70 + kind);
         code[1] = (uint8_t)distance;

@@ -1,6 +1,4 @@
 // Prints x86-64 instructions in AT&T syntax: sources first, and the operand size as a suffix of the mnemonic.
-#include "support/context.h"
-#include "support/names.h"
 #include "target/x86/write.h"
 
 const char *x86_register_name(Reg reg, unsigned size) {
@@ -27,10 +25,7 @@ static void print_register(Emitter *emitter, Reg reg, unsigned size) {
 }
 
 static void print_anchor(Emitter *emitter, MirAddress address, const char *suffix) {
-    if (address.kind == MIR_AT_BLOCK)
-        object_print_label(emitter->writer, block_label(address.anchor));
-    else
-        object_print_symbol(emitter->writer, emitter_symbol(emitter, address));
+    emitter_print_anchor(emitter, address);
     print(emitter, suffix);
     object_print_addend(emitter->writer, address.offset);
 }
@@ -222,17 +217,6 @@ static bool is_jump_to_definition(const Emitter *emitter, const MirInstr *instr)
     return x86_jumps_to_symbol(instr) && emitter_symbol(emitter, instr->address)->is_defined;
 }
 
-static void print_variable_name(Emitter *emitter, MirAddress address) {
-    const IrFunction *function = emitter->function->ir;
-    if (address.kind != MIR_AT_REGISTERS || address.anchor == 0 || address.anchor > function->slots.count)
-        return;
-    const Name *name = function->slots.items[address.anchor - 1].name;
-    if (name) {
-        print(emitter, "\t# ");
-        print(emitter, name->text);
-    }
-}
-
 // The size under which the registers are named.
 static unsigned printed_size(const MirInstr *instr, const X86InstructionInfo *info) {
     switch (info->form) {
@@ -269,7 +253,6 @@ void x86_print(Emitter *emitter, const MirInstr *instr) {
         print(emitter, "\t");
         print_operands(emitter, instr, info, size);
     }
-    if (emitter->writer->context->options.verbose_asm)
-        print_variable_name(emitter, instr->address);
+    emitter_print_variable_name(emitter, instr->address);
     print(emitter, "\n");
 }

@@ -3,9 +3,15 @@
 
 #include <elf.h>
 
+#include "codegen/simple_asm.h"
+
 // DWARF numbers the first eight registers in another order than the hardware, and puts the return address at 16.
 static const uint8_t dwarf_numbers[] = {0,  2,  1,  3,  7,  6,  4,  5,  8,  9,  10, 11, 12, 13, 14, 15,
                                         17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
+
+static void write_distance(uint8_t *code, int64_t distance) {
+    memcpy(code, &distance, 4);
+}
 
 const ObjectFormat x86_64_object_format = {
     .elf_machine = EM_X86_64,
@@ -13,15 +19,33 @@ const ObjectFormat x86_64_object_format = {
     .absolute32 = R_X86_64_32,
     .absolute64 = R_X86_64_64,
     .relative32 = R_X86_64_PC32,
+    .call = R_X86_64_PLT32,
+    .local_call = R_X86_64_PC32,
     .comment = "#",
+    .instruction_alignment = 1,
     .stack_pointer = 7,
     .return_address = 16,
     .entry_frame_offset = 8,
     .short_jump_size = 2,
     .write_jump = x86_write_jump,
+    .write_distance = write_distance,
     .write_nops = x86_write_nops,
     .protection_property = GNU_PROPERTY_X86_FEATURE_1_AND,
 };
+
+static const char *fixed_text(unsigned op) {
+    return x86_instructions[op].form == X86_FORM_FIXED ? x86_instructions[op].mnemonic : NULL;
+}
+
+static const AsmSyntax syntax = {&x86_64_object_format, false, fixed_text, X86_OPCODE_COUNT, x86_print_asm, x86_encode};
+
+bool x86_can_assemble(const char *text) {
+    return is_simple_asm(&syntax, text);
+}
+
+void x86_assemble(Emitter *emitter, const MirInstr *instr) {
+    encode_simple_asm(&syntax, emitter, instr);
+}
 
 void x86_write_function(ObjectWriter *writer, const MirFunction *function) {
     InstructionWriter instructions = {writer->as_text ? x86_print : x86_encode, dwarf_numbers};

@@ -15,7 +15,7 @@ void x86_encode(Emitter *emitter, const MirInstr *instr);
 void x86_print(Emitter *emitter, const MirInstr *instr);
 // Encodes a MIR_ASM whose template x86_can_assemble.
 void x86_assemble(Emitter *emitter, const MirInstr *instr);
-void x86_write_jump(uint8_t *code, unsigned kind, unsigned size, int64_t distance);
+void x86_write_jump(uint8_t *code, uint32_t kind, unsigned size, int64_t distance);
 void x86_write_nops(uint8_t *code, size_t size);
 
 // Without the `%`. `size` matters only for a general register.

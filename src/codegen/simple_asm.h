@@ -1,0 +1,20 @@
+// The few inline asm statements that need no assembler: comments, alignment, and instructions that have no operands.
+// Barriers and hints of that kind are most of the asm in portable programs, and running `as` would cost more than all
+// the rest of their compilation.
+#pragma once
+
+#include "codegen/emit.h"
+
+typedef struct {
+    const ObjectFormat *format;
+    bool aligns_by_log2; // What the operand of `.align` is.
+    // The text of one of the target's operations, if it takes no operands; else null.
+    const char *(*fixed_text)(unsigned op);
+    unsigned op_count;
+    void (*print_asm)(Emitter *emitter, const MirInstr *instr);
+    void (*encode)(Emitter *emitter, const MirInstr *instr);
+} AsmSyntax;
+
+bool is_simple_asm(const AsmSyntax *syntax, const char *text);
+// For a MIR_ASM whose template is simple.
+void encode_simple_asm(const AsmSyntax *syntax, Emitter *emitter, const MirInstr *instr);
