@@ -40,6 +40,11 @@ static Decl *declare_implicitly(Parser *parser, Name *name, Location location) {
 }
 
 static Expr *reject_undeclared(Parser *parser, Name *name, Location location) {
+    if (at(parser, TOKEN_STRING) && name->length <= strlen("u8R") && name->text[name->length - 1] == 'R') {
+        report(parser, location, "raw string literals are not supported");
+        unwind(parser);
+        return new_error(parser, location);
+    }
     report(parser, location, "use of undeclared identifier '%s'%s", name->text, advise_on_name(parser, name, false));
     Decl *decl = new_decl(parser, DECL_STATIC, name, basic_type(parser, TYPE_ERROR), location);
     decl->is_implicit = true;

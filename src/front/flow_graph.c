@@ -15,7 +15,7 @@ typedef struct {
     uint32_t switch_depth, switch_exit; // `conditional_depth` and `break_block` in the innermost switch itself.
     uint32_t ignoring_reads;
     uint32_t taking_address;
-    bool parameters_are_unknown; // The function can be called from other units.
+    uint64_t unknown_parameters; // By index: those that come from other units, and no condition has tested yet.
     bool may_be_dead;            // An optimizer might find that the current place is never reached...
     bool may_have_left;          // ...or any place after it, as there is a jump at such a place.
     Location last_action;        // The latest statement since a label that does something.
@@ -85,16 +85,18 @@ static void note_overrun(FlowBuilder *builder, const Expr *element) {
 }
 
 // Whether the value evidently comes from outside the unit, so that no optimizer knows it.
-static bool is_unknowable(const FlowBuilder *builder, const Expr *expr) {
+static bool is_unknowable(FlowBuilder *builder, const Expr *expr) {
     while (expr->kind == EXPR_CONVERT || expr->kind == EXPR_NOT || expr->kind == EXPR_MEMBER ||
            expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_INDEX || is_comparison(expr->kind))
         expr = expr->left;
     const Decl *decl = expr->kind == EXPR_CALL       ? called_function(expr)
                        : expr->kind == EXPR_VARIABLE ? expr->decl
                                                      : NULL;
-    if (decl && decl->is_parameter)
-        return builder->parameters_are_unknown && !decl->is_assigned;
-    return decl && decl->linkage == DECL_EXTERNAL && !decl->is_defined;
+    if (!decl || !decl->is_parameter)
+        return decl && decl->linkage == DECL_EXTERNAL && !decl->is_defined;
+    uint64_t bit = decl->index < 64 ? builder->unknown_parameters & (uint64_t)1 << decl->index : 0;
+    builder->unknown_parameters &= ~bit;
+    return bit && !decl->is_assigned;
 }
 
 // Begins the code that `condition`, which may be null, guards. Returns what `may_be_dead` is to be after that code.
@@ -496,7 +498,7 @@ static void walk_statement(FlowBuilder *builder, const Stmt *statement) {
 
 FlowGraph build_flow_graph(Context *context, Arena *arena, const Function *function) {
     FlowBuilder builder = {.context = context, .arena = arena, .next_variable = 1};
-    builder.parameters_are_unknown = function->decl->linkage == DECL_EXTERNAL;
+    builder.unknown_parameters = function->decl->linkage == DECL_EXTERNAL ? UINT64_MAX : 0;
     builder.variables = NEW_ARRAY(arena, VariableSet, function->locals.count);
     builder.block = new_blocks(&builder, 1);
     builder.graph.returns = new_blocks(&builder, 1);

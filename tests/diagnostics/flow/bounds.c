@@ -46,6 +46,12 @@ int behind_variable(void) {
     return cells[6];
 }
 
+int contradictory(int n) {
+    if (n > 3)
+        return 0;
+    return n > 5 ? cells[9] : 1;
+}
+
 int other_case(void) {
     switch (COUNT) {
     case 8:

@@ -15,3 +15,4 @@ int f(int n) {
     return nested(s.cells[0]);
 }
 int __seg_gs *per_cpu; // error: the address space
+const char *raw = R"(text)"; // error: raw string literals are not supported
