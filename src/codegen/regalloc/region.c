@@ -12,6 +12,8 @@
 enum { MOST_CANDIDATES = 3 };
 // Nor is it solved for one that looks this many times worse than the first.
 static const float WITHIN_REACH = 1.5F;
+// Or, after the first, this many times worse than memory.
+static const float HOPELESS = 2.0F;
 // A region that leaves no more than this share of the cost is not worth trying to beat.
 static const float GOOD_ENOUGH = 0.05F;
 
@@ -229,14 +231,15 @@ Region find_best_region(Allocator *allocator, const Range *range) {
     float obstacles[FIRST_VIRTUAL];
     weigh_obstacles(&chart, choices, obstacles);
 
+    unsigned most_candidates = allocator->function->ir->options.level >= 2 ? MOST_CANDIDATES : 1;
     Region best = {.cost = range->cost};
     CutGraph best_graph = {0};
     float fewest_obstacles = 0;
-    for (unsigned tried = 0; choices && tried < MOST_CANDIDATES && best.cost > GOOD_ENOUGH * range->cost; tried++) {
+    for (unsigned tried = 0; choices && tried < most_candidates && best.cost > GOOD_ENOUGH * range->cost; tried++) {
         Reg reg = next_candidate(&chart, &choices, obstacles);
         if (tried == 0)
             fewest_obstacles = obstacles[reg];
-        if (obstacles[reg] > WITHIN_REACH * fewest_obstacles)
+        if (obstacles[reg] > WITHIN_REACH * fewest_obstacles || (tried > 0 && obstacles[reg] > HOPELESS * range->cost))
             break;
         float price = allocator->unsaved & reg_bit(reg) ? allocator->save_cost : 0;
         if (price >= best.cost)
