@@ -74,18 +74,23 @@ void emitter_print_anchor(Emitter *emitter, MirAddress address) {
 void emitter_print_variable_name(Emitter *emitter, MirAddress address) {
     ObjectWriter *writer = emitter->writer;
     const IrFunction *function = emitter->function->ir;
-    if (!writer->context->options.verbose_asm || address.kind != MIR_AT_REGISTERS || address.anchor == 0 ||
-        address.anchor > function->slots.count)
+    if (!writer->context->options.verbose_asm)
         return;
-    const Name *name = function->slots.items[address.anchor - 1].name;
+    bool is_in_slot = address.kind == MIR_AT_REGISTERS && address.anchor && address.anchor <= function->slots.count;
+    const Name *name = is_in_slot ? function->slots.items[address.anchor - 1].name : NULL;
     if (name)
         buffer_format(writer->out, "\t%s %s", writer->format->comment, name->text);
+    else if (emitter->variable)
+        buffer_format(writer->out, "\t%s computes %s", writer->format->comment, emitter->variable->text);
 }
 
 static void set_location(Walk *walk, IrLocation ir_location) {
     ObjectWriter *writer = walk->emitter.writer;
     Location location = ir_source_location(writer->module, ir_location);
     walk->location = ir_location;
+    walk->emitter.variable = ir_location & IR_INLINED_LOCATION
+                                 ? writer->module->inlined_locations.items[ir_location & ~IR_INLINED_LOCATION].variable
+                                 : NULL;
     if (location != NO_LOCATION && writer->as_text && writer->context->options.verbose_asm)
         show_source_line(walk, location);
     object_set_location(writer, location);

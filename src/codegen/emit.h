@@ -7,7 +7,8 @@
 typedef struct {
     ObjectWriter *writer;
     const MirFunction *function;
-    IrSymbol **tables; // The symbol of each of the function's jump tables.
+    IrSymbol **tables;           // The symbol of each of the function's jump tables.
+    const struct Name *variable; // For -fverbose-asm: the one that the instruction in hand computes, or null.
 } Emitter;
 
 typedef struct {

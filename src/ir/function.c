@@ -223,6 +223,21 @@ void ir_move(IrFunction *function, Value value, Block block, Value before) {
     link_instr(function, value, block, before);
 }
 
+void ir_name_value(IrFunction *function, Value value, struct Name *variable) {
+    IrModule *module = function->module;
+    if (!module->context->options.verbose_asm || !variable)
+        return;
+    IrLocation *location = &function->locations[ir_resolve(function, value)];
+    IrInlinedLocation named = {.location = *location};
+    if (*location & IR_INLINED_LOCATION)
+        named = module->inlined_locations.items[*location & ~IR_INLINED_LOCATION];
+    if (!*location || named.variable)
+        return;
+    named.variable = variable;
+    *location = module->inlined_locations.count | IR_INLINED_LOCATION;
+    VEC_PUSH(module->arena, module->inlined_locations, named);
+}
+
 void ir_remove(IrFunction *function, Value value) {
     unlink_instr(function, value);
     ir_instr(function, value)->op = IR_NOP;

@@ -257,6 +257,8 @@ Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value b
 void ir_rewrite(IrFunction *function, Value value, IrInstr instr);
 Value *ir_new_list(IrFunction *function, uint32_t count);
 void ir_move(IrFunction *function, Value value, Block block, Value before);
+// For -fverbose-asm, records in its location that the instruction computes a variable, unless it has one already.
+void ir_name_value(IrFunction *function, Value value, struct Name *variable);
 // Deletes an instruction that nothing uses.
 void ir_remove(IrFunction *function, Value value);
 // Deletes an instruction, whose users now mean `replacement`.

@@ -17,8 +17,9 @@ typedef uint32_t IrLocation;
 
 typedef struct {
     Location location;
-    IrLocation call;
-    IrSymbol *function; // The one that was inlined, in which `location` lies.
+    IrLocation call;       // NO_LOCATION if the entry is only there for its `variable`.
+    IrSymbol *function;    // The one that was inlined, in which `location` lies.
+    struct Name *variable; // For -fverbose-asm: the one that the instruction computes, or null.
 } IrInlinedLocation;
 
 // One piece of a C parameter or result, after the target's ABI has taken it apart (see target/abi.h).

@@ -104,6 +104,7 @@ void initialize_local(Lowering *lowering, const Decl *decl, Value value) {
     Local *local = &lowering->body.locals[decl->index];
     if (can_bind && is_only_read(lowering, decl) && !lives_in_memory(decl->type)) {
         *local = (Local){value, .kind = LOCAL_BOUND};
+        ir_name_value(lowering->builder.function, value, decl->name);
         return;
     }
     if (local->kind == LOCAL_UNSEEN)

@@ -85,7 +85,7 @@ static IrSymbol *define_personality(ObjectWriter *writer) {
 
 static unsigned function_alignment_log2(const IrSymbol *symbol) {
     const CodeOptions *options = &symbol->function->options;
-    bool wants_speed = options->level >= 2 && options->goal == GOAL_SPEED && !(symbol->traits & IR_COLD);
+    bool wants_speed = options->goal != GOAL_SIZE && !(symbol->traits & IR_COLD);
     if (symbol->alignment)
         return floor_log2(symbol->alignment);
     return wants_speed ? FUNCTION_ALIGNMENT_LOG2 : 0;

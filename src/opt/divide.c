@@ -122,6 +122,8 @@ bool expand_divisions(Optimizer *optimizer) {
         int64_t divisor;
         if (op < IR_SDIV || op > IR_UREM || !ir_get_int(function, ir_arg(function, value, 1), &divisor) || divisor == 0)
             continue;
+        opt_remark(optimizer, REMARK_OPTIMIZED, value,
+                   "replaced a division by a constant with multiplication and shifts");
         IrBuilder builder = ir_builder_before(function, value);
         ir_replace(function, value, expand(&builder, *ir_instr(function, value), divisor));
         changed = true;

@@ -35,10 +35,11 @@ static IrLocation copy_location(Inlining *inlining, IrLocation location) {
     IrLocation known = (IrLocation)map_get(&inlining->locations, location).number;
     if (known)
         return known;
-    IrInlinedLocation copy = {location, inlining->call_location, inlining->callee->symbol};
+    IrInlinedLocation copy = {location, inlining->call_location, inlining->callee->symbol, NULL};
     if (location & IR_INLINED_LOCATION) {
         copy = module->inlined_locations.items[location & ~IR_INLINED_LOCATION];
         copy.call = copy.call ? copy_location(inlining, copy.call) : inlining->call_location;
+        copy.function = copy.function ? copy.function : inlining->callee->symbol;
     }
     known = module->inlined_locations.count | IR_INLINED_LOCATION;
     VEC_PUSH(module->arena, module->inlined_locations, copy);

@@ -261,6 +261,9 @@ static bool eliminate_in_block(Eliminator *eliminator, Block block, ValueTable *
             better = ir_rebuild(&builder, value);
         }
         if (better && better != value) {
+            if (ir_op(function, value) == IR_LOAD)
+                opt_remark(eliminator->optimizer, REMARK_OPTIMIZED, value,
+                           "removed a load: its value is known already");
             ir_replace(function, value, better);
             changed = true;
         }

@@ -20,8 +20,8 @@
     X(loop_tail_recursion,    "tail-recursion",   2) \
     X(eliminate_loads,        "loads",            1) \
     X(eliminate_stores,       "dead-stores",      1) \
-    X(refine_by_ranges,       "ranges",           2) \
-    X(thread_jumps,           "thread",           2) \
+    X(refine_by_ranges,       "ranges",           1) \
+    X(thread_jumps,           "thread",           1) \
     X(infer_effects,          "effects",          1) \
     X(merge_bytes,            "merge-bytes",      1) \
     X(merge_stores,           "merge-stores",     2) \
@@ -42,6 +42,7 @@
     X(unroll_loops,           "loop-unroll",      2) \
     X(sink_computations,      "sink",             2) \
     X(mark_tail_calls,        "tail-calls",       2) \
+    X(report_kept_slots,      "report-slots",     1) \
     X(answer_questions,       "answer-builtins",  0) \
     X(lower_switches,         "lower-switches",   0) \
     X(expand_divisions,       "divide",           0)

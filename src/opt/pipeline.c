@@ -101,6 +101,7 @@ static const Step late_steps[] = {
     {PASS_unroll_loops, CLEAN_UP},
     {PASS_sink_computations, GO_ON},
     {PASS_mark_tail_calls, GO_ON},
+    {PASS_report_kept_slots, GO_ON},
 };
 // clang-format on
 

@@ -140,7 +140,7 @@ static void add_access(Promoter *promoter, const SlotUse *use) {
         add_reshaped_access(promoter, part, use);
 }
 
-static void promote_part(Promoter *promoter, const Part *part) {
+static void promote_part(Promoter *promoter, const Part *part, struct Name *name) {
     IrFunction *function = promoter->function;
     Block assigning = NO_BLOCK;
     Value current = NO_VALUE;
@@ -156,6 +156,7 @@ static void promote_part(Promoter *promoter, const Part *part) {
             assigning = access.block;
             current = access.op == IR_STORE ? access.arg[1] : ir_undef(function, part->type);
             ssa_assign(&promoter->ssa, assigning, current);
+            ir_name_value(function, current, name);
             if (access.op == IR_STORE)
                 ir_remove(function, *value);
         }
@@ -192,7 +193,7 @@ bool promote_slots(Optimizer *optimizer) {
         for (uint32_t i = 0; i < count; i++)
             add_access(&promoter, &uses[i]);
         VEC_EACH (const Part, part, promoter.parts)
-            promote_part(&promoter, part);
+            promote_part(&promoter, part, function->slots.items[slot].name);
         changed = true;
     }
     return changed;

@@ -148,6 +148,9 @@ static void refine_block(void *client, Facts *facts, Block block) {
         facts_pass_instr(facts, ir_instr(function, value));
         Value better = refine(facts, value);
         if (better) {
+            if (ir_op(function, value) == IR_CMP)
+                opt_remark(refiner->optimizer, REMARK_OPTIMIZED, value, "removed a comparison that is always %s here",
+                           ir_is_int(function, better, 0) ? "false" : "true");
             ir_replace(function, value, better);
             refiner->changed = true;
         }

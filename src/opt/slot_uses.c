@@ -1,6 +1,8 @@
 #include "opt/slot_uses.h"
 
 #include "ir/alias.h"
+#include "opt/passes.h"
+#include "support/names.h"
 
 // Fills in the use, or fails if it keeps the slot in memory.
 static bool describe_use(const IrFunction *function, const IrInstr *instr, uint32_t index, SlotUse *use) {
@@ -71,4 +73,41 @@ SlotUses find_slot_uses(Optimizer *optimizer) {
         slots.has_block_operations |= ir_op(function, use->instr) == IR_COPY || ir_op(function, use->instr) == IR_FILL;
     }
     return slots;
+}
+
+static const char *why_kept(const IrFunction *function, const IrInstr *user) {
+    if (function->calls_returns_twice)
+        return "the function calls setjmp or its like";
+    if (user->op == IR_CALL)
+        return "its address is passed to a call that is not inlined";
+    if (user->op == IR_PTRADD)
+        return "it is indexed by a value that is not constant";
+    return user->op >= IR_LOAD && user->op <= IR_FILL && !is_plain_access(user) ? "it is volatile or atomic"
+                                                                                : "its address is kept";
+}
+
+// Changes nothing: says at its first such use why each variable is still in memory.
+bool report_kept_slots(Optimizer *optimizer) {
+    const IrFunction *function = optimizer->function;
+    if (!opt_wants_remarks(optimizer, REMARK_MISSED))
+        return false;
+    bool *is_reported = NEW_ARRAY(optimizer->scratch, bool, function->slots.count);
+    for (Value value = 1; value < function->instr_count; value++) {
+        const IrInstr *instr = ir_instr(function, value);
+        IR_EACH_OPERAND (operand, instr) {
+            const IrInstr *address = ir_instr(function, *operand);
+            if (address->op != IR_SLOT || instr->op == IR_SLOT_END || instr->op == IR_COPY || instr->op == IR_FILL)
+                continue;
+            SlotUse use = {value, address->address.base, address->address.offset, 0};
+            const Name *name = function->slots.items[use.slot].name;
+            if (!name || is_reported[use.slot] ||
+                (describe_use(function, instr, (uint32_t)(operand - ir_operands(instr)), &use) &&
+                 !function->calls_returns_twice))
+                continue;
+            is_reported[use.slot] = true;
+            opt_remark(optimizer, REMARK_MISSED, value, "%s stays in memory: %s", name->text,
+                       why_kept(function, instr));
+        }
+    }
+    return false;
 }

@@ -3,6 +3,7 @@
 // A copy has no types of its own. It borrows them from the loads and stores of the slots that it joins, and passes them
 // on along chains of copies, so that a `double` stays a `double` on its way through temporaries.
 #include "opt/slot_uses.h"
+#include "target/target.h"
 
 // Types pass this many copies in each direction. A copy of more pieces is cheaper left whole.
 enum { SHAPE_ROUNDS = 4, MOST_PIECES = 24 };
@@ -44,6 +45,29 @@ static void find_shapes(Splitter *splitter) {
         IrType *shape = &splitter->shapes[use->slot][use->offset];
         if (use->size > ir_type_size(*shape))
             *shape = instr->op == IR_LOAD ? instr->type : ir_type_of(function, instr->arg[1]);
+    }
+}
+
+// A byte array that only copies touch, as in a hand-written memmove, moves in the widest pieces that the target has.
+static void shape_byte_buffers(const Splitter *splitter) {
+    const IrFunction *function = splitter->function;
+    IrType wide = ir_vector_type(IR_I64, 2);
+    if (function->options.general_regs_only ||
+        !function->module->context->target->costs.is_native(&function->options, IR_LOAD, wide))
+        return;
+    for (uint32_t slot = 0; slot < function->slots.count; slot++) {
+        uint64_t size = function->slots.items[slot].size;
+        bool is_buffer =
+            splitter->shapes[slot] && function->slots.items[slot].has_char_array && size % ir_type_size(wide) == 0;
+        for (uint32_t i = splitter->slots->start[slot]; is_buffer && i < splitter->slots->start[slot + 1]; i++) {
+            const SlotUse *use = &splitter->slots->uses[i];
+            is_buffer = ir_op(function, use->instr) == IR_SLOT_BEGIN ||
+                        (ir_op(function, use->instr) == IR_COPY && use->size == size);
+        }
+        for (uint64_t offset = 0; is_buffer && offset < size; offset++)
+            is_buffer = !splitter->shapes[slot][offset];
+        for (uint64_t offset = 0; is_buffer && offset < size; offset += ir_type_size(wide))
+            splitter->shapes[slot][offset] = wide;
     }
 }
 
@@ -116,6 +140,7 @@ void split_block_operations(Optimizer *optimizer, const SlotUses *slots) {
         VEC_EACH (const Value, operation, splitter.operations)
             changed |= share_shapes(&splitter, ir_instr(function, *operation));
     }
+    shape_byte_buffers(&splitter);
     // A copy between two of the slots is listed twice.
     VEC_EACH (const Value, operation, splitter.operations)
         if (ir_op(function, *operation) != IR_NOP)

@@ -93,6 +93,7 @@ bool eliminate_stores(Optimizer *optimizer) {
             if (!event->is_plain || event->op < IR_STORE || event->op > IR_FILL)
                 continue;
             if (is_dead(&eliminator, block, index)) {
+                opt_remark(optimizer, REMARK_OPTIMIZED, event->instr, "removed a store that nothing reads");
                 ir_remove(function, event->instr);
                 changed = true;
             } else {

@@ -233,6 +233,10 @@ static void lower_switch(Optimizer *optimizer, Block block) {
     VEC(Cluster) clusters = {0};
     for (uint32_t done = 0; done < cases.count; done += VEC_LAST(clusters).count)
         VEC_PUSH(optimizer->scratch, clusters, next_cluster(&lowering, cases.items + done, cases.count - done));
+    VEC_EACH (const Cluster, cluster, clusters)
+        if (cluster->kind != CLUSTER_RANGE)
+            opt_remark(optimizer, REMARK_OPTIMIZED, terminator, "%u cases of this switch are found by %s",
+                       cluster->count, cluster->kind == CLUSTER_TABLE ? "a jump table" : "testing a bit");
     int64_t greatest = (int64_t)low_mask(ir_type_bits(ir_type_of(function, lowering.value)) - 1);
     build_search(&lowering, clusters.items, clusters.count, (Bounds){-greatest - 1, greatest});
 }

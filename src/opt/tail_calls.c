@@ -108,6 +108,7 @@ bool mark_tail_calls(Optimizer *optimizer) {
     VEC_EACH (const Value, call, calls) {
         Block block = ir_instr(function, *call)->block;
         IrBuilder builder = ir_builder_at_end(function, block, function->locations[*call]);
+        opt_remark(optimizer, REMARK_OPTIMIZED, *call, "this call is in tail position, and may become a jump");
         find_tail_call(function, block, results);
         ir_remove_terminator(function, block);
         while (ir_terminator(function, block)->op == IR_SLOT_END)

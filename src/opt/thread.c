@@ -129,6 +129,10 @@ bool thread_jumps(Optimizer *optimizer) {
     bool changed = false;
     for (uint32_t i = threader.paths.count; i-- > 0 && opt_may_transform(optimizer);) {
         Path *path = &threader.paths.items[i];
+        if (opt_wants_remarks(optimizer, REMARK_OPTIMIZED))
+            opt_remark(optimizer, REMARK_OPTIMIZED, ir_block(function, path->blocks[path->length - 1])->last,
+                       "this test is skipped on the way from line %u, where its outcome is known",
+                       opt_line_of(optimizer, ir_block(function, path->from)->last));
         MapValue *twin = map_slot(optimizer->scratch, &copied, path_key(path));
         if (twin->pointer && same_way(twin->pointer, path))
             redirect_to_twin(function, path->from, path->entrance, ((const Path *)twin->pointer)->copy);
