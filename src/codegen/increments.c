@@ -46,28 +46,33 @@ static bool has_first_operand(const IrInstr *instr) {
     return ir_ops[instr->op].operand_count > 0 && ir_ops[instr->op].operand_count != OP_LIST;
 }
 
+// Where the block's closing test begins: a branch's comparison is made at the branch, wherever it stands, and needs no
+// instruction if it directly follows the addition whose result it tests.
+static Value start_of_test(const IrFunction *function, Value last, Value step) {
+    Value start = last;
+    while (start == last ? ir_op(function, last) == IR_BRANCH : ir_op(function, start) == IR_CMP) {
+        Value operand = ir_instr(function, start)->arg[0];
+        if (operand != ir_instr(function, start)->previous || operand == step ||
+            operand == ir_instr(function, step)->arg[0] ||
+            !(ir_op(function, operand) == IR_CMP || is_addition(ir_op(function, operand))))
+            break;
+        start = operand;
+    }
+    return start;
+}
+
 static void untangle(IrFunction *function, Value step) {
     const IrInstr instr = *ir_instr(function, step);
-
-    const IrBlock *block = ir_block(function, instr.block);
-
+    Value end = start_of_test(function, ir_block(function, instr.block)->last, step);
     Value user = instr.next;
     uint32_t distance = 0;
-    for (; user != block->last && !has_operand(ir_instr(function, user), step); user = ir_instr(function, user)->next)
+    for (; user != end && !has_operand(ir_instr(function, user), step); user = ir_instr(function, user)->next)
         if (++distance == WINDOW)
             return;
     if (user != instr.next)
         ir_move(function, step, instr.block, user);
-    // A branch's comparison is made at the branch, wherever it stands.
-    Value condition = ir_op(function, block->last) == IR_BRANCH ? ir_instr(function, block->last)->arg[0] : NO_VALUE;
-    Value previous = ir_instr(function, step)->previous;
-    if (user == block->last && condition && condition == previous && condition != instr.arg[0]) {
-        ir_move(function, step, instr.block, condition);
-        user = condition;
-    }
     for (; user && distance < WINDOW; user = ir_instr(function, user)->next, distance++)
-        if (has_first_operand(ir_instr(function, user)) && ir_instr(function, user)->arg[0] == instr.arg[0] &&
-            user != step)
+        if (has_first_operand(ir_instr(function, user)) && ir_instr(function, user)->arg[0] == instr.arg[0])
             use_new_value(function, user, step);
 }
 

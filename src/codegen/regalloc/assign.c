@@ -232,7 +232,7 @@ static float weigh_tenants(Allocator *allocator, const Range *range, Reg reg, fl
 }
 
 static bool evict_for(Allocator *allocator, Range *range) {
-    bool may_evict = range->evictions < MOST_EVICTIONS && (allocator->budget > 0 || range->segment_count == 1);
+    bool may_evict = range->evictions < MOST_EVICTIONS && (allocator->budget > 0 || range->length <= LENGTH_BIAS);
     if (!may_evict && !range->is_minimal)
         return false;
     float least = range->weight;

@@ -4,9 +4,9 @@
 #include "codegen/regalloc/allocator.h"
 #include "support/sort.h"
 
-// Joining costs time in proportion to the segments that it looks at and moves. Past this many for each instruction,
+// Joining costs time in proportion to the segments that it looks at and moves. Past this many for each position,
 // only bundles with few segments are joined.
-enum { JOINING_STEPS_PER_POSITION = 200, FEW_SEGMENTS = 64 };
+enum { JOINING_STEPS_PER_POSITION = 60, FEW_SEGMENTS = 64 };
 
 // Computing a constant again is cheaper than a reload, which has also needed a store.
 static const float CONSTANT_COST = 0.6F;

@@ -15,6 +15,7 @@ int quick_return(int *p, int n) {
 }
 
 // function: cold_call_last
+// check: dec.*\s+jne
 // check: \sret
 // check: call report
 long cold_call_last(const long *p, long n) {
