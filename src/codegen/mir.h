@@ -103,7 +103,8 @@ enum {
     MIR_NEEDS_FRAME = 1 << 2, // Must follow the prologue, though it neither calls nor names a slot or stack pointer.
     MIR_CAUGHT = 1 << 3,      // A call that unwinds to the block's `handler`.
     MIR_HAS_LIST = 1 << 4,
-    MIR_TARGET_FLAG = 1 << 5, // This bit and those above it are the target's.
+    MIR_RETURNS_TWICE = 1 << 5, // A call whose return address is also the target of an indirect jump.
+    MIR_TARGET_FLAG = 1 << 6,   // This bit and those above it are the target's.
 };
 
 // Operands 0 to 2 are the instruction's own, definitions first. The last two belong to its address.
@@ -243,6 +244,11 @@ static inline bool mir_is_def(MirOperand operand) {
 
 static inline bool mir_is_virtual(MirOperand operand) {
     return operand.reg >= FIRST_VIRTUAL;
+}
+
+static inline void mir_set_base(MirInstr *instr, Reg base, int32_t offset) {
+    instr->address = (MirAddress){.offset = offset, .kind = MIR_AT_REGISTERS};
+    instr->operands[MIR_BASE] = mir_use(base);
 }
 
 static inline MirBlock *mir_block(const MirFunction *function, Block block) {

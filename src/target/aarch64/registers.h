@@ -22,9 +22,6 @@ enum {
 #define A64_CALLEE_SAVED ((RegSet)0x1ff80000 | (RegSet)0xff00 << A64_V0)
 #define A64_CALLER_SAVED ((A64_GENERAL_REGISTERS | A64_VECTOR_REGISTERS) & ~A64_CALLEE_SAVED)
 
-// The register classes. Integers narrower than their class have any bits above them.
-typedef enum { A64_INT32, A64_INT64, A64_FLOAT32, A64_FLOAT64, A64_FLOAT128, A64_CLASS_COUNT } A64Class;
-
 static inline bool a64_is_vector(Reg reg) {
     return reg >= A64_V0;
 }

@@ -1,78 +1,48 @@
 // Reads the constraints and register names of inline `asm`.
 #include "target/x86/constraints.h"
 
-#include <stdlib.h>
-
 #include "target/x86/target.h"
 #include "target/x86/write.h"
 
 #define ANY_GENERAL (X86_GENERAL_REGISTERS & ~(1u << X86_RSP))
-#define NO_NUMBER 1, 0
-#define ANY_NUMBER INT64_MIN, INT64_MAX
-
-enum { SYMBOL = 1, MEMORY = 2, ADDRESS = 4 };
-
-typedef struct {
-    char letter;
-    uint8_t allows;
-    RegSet registers;
-    int64_t least, most;
-} Letter;
 
 // clang-format off
-static const Letter letters[] = {
-    {'r', 0,               ANY_GENERAL,                     NO_NUMBER},
-    {'q', 0,               ANY_GENERAL,                     NO_NUMBER},
-    {'l', 0,               ANY_GENERAL,                     NO_NUMBER},
-    {'R', 0,               ANY_GENERAL & 0xff,              NO_NUMBER},
-    {'Q', 0,               0xf,                             NO_NUMBER},
-    {'U', 0,               ANY_GENERAL & X86_CALLER_SAVED,  NO_NUMBER},
-    {'A', 0,               1 << X86_RAX | 1 << X86_RDX,     NO_NUMBER},
-    {'a', 0,               1 << X86_RAX,                    NO_NUMBER},
-    {'b', 0,               1 << X86_RBX,                    NO_NUMBER},
-    {'c', 0,               1 << X86_RCX,                    NO_NUMBER},
-    {'d', 0,               1 << X86_RDX,                    NO_NUMBER},
-    {'S', 0,               1 << X86_RSI,                    NO_NUMBER},
-    {'D', 0,               1 << X86_RDI,                    NO_NUMBER},
-    {'x', 0,               X86_SSE_REGISTERS,               NO_NUMBER},
-    {'v', 0,               X86_SSE_REGISTERS,               NO_NUMBER},
-    {'p', ADDRESS,         ANY_GENERAL,                     NO_NUMBER},
-    {'m', MEMORY,          0,                               NO_NUMBER},
-    {'o', MEMORY,          0,                               NO_NUMBER},
-    {'V', MEMORY,          0,                               NO_NUMBER},
-    {'i', SYMBOL,          0,                               ANY_NUMBER},
-    {'s', SYMBOL,          0,                               NO_NUMBER},
-    {'n', 0,               0,                               ANY_NUMBER},
-    {'e', 0,               0,                               INT32_MIN, INT32_MAX},
-    {'Z', 0,               0,                               0, UINT32_MAX},
-    {'I', 0,               0,                               0, 31},
-    {'J', 0,               0,                               0, 63},
-    {'K', 0,               0,                               INT8_MIN, INT8_MAX},
-    {'L', 0,               0,                               UINT8_MAX, UINT32_MAX},
-    {'M', 0,               0,                               0, 3},
-    {'N', 0,               0,                               0, UINT8_MAX},
-    {'O', 0,               0,                               0, INT8_MAX},
-    {'g', MEMORY,          ANY_GENERAL,                     INT32_MIN, INT32_MAX},
-    {'X', SYMBOL | MEMORY, ANY_GENERAL | X86_SSE_REGISTERS, ANY_NUMBER},
+static const ConstraintLetter letters[] = {
+    {'r', 0,                             ANY_GENERAL,                     NO_NUMBER},
+    {'q', 0,                             ANY_GENERAL,                     NO_NUMBER},
+    {'l', 0,                             ANY_GENERAL,                     NO_NUMBER},
+    {'R', 0,                             ANY_GENERAL & 0xff,              NO_NUMBER},
+    {'Q', 0,                             0xf,                             NO_NUMBER},
+    {'U', 0,                             ANY_GENERAL & X86_CALLER_SAVED,  NO_NUMBER},
+    {'A', 0,                             1 << X86_RAX | 1 << X86_RDX,     NO_NUMBER},
+    {'a', 0,                             1 << X86_RAX,                    NO_NUMBER},
+    {'b', 0,                             1 << X86_RBX,                    NO_NUMBER},
+    {'c', 0,                             1 << X86_RCX,                    NO_NUMBER},
+    {'d', 0,                             1 << X86_RDX,                    NO_NUMBER},
+    {'S', 0,                             1 << X86_RSI,                    NO_NUMBER},
+    {'D', 0,                             1 << X86_RDI,                    NO_NUMBER},
+    {'x', 0,                             X86_SSE_REGISTERS,               NO_NUMBER},
+    {'v', 0,                             X86_SSE_REGISTERS,               NO_NUMBER},
+    {'p', LETTER_ADDRESS,                ANY_GENERAL,                     NO_NUMBER},
+    {'m', LETTER_MEMORY,                 0,                               NO_NUMBER},
+    {'o', LETTER_MEMORY,                 0,                               NO_NUMBER},
+    {'V', LETTER_MEMORY,                 0,                               NO_NUMBER},
+    {'i', LETTER_SYMBOL,                 0,                               ANY_NUMBER},
+    {'s', LETTER_SYMBOL,                 0,                               NO_NUMBER},
+    {'n', 0,                             0,                               ANY_NUMBER},
+    {'e', 0,                             0,                               INT32_MIN, INT32_MAX},
+    {'Z', 0,                             0,                               0, UINT32_MAX},
+    {'I', 0,                             0,                               0, 31},
+    {'J', 0,                             0,                               0, 63},
+    {'K', 0,                             0,                               INT8_MIN, INT8_MAX},
+    {'L', 0,                             0,                               UINT8_MAX, UINT32_MAX},
+    {'M', 0,                             0,                               0, 3},
+    {'N', 0,                             0,                               0, UINT8_MAX},
+    {'O', 0,                             0,                               0, INT8_MAX},
+    {'g', LETTER_MEMORY,                 ANY_GENERAL,                     INT32_MIN, INT32_MAX},
+    {'X', LETTER_SYMBOL | LETTER_MEMORY, ANY_GENERAL | X86_SSE_REGISTERS, ANY_NUMBER},
 };
 // clang-format on
-
-static bool add_letter(Constraint *constraint, char character) {
-    for (const Letter *letter = letters; letter < letters + COUNT_OF(letters); letter++) {
-        if (letter->letter != character)
-            continue;
-        constraint->registers |= letter->registers;
-        constraint->allows_symbol |= (letter->allows & SYMBOL) != 0;
-        constraint->allows_memory |= (letter->allows & MEMORY) != 0;
-        constraint->is_address |= (letter->allows & ADDRESS) != 0;
-        if (letter->least <= letter->most) {
-            constraint->least = MIN(constraint->least, letter->least);
-            constraint->most = MAX(constraint->most, letter->most);
-        }
-        return true;
-    }
-    return false;
-}
 
 static int find_condition(const char *name) {
     for (int condition = 0; condition < X86_CONDITION_COUNT; condition++)
@@ -84,49 +54,21 @@ static int find_condition(const char *name) {
     return opposite < 0 ? -1 : opposite ^ 1;
 }
 
-// Returns the text behind the item, or null if that is unknown.
-static const char *parse_item(Constraint *constraint, const char *text) {
-    if (*text >= '0' && *text <= '9') {
-        char *end = NULL;
-        unsigned long number = strtoul(text, &end, 10);
-        constraint->tied_output = (int)MIN(number, INT16_MAX);
-        return end;
-    }
-    if (strncmp(text, "@cc", 3) == 0) {
-        constraint->flag = find_condition(text + 3);
-        return constraint->flag < 0 ? NULL : "";
-    }
+static const char *parse_special(Constraint *constraint, const char *text) {
     if (strncmp(text, "Yz", 2) == 0) {
         constraint->registers |= reg_bit(X86_XMM0);
         return text + 2;
     }
-    if (*text == '#')
-        return text + strcspn(text, ",");
-    if (*text == '&')
-        constraint->is_early = true;
-    else if (strchr("tuf", *text))
-        constraint->x87_depth = *text == 'f' ? X87_ANY_DEPTH : *text == 'u';
-    else if (!strchr("=+%,?!*^$<> \t", *text) && !add_letter(constraint, *text))
+    if (!strchr("tuf", *text))
         return NULL;
+    constraint->stack_depth = *text == 'f' ? X87_ANY_DEPTH : *text == 'u';
     return text + 1;
 }
 
-Constraint x86_parse_constraint(const char *text) {
-    Constraint constraint = {.tied_output = -1, .x87_depth = -1, .flag = -1, .least = INT64_MAX, .most = INT64_MIN};
-    while (text && *text)
-        text = parse_item(&constraint, text);
-    constraint.is_known = text != NULL;
-    return constraint;
-}
+const ConstraintSyntax x86_constraints = {letters, COUNT_OF(letters), find_condition, parse_special};
 
 unsigned x86_asm_constraint(const char *text) {
-    Constraint constraint = x86_parse_constraint(text);
-    if (!constraint.is_known)
-        return 0;
-    bool allows_register =
-        constraint.registers || constraint.tied_output >= 0 || constraint.x87_depth >= 0 || constraint.flag >= 0;
-    return (allows_register ? ASM_ALLOWS_REGISTER : 0) | (constraint.allows_memory ? ASM_ALLOWS_MEMORY : 0) |
-           (constraint.allows_symbol || constraint.least <= constraint.most ? ASM_ALLOWS_CONSTANT : 0);
+    return constraint_allowances(&x86_constraints, text);
 }
 
 static const char *without_prefix(const char *name) {

@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     MirFunction *function;
-    const X86Function *info;
+    const FrameNeeds *info;
     const CodeOptions *options;
     RegSet saved;     // Pushed by the prologue, the frame pointer aside.
     int32_t pushed;   // The bytes from the CFA down to the last push.
@@ -41,12 +41,12 @@ typedef struct {
 
 static void plan_frame(Finisher *finisher) {
     const MirFrame *frame = &finisher->function->frame;
-    const X86Function *info = finisher->info;
+    const FrameNeeds *info = finisher->info;
     finisher->saved = (frame->written | frame->reserved) & X86_CALLEE_SAVED;
     if (info->has_frame_pointer)
         finisher->saved &= ~reg_bit(X86_RBP);
     finisher->pushed = WORD * (1 + info->has_frame_pointer + __builtin_popcountll(finisher->saved));
-    finisher->realigns = info->stack_alignment > X86_STACK_ALIGNMENT;
+    finisher->realigns = info->stack_alignment > STACK_ALIGNMENT;
 
     bool is_leaf = !frame->has_calls && !info->moves_stack_pointer;
     bool is_aligned = (frame->has_calls && info->aligns_calls) || info->moves_stack_pointer || finisher->realigns;
@@ -73,12 +73,12 @@ static void resolve_address(const Finisher *finisher, MirInstr *instr, bool has_
     if (instr->address.kind == MIR_AT_SLOT) {
         uint32_t slot = instr->address.anchor;
         offset += (int32_t)finisher->function->slots.items[slot].offset;
-        x86_set_base(instr, finisher->locals_base, finisher->locals_offset + offset);
+        mir_set_base(instr, finisher->locals_base, finisher->locals_offset + offset);
         instr->address.anchor = slot + 1; // For -fverbose-asm.
     } else if (finisher->info->has_frame_pointer) {
-        x86_set_base(instr, X86_RBP, 2 * WORD + offset);
+        mir_set_base(instr, X86_RBP, 2 * WORD + offset);
     } else {
-        x86_set_base(instr, X86_RSP, (has_frame ? finisher->pushed + finisher->allotted : WORD) + offset);
+        mir_set_base(instr, X86_RSP, (has_frame ? finisher->pushed + finisher->allotted : WORD) + offset);
     }
     if (instr->op == X86_LEA && instr->address.offset == 0 && !instr->operands[MIR_INDEX].role) {
         MirInstr move = {.op = X86_MOV, .size = instr->size, .location = instr->location};
@@ -133,7 +133,7 @@ static void emit_probe_step(Finisher *finisher, int32_t depth_after) {
     emit_on(finisher, X86_SUB, X86_RSP, PROBE_INTERVAL);
     if (depth_after)
         describe_depth(finisher, depth_after);
-    x86_set_base(emit(finisher, X86_OR), X86_RSP, 0);
+    mir_set_base(emit(finisher, X86_OR), X86_RSP, 0);
 }
 
 // Touches each page as the stack pointer passes it, so that it cannot jump over the guard. Returns the bytes done.
@@ -146,7 +146,7 @@ static int32_t emit_probes(Finisher *finisher) {
             emit_probe_step(finisher, finisher->pushed + i * PROBE_INTERVAL);
         return bytes;
     }
-    x86_set_base(emit_on(finisher, X86_LEA, X86_R11, 0), X86_RSP, -bytes);
+    mir_set_base(emit_on(finisher, X86_LEA, X86_R11, 0), X86_RSP, -bytes);
     if (!finisher->info->has_frame_pointer)
         emit_on(finisher, MIR_CFI_DEF_CFA, X86_R11, finisher->pushed + bytes);
     continue_in_new_block(finisher);
@@ -184,7 +184,7 @@ static void emit_prologue(Finisher *finisher) {
     if (rest)
         describe_depth(finisher, finisher->pushed + finisher->allotted);
     if (finisher->options->stack_clash_protection && finisher->info->moves_stack_pointer)
-        x86_set_base(emit(finisher, X86_OR), X86_RSP, 0);
+        mir_set_base(emit(finisher, X86_OR), X86_RSP, 0);
     if (finisher->locals_base == X86_LOCALS_POINTER)
         emit_move(finisher, X86_LOCALS_POINTER, X86_RSP);
     finisher->describes_frame = finisher->describes_saves = true;
@@ -197,7 +197,7 @@ static void emit_epilogue(Finisher *finisher, RegSet needed) {
     bool leaves = has_frame_pointer && !finisher->saved && (is_unknown || finisher->allotted);
     int32_t depth = finisher->pushed;
     if (is_unknown && !leaves) {
-        x86_set_base(emit_on(finisher, X86_LEA, X86_RSP, 0), X86_RBP, 2 * WORD - depth);
+        mir_set_base(emit_on(finisher, X86_LEA, X86_RSP, 0), X86_RBP, 2 * WORD - depth);
     } else if (finisher->allotted && !leaves) {
         RegSet idle = finisher->function->frame.written & X86_CALLER_SAVED & X86_GENERAL_REGISTERS & ~needed;
         if (finisher->allotted == WORD && idle)
@@ -339,30 +339,15 @@ static void finish_block(Finisher *finisher, Block number, Block next) {
         emit_prologue(finisher);
     for (const MirInstr *instr = old.instrs; instr != mir_terminator(&old); instr++) {
         *mir_emit(function) = *instr;
-        if (instr->op == X86_CALL && instr->flags & X86_RETURNS_TWICE && protects_branches(finisher))
+        if (instr->op == X86_CALL && instr->flags & MIR_RETURNS_TWICE && protects_branches(finisher))
             emit(finisher, X86_ENDBR64);
     }
     emit_terminator(finisher, &old, *mir_terminator(&old), next);
     mir_close_block(function, mir_block(function, finisher->open));
 }
 
-// Only a function that no other can replace, at link or at load time, speaks for its symbol.
-static void summarize(MirFunction *function) {
-    const IrFunction *ir = function->ir;
-    const X86Function *info = function->target_data;
-    if (ir->options.level == 0 || ir->asms.count || ir->calls_returns_twice || ir->symbol->is_kept ||
-        !ir_definition_is_final(ir->module, ir->symbol) || !ir_binds_locally(ir->module, ir->symbol))
-        return;
-    RegSet probe = ir->options.stack_clash_protection ? reg_bit(X86_R11) : 0;
-    function->summaries.items[ir->symbol->index] = (MirSummary){
-        .spared = ~(function->frame.written | info->tail_writes | probe),
-        .takes_any_alignment =
-            !info->aligns_calls && !info->moves_stack_pointer && function->frame.locals_alignment <= WORD,
-    };
-}
-
 void x86_finish(MirFunction *function) {
-    summarize(function);
+    summarize_function(function, function->ir->options.stack_clash_protection ? reg_bit(X86_R11) : 0);
     if (function->ir->options.level > 0)
         x86_drop_repeats(function);
     Finisher finisher = {.function = function, .info = function->target_data, .options = &function->ir->options};

@@ -7,9 +7,10 @@
 
 #define ALLOCATABLE (X86_GENERAL_REGISTERS & ~(RegSet)(1 << X86_RSP))
 
-static const RegisterClass classes[X86_CLASS_COUNT] = {
-    [X86_INT32] = {ALLOCATABLE, 4},       [X86_INT64] = {ALLOCATABLE, 8},         [X86_SSE32] = {X86_SSE_REGISTERS, 4},
-    [X86_SSE64] = {X86_SSE_REGISTERS, 8}, [X86_SSE128] = {X86_SSE_REGISTERS, 16},
+static const RegisterClass classes[CLASS_COUNT] = {
+    [CLASS_INT32] = {ALLOCATABLE, 4},           [CLASS_INT64] = {ALLOCATABLE, 8},
+    [CLASS_FLOAT32] = {X86_SSE_REGISTERS, 4},   [CLASS_FLOAT64] = {X86_SSE_REGISTERS, 8},
+    [CLASS_FLOAT128] = {X86_SSE_REGISTERS, 16},
 };
 
 // clang-format off

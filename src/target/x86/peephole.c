@@ -31,7 +31,7 @@ static bool merge_into_lea(const MirInstr *copy, MirInstr *instr, bool wants_sma
     MirOperand other = instr->operands[2];
     MirInstr lea = {.op = X86_LEA, .size = instr->size, .scale = 1, .location = instr->location};
     lea.operands[0] = mir_def(result);
-    x86_set_base(&lea, source, 0);
+    mir_set_base(&lea, source, 0);
     if (instr->op == X86_ADD && other.role) {
         lea.operands[MIR_INDEX] = mir_use(other.reg == result ? source : other.reg);
         if (source == X86_RBP || source == X86_R13) // As a base, these take an offset.

@@ -17,9 +17,6 @@ enum {
 #define X86_CALLEE_SAVED ((RegSet)(1 << X86_RBX | 1 << X86_RBP | 0xf << X86_R12))
 #define X86_CALLER_SAVED ((X86_GENERAL_REGISTERS | X86_SSE_REGISTERS) & ~X86_CALLEE_SAVED & ~(RegSet)(1 << X86_RSP))
 
-// The register classes. Integers narrower than their class have any bits above them.
-typedef enum { X86_INT32, X86_INT64, X86_SSE32, X86_SSE64, X86_SSE128, X86_CLASS_COUNT } X86Class;
-
 static inline bool x86_is_sse(Reg reg) {
     return reg >= X86_XMM0;
 }

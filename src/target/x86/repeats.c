@@ -90,7 +90,7 @@ static bool note_instruction(Sweep *sweep, const MirInstr *instr) {
     if (instr->op == X86_MOV && !instr->address.kind && !instr->operands[1].role &&
         (uint64_t)instr->immediate < FIRST_UNKNOWN)
         return note_constant(sweep, instr->operands[0].reg, (uint32_t)instr->immediate);
-    if (instr->op == MIR_ASM || instr->flags & X86_RETURNS_TWICE) {
+    if (instr->op == MIR_ASM || instr->flags & MIR_RETURNS_TWICE) {
         forget_all(sweep);
         return true;
     }

@@ -14,14 +14,6 @@ typedef struct {
     uint8_t operations; // How many instructions of the IR it has taken in.
 } Sum;
 
-static bool is_position_independent(const Selector *selector) {
-    return selector->options->pic_level != 0;
-}
-
-static bool makes_executable(const Selector *selector) {
-    return !is_position_independent(selector) || selector->options->pie;
-}
-
 // In an executable, the linker makes a local copy of a shared library's object.
 bool x86_is_direct(const Selector *selector, const IrSymbol *symbol) {
     if (!is_position_independent(selector))
@@ -30,18 +22,6 @@ bool x86_is_direct(const Selector *selector, const IrSymbol *symbol) {
         return false;
     return (selector->options->pie && symbol->kind == IR_OBJECT) ||
            ir_binds_locally(selector->function->module, symbol);
-}
-
-static IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol) {
-    bool is_local = ir_binds_locally(selector->function->module, symbol) &&
-                    (symbol->is_defined || symbol->visibility != IR_VISIBLE);
-    IrTlsModel known = makes_executable(selector) ? IR_INITIAL_EXEC + is_local : IR_GLOBAL_DYNAMIC + is_local;
-    IrTlsModel asked = MAX(symbol->tls_model, IR_GLOBAL_DYNAMIC + selector->options->tls_model);
-    return MAX(known, asked);
-}
-
-static const IrSymbol *thread_symbol(const Selector *selector, const IrInstr *instr) {
-    return ir_symbol_of(selector->function, instr_of(selector, instr->arg[0]));
 }
 
 static bool is_small_symbol_offset(int64_t offset) {
@@ -100,14 +80,6 @@ static bool add_index(const Selector *selector, Sum *sum, Value index, unsigned 
     sum->scale = (uint8_t)scale;
     sum->operations++;
     return true;
-}
-
-// Taking in a sum that others need as well would keep its operands alive beside it.
-static bool is_worth_taking(const Selector *selector, Value sum, unsigned depth) {
-    const ValueState *state = &selector->values[sum];
-    if (sum == selector->root || (state->uses == 1 && is_near(selector, sum)))
-        return true;
-    return depth == 0 && !state->escapes;
 }
 
 static bool add_term(const Selector *selector, Sum *sum, Value value, unsigned depth);
@@ -250,12 +222,12 @@ Reg x86_address_constant(Selector *selector, Value value) {
         definition.address = symbol_address(symbol, 0, modifier);
     }
     definition.address.offset = takes_offset ? (int32_t)offset : 0;
-    Reg constant = mir_new_constant(selector->mir, X86_INT64, definition);
+    Reg constant = mir_new_constant(selector->mir, CLASS_INT64, definition);
     if (takes_offset)
         return selector->values[value].reg = constant;
-    Reg result = new_reg(selector, X86_INT64);
+    Reg result = new_reg(selector, CLASS_INT64);
     MirInstr sum = make_def(X86_LEA, 8, result);
-    x86_set_base(&sum, constant, fits_signed(offset, 32) ? (int32_t)offset : 0);
+    mir_set_base(&sum, constant, fits_signed(offset, 32) ? (int32_t)offset : 0);
     if (!fits_signed(offset, 32)) {
         sum.operands[MIR_INDEX] = mir_use(x86_integer_constant(selector, offset, 8));
         sum.scale = 1;
@@ -281,7 +253,7 @@ void x86_select_thread_address(Selector *selector, const IrInstr *instr, Reg res
         call_tls_get_addr(selector, X86_TLS_GLOBAL, symbol, result);
         return;
     }
-    Reg block = new_reg(selector, X86_INT64);
+    Reg block = new_reg(selector, CLASS_INT64);
     if (model == IR_LOCAL_DYNAMIC)
         call_tls_get_addr(selector, X86_TLS_LOCAL, symbol, block);
     else

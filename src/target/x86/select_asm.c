@@ -1,194 +1,6 @@
-// Selection of inline `asm`: finds each operand a place that meets its constraint.
-//
-// An operand that may be in any register of its kind is left to the allocator. For the others a register is chosen
-// here, and copied to or from beside the statement.
+// Selection of inline `asm` for x86: what codegen/select_asm.c needs to know, and operands on the x87's stack.
 #include "target/x86/constraints.h"
 #include "target/x86/select.h"
-
-typedef struct {
-    Constraint constraint;
-    Value value;    // The input, the address or the result.
-    int tied_input; // Of an output; or -1.
-    bool is_chosen; // Is in the physical register `fixed`.
-    Reg reg;        // The virtual register that holds the value, or will.
-} Operand;
-
-typedef struct {
-    Selector *selector;
-    const IrAsm *statement;
-    Operand *operands;
-    X86AsmOperand *placed;
-    VEC(MirOperand) registers;
-    RegSet clobbered, inputs, outputs; // The physical registers.
-    unsigned popped;                   // A bit for each place in the x87's stack that is clobbered.
-} Assembly;
-
-_Noreturn static void reject(const Assembly *assembly, const char *problem, uint32_t operand) {
-    fatal_error(assembly->selector->mir->context, source_location(assembly->selector), "'asm' operand %u (\"%s\") %s",
-                operand, assembly->statement->operands[operand].constraint, problem);
-}
-
-static void read_clobbers(Assembly *assembly) {
-    VEC_EACH (const char *, name, assembly->statement->clobbers) {
-        Reg reg;
-        int depth = x86_find_x87_register(*name);
-        if (depth >= 0)
-            assembly->popped |= 1u << depth;
-        else if (x86_find_register(*name, &reg) && reg != X86_RSP)
-            assembly->clobbered |= reg_bit(reg);
-    }
-}
-
-static void read_operands(Assembly *assembly, const IrInstr *instr) {
-    uint32_t inputs = 0;
-    uint32_t results = 0;
-    for (uint32_t i = 0; i < assembly->statement->operand_count; i++) {
-        const IrAsmOperand *source = &assembly->statement->operands[i];
-        Operand *operand = &assembly->operands[i];
-        *operand = (Operand){x86_parse_constraint(source->constraint), .tied_input = -1};
-        bool is_result = source->is_output && !source->is_address;
-        operand->value = is_result ? x86_result_of_root(assembly->selector, results++) : instr->list[inputs++];
-        assembly->placed[i] = (X86AsmOperand){.size = (uint8_t)ir_type_size(source->type), .position = -1};
-        int tied = operand->constraint.tied_output;
-        if (tied < 0)
-            continue;
-        const IrAsmOperand *output = &assembly->statement->operands[MIN((uint32_t)tied, i)];
-        if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0)
-            reject(assembly, "names no output that it can share a register with", i);
-        assembly->operands[tied].tied_input = (int)i;
-    }
-}
-
-static int add_register(Assembly *assembly, MirOperand operand) {
-    VEC_PUSH(assembly->selector->mir->arena, assembly->registers, operand);
-    return (int)assembly->registers.count - 1;
-}
-
-static bool place_constant(Assembly *assembly, uint32_t index) {
-    const Selector *selector = assembly->selector;
-    const Constraint *constraint = &assembly->operands[index].constraint;
-    Value value = assembly->operands[index].value;
-    while (op_of(selector, value) == IR_BITCAST)
-        value = instr_of(selector, value)->arg[0];
-    const IrInstr *instr = instr_of(selector, value);
-    X86AsmOperand *placed = &assembly->placed[index];
-    if (instr->op == IR_GLOBAL && constraint->allows_symbol &&
-        !(constraint->registers && selector->options->pic_level)) {
-        placed->symbol = ir_symbol_of(selector->function, instr);
-        placed->number = instr->address.offset;
-    } else if (!ir_get_int(selector->function, value, &placed->number)) {
-        return false;
-    } else {
-        if (placed->number < constraint->least) // The IR does not know whether it was signed.
-            placed->number &= (int64_t)low_mask(ir_type_bits(instr->type));
-        if (placed->number < constraint->least || placed->number > constraint->most)
-            return false;
-    }
-    placed->kind = X86_ASM_CONSTANT;
-    return true;
-}
-
-static void place_memory(Assembly *assembly, uint32_t index) {
-    Selector *selector = assembly->selector;
-    const IrInstr *address = instr_of(selector, assembly->operands[index].value);
-    X86AsmOperand *placed = &assembly->placed[index];
-    placed->kind = X86_ASM_MEMORY;
-    if (address->op == IR_GLOBAL && x86_is_direct(selector, ir_symbol_of(selector->function, address))) {
-        placed->symbol = ir_symbol_of(selector->function, address);
-        placed->number = address->address.offset;
-    } else {
-        placed->position = add_register(assembly, mir_use(reg_of(selector, assembly->operands[index].value)));
-    }
-}
-
-// The registers of one kind that the operand may take: the kind that holds its type, if the constraint allows that.
-static RegSet candidates(const Assembly *assembly, uint32_t index) {
-    const IrAsmOperand *source = &assembly->statement->operands[index];
-    Reg named;
-    if (source->register_name && x86_find_register(source->register_name, &named))
-        return reg_bit(named);
-    RegSet allowed = assembly->operands[index].constraint.registers;
-    RegSet natural = allowed & (ir_is_word(source->type) ? X86_GENERAL_REGISTERS : X86_SSE_REGISTERS);
-    if (!allowed || source->type == IR_F80 || ir_type_size(source->type) > (allowed & X86_SSE_REGISTERS ? 16 : 8))
-        reject(assembly, "cannot meet its constraint", index);
-    return natural ? natural : allowed;
-}
-
-static bool is_left_to_allocator(const Assembly *assembly, uint32_t index, RegSet registers) {
-    const Operand *operand = &assembly->operands[index];
-    bool is_whole_kind = (registers | reg_bit(X86_RSP)) == X86_GENERAL_REGISTERS || registers == X86_SSE_REGISTERS;
-    // A tied register could be shared with another input that has the same value.
-    return is_whole_kind && !(operand->constraint.is_early && operand->tied_input >= 0);
-}
-
-static void choose_register(Assembly *assembly, uint32_t index, RegSet registers) {
-    Operand *operand = &assembly->operands[index];
-    bool is_output = assembly->statement->operands[index].is_output;
-    if (!is_power_of_two(registers)) {
-        registers &= ~(assembly->clobbered | assembly->inputs | assembly->outputs | reg_bit(X86_RBP));
-        registers = registers & X86_CALLER_SAVED ? registers & X86_CALLER_SAVED : registers;
-    }
-    if (!registers)
-        reject(assembly, "finds no free register", index);
-    Reg reg = first_reg(registers);
-    operand->is_chosen = true;
-    assembly->placed[index].fixed = reg;
-    assembly->outputs |= is_output ? reg_bit(reg) : 0;
-    assembly->inputs |= !is_output || operand->tied_input >= 0 ? reg_bit(reg) : 0;
-}
-
-static X86Class class_among(RegSet registers, unsigned size) {
-    return registers & X86_SSE_REGISTERS ? sse_class(size) : integer_class(size);
-}
-
-static bool is_foreign(IrType type, RegSet registers) {
-    return ir_is_word(type) == ((registers & X86_SSE_REGISTERS) != 0);
-}
-
-// The input in a register of the wanted kind.
-static Reg input_register(Assembly *assembly, uint32_t index, RegSet registers) {
-    Selector *selector = assembly->selector;
-    Value value = assembly->operands[index].value;
-    unsigned size = size_of(selector, value);
-    if (type_of(selector, value) == IR_F80)
-        reject(assembly, "cannot meet its constraint", index);
-    Reg reg = reg_of(selector, value);
-    if (!is_foreign(type_of(selector, value), registers))
-        return reg;
-    Reg moved = new_reg(selector, class_among(registers, size));
-    emit(selector, make_unary(X86_MOVD, size == 8 ? 8 : 4, moved, reg));
-    return moved;
-}
-
-static void place_register(Assembly *assembly, uint32_t index) {
-    Selector *selector = assembly->selector;
-    const IrAsmOperand *source = &assembly->statement->operands[index];
-    Operand *operand = &assembly->operands[index];
-    X86AsmOperand *placed = &assembly->placed[index];
-    RegSet registers = candidates(assembly, index);
-    if (!operand->is_chosen && !is_left_to_allocator(assembly, index, registers))
-        choose_register(assembly, index, registers);
-    if (!source->is_output) {
-        operand->reg = input_register(assembly, index, registers);
-        placed->position = operand->is_chosen ? -1 : add_register(assembly, mir_use(operand->reg));
-        return;
-    }
-    bool is_direct = operand->value && !is_foreign(source->type, registers);
-    operand->reg =
-        is_direct ? reg_of(selector, operand->value) : new_reg(selector, class_among(registers, placed->size));
-    MirRole role = operand->tied_input >= 0 ? MIR_TIED_DEF : operand->constraint.is_early ? MIR_EARLY_DEF : MIR_DEF;
-    if (!operand->is_chosen)
-        placed->position = add_register(assembly, (MirOperand){operand->reg, role});
-    if (operand->tied_input < 0)
-        return;
-    Operand *input = &assembly->operands[operand->tied_input];
-    input->reg = input_register(assembly, (uint32_t)operand->tied_input, registers);
-    input->is_chosen = operand->is_chosen;
-    assembly->placed[operand->tied_input].position = placed->position;
-    assembly->placed[operand->tied_input].fixed = placed->fixed;
-    if (!operand->is_chosen)
-        add_register(assembly, mir_use(input->reg));
-}
 
 // Where in the x87's stack the operand is, or -1. A float that may be in an SSE register is.
 static int x87_depth(const Assembly *assembly, uint32_t index) {
@@ -200,42 +12,15 @@ static int x87_depth(const Assembly *assembly, uint32_t index) {
         return -1;
     if (source->type == IR_F80 && constraint->registers & X86_SSE_REGISTERS && constraint->allows_memory) // "X"
         return source->is_output ? 0 : X87_ANY_DEPTH;
-    if (constraint->x87_depth >= 0 && source->type != IR_F32 && source->type != IR_F64 && source->type != IR_F80)
-        reject(assembly, "cannot meet its constraint", index);
-    return source->is_output && constraint->x87_depth == X87_ANY_DEPTH ? 0 : constraint->x87_depth;
-}
-
-static void place_operands(Assembly *assembly) {
-    const IrAsm *statement = assembly->statement;
-    for (uint32_t i = 0; i < statement->operand_count; i++) { // Those with no choice come first.
-        bool is_bound =
-            statement->operands[i].register_name || is_power_of_two(assembly->operands[i].constraint.registers);
-        if (is_bound && !statement->operands[i].is_address && assembly->operands[i].constraint.tied_output < 0 &&
-            (statement->operands[i].is_output || !place_constant(assembly, i)))
-            choose_register(assembly, i, candidates(assembly, i));
-    }
-    for (uint32_t i = 0; i < statement->operand_count; i++) {
-        const Operand *operand = &assembly->operands[i];
-        int depth = x87_depth(assembly, i);
-        if (depth >= 0) {
-            assembly->placed[i].kind = X86_ASM_X87;
-            assembly->placed[i].fixed = (Reg)depth;
-        } else if (operand->constraint.tied_output >= 0) {
-            continue;
-        } else if (statement->operands[i].is_address || operand->constraint.is_address) {
-            place_memory(assembly, i);
-        } else if (operand->constraint.flag >= 0) {
-            assembly->placed[i].kind = X86_ASM_FLAG;
-        } else if (statement->operands[i].is_output || !place_constant(assembly, i)) {
-            place_register(assembly, i);
-        }
-    }
+    if (constraint->stack_depth >= 0 && source->type != IR_F32 && source->type != IR_F64 && source->type != IR_F80)
+        reject_asm_operand(assembly, "cannot meet its constraint", index);
+    return source->is_output && constraint->stack_depth == X87_ANY_DEPTH ? 0 : constraint->stack_depth;
 }
 
 // The operand at that depth of the x87's stack, or -1.
 static int x87_operand_at(const Assembly *assembly, unsigned depth, bool is_output) {
     for (uint32_t i = 0; i < assembly->statement->operand_count; i++)
-        if (assembly->placed[i].kind == X86_ASM_X87 && assembly->placed[i].fixed == depth &&
+        if (assembly->placed[i].kind == ASM_STACKED && assembly->placed[i].fixed == depth &&
             assembly->statement->operands[i].is_output == is_output)
             return (int)i;
     return -1;
@@ -243,6 +28,10 @@ static int x87_operand_at(const Assembly *assembly, unsigned depth, bool is_outp
 
 // Returns how many of them the statement leaves on the stack: it pops those that are tied or clobbered.
 static unsigned push_x87_inputs(Assembly *assembly) {
+    unsigned popped = 0;
+    VEC_EACH (const char *, name, assembly->statement->clobbers)
+        if (x86_find_x87_register(*name) >= 0)
+            popped |= 1u << x86_find_x87_register(*name);
     unsigned count = 0;
     for (int any; count < X87_ANY_DEPTH; count++) {
         if (x87_operand_at(assembly, count, false) >= 0)
@@ -256,72 +45,41 @@ static unsigned push_x87_inputs(Assembly *assembly) {
     while (count-- > 0) {
         const Operand *input = &assembly->operands[x87_operand_at(assembly, count, false)];
         x86_x87_push(assembly->selector, input->value);
-        left += input->constraint.tied_output < 0 && !(assembly->popped >> count & 1);
+        left += input->constraint.tied_output < 0 && !(popped >> count & 1);
     }
     return left;
 }
 
-static void take_output(Assembly *assembly, uint32_t index) {
-    Selector *selector = assembly->selector;
-    const Operand *operand = &assembly->operands[index];
-    const X86AsmOperand *placed = &assembly->placed[index];
-    if (placed->kind == X86_ASM_FLAG) {
-        Reg byte = new_reg(selector, X86_INT32);
-        emit(selector, make_def(X86_SETCC, 1, byte))->condition = (uint8_t)operand->constraint.flag;
-        emit(selector, make_unary(X86_MOVZB, 4, reg_of(selector, operand->value), byte));
-    } else if (placed->kind == X86_ASM_REGISTER && operand->reg != reg_of(selector, operand->value)) {
-        emit(selector, make_unary(X86_MOVD, placed->size == 8 ? 8 : 4, reg_of(selector, operand->value), operand->reg));
-    }
+static void take_flag(Selector *selector, unsigned condition, Value result) {
+    Reg byte = new_reg(selector, CLASS_INT32);
+    emit(selector, make_def(X86_SETCC, 1, byte))->condition = (uint8_t)condition;
+    emit(selector, make_unary(X86_MOVZB, 4, reg_of(selector, result), byte));
 }
 
-static void take_outputs(Assembly *assembly, unsigned left_on_x87) {
-    const IrAsm *statement = assembly->statement;
-    for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
-        if (assembly->operands[i].is_chosen)
-            emit_copy(assembly->selector, assembly->operands[i].reg, assembly->placed[i].fixed);
-    for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
-        if (!statement->operands[i].is_address && assembly->operands[i].value)
-            take_output(assembly, i);
-    for (unsigned depth = 0; x87_operand_at(assembly, depth, true) >= 0; depth++)
-        x86_x87_pop(assembly->selector, assembly->operands[x87_operand_at(assembly, depth, true)].value);
-    while (left_on_x87-- > 0)
-        x86_x87_pop(assembly->selector, NO_VALUE);
-}
-
-static uint32_t count_results(const IrAsm *statement) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < statement->operand_count; i++)
-        count += statement->operands[i].is_output && !statement->operands[i].is_address;
-    return count;
-}
+static const AsmRules rules = {
+    .syntax = &x86_constraints,
+    .general = X86_GENERAL_REGISTERS & ~((RegSet)1 << X86_RSP),
+    .vectors = X86_SSE_REGISTERS,
+    .move_across = X86_MOVD,
+    .find_register = x86_find_register,
+    .is_addressable = x86_is_direct,
+    .take_flag = take_flag,
+};
 
 void x86_select_asm(Selector *selector, const IrInstr *instr) {
-    Arena *arena = selector->mir->arena;
-    const IrAsm *statement = selector->function->asms.items[instr->aux];
-    Assembly assembly = {.selector = selector, .statement = statement};
-    assembly.operands = NEW_ARRAY(arena, Operand, statement->operand_count);
-    assembly.placed = NEW_ARRAY(arena, X86AsmOperand, statement->operand_count);
-    read_clobbers(&assembly);
-    read_operands(&assembly, instr);
-    place_operands(&assembly);
-    X86Asm record = {statement, assembly.placed, .block = selector->block};
-    if (statement->reports_label) {
-        Reg number = reg_of(selector, x86_result_of_root(selector, count_results(statement)));
-        record.label_position = add_register(&assembly, mir_def(number));
+    Assembly assembly = read_asm(selector, instr, &rules);
+    for (uint32_t i = 0; i < assembly.statement->operand_count; i++) {
+        int depth = x87_depth(&assembly, i);
+        if (depth >= 0) {
+            assembly.placed[i].kind = ASM_STACKED;
+            assembly.placed[i].fixed = (Reg)depth;
+        }
     }
+    place_asm_operands(&assembly);
     unsigned left_on_x87 = push_x87_inputs(&assembly);
-    // A variable that names the stack pointer only stands for it.
-    for (uint32_t i = 0; i < statement->operand_count; i++)
-        if (assembly.operands[i].is_chosen && !statement->operands[i].is_output && assembly.placed[i].fixed != X86_RSP)
-            emit_copy(selector, assembly.placed[i].fixed, assembly.operands[i].reg);
-
-    MirInstr machine = make(MIR_ASM, 0);
-    machine.immediate = selector->frame->asms.count;
-    machine.effects = mir_effects(selector->mir, assembly.inputs, assembly.outputs | assembly.clobbered);
-    machine.flags = (assembly.inputs | assembly.outputs) & reg_bit(X86_RSP) ? MIR_NEEDS_FRAME : 0;
-    mir_set_operand_list(selector->mir, &machine, assembly.registers.items, assembly.registers.count);
-    emit(selector, machine);
-    VEC_PUSH(arena, selector->frame->asms, record);
-    selector->asm_writes |= assembly.outputs | assembly.clobbered;
-    take_outputs(&assembly, left_on_x87);
+    emit_asm(&assembly);
+    for (unsigned depth = 0; x87_operand_at(&assembly, depth, true) >= 0; depth++)
+        x86_x87_pop(selector, assembly.operands[x87_operand_at(&assembly, depth, true)].value);
+    while (left_on_x87-- > 0)
+        x86_x87_pop(selector, NO_VALUE);
 }

@@ -49,11 +49,6 @@ ArgumentLayout x86_lay_out_arguments(Selector *selector, const IrSignature *sign
     return layout;
 }
 
-void x86_reserve_arguments(Selector *selector, const ArgumentLayout *layout) {
-    selector->mir->frame.outgoing_size = MAX(selector->mir->frame.outgoing_size, layout->stack_size);
-    selector->frame->stack_alignment = MAX(selector->frame->stack_alignment, layout->stack_alignment);
-}
-
 static Place result_place(const IrSignature *signature, uint32_t index) {
     IrType type = signature->results[index].type;
     bool is_second = index == 1 && ir_is_word(signature->results[0].type) == ir_is_word(type);
@@ -82,12 +77,12 @@ static void save_variadic_registers(Selector *selector) {
 static RegSet copy_extra_saved(Selector *selector, bool restores) {
     if (ir_signature(selector->function, selector->function->signature)->convention != CONVENTION_MICROSOFT)
         return 0;
-    if (!selector->first_saved) {
-        selector->first_saved = selector->mir->virtuals.count;
+    if (!x86_selector(selector)->first_saved) {
+        x86_selector(selector)->first_saved = selector->mir->virtuals.count;
         REG_EACH (reg, MICROSOFT_EXTRA_SAVED)
-            new_reg(selector, x86_is_sse(reg) ? X86_SSE128 : X86_INT64);
+            new_reg(selector, x86_is_sse(reg) ? CLASS_FLOAT128 : CLASS_INT64);
     }
-    Reg kept = selector->first_saved;
+    Reg kept = x86_selector(selector)->first_saved;
     REG_EACH (reg, MICROSOFT_EXTRA_SAVED) {
         emit_copy(selector, restores ? reg : kept, restores ? kept : reg);
         kept++;
@@ -101,11 +96,7 @@ void x86_select_entry(Selector *selector) {
     if (selector->result_address)
         emit_copy(selector, selector->result_address, selector->parameters.places[0].reg);
     copy_extra_saved(selector, false);
-    for (Value value = selector->root; op_of(selector, value) == IR_PARAM; value = instr_of(selector, value)->next) {
-        Place place = selector->parameters.places[instr_of(selector, value)->aux];
-        if (!place.is_on_stack && selector->values[value].reg)
-            emit_copy(selector, selector->values[value].reg, place.reg);
-    }
+    receive_register_parameters(selector);
 }
 
 static void set_list_member(Selector *selector, Value list, int32_t offset, MirInstr store) {
@@ -114,7 +105,7 @@ static void set_list_member(Selector *selector, Value list, int32_t offset, MirI
 }
 
 static MirInstr store_of_address(Selector *selector, MirAddress address) {
-    Reg pointer = new_reg(selector, X86_INT64);
+    Reg pointer = new_reg(selector, CLASS_INT64);
     emit(selector, make_def(X86_LEA, 8, pointer))->address = address;
     return (MirInstr){.op = X86_MOV, .size = 8, .operands[1] = mir_use(pointer)};
 }
@@ -137,13 +128,13 @@ static bool needs_extension(const IrParam *param) {
 }
 
 static Reg argument_register(Selector *selector, const IrParam *param, Value value) {
-    return needs_extension(param) ? x86_extended(selector, value, param->flags & IR_SIGN_EXTEND, 4)
+    return needs_extension(param) ? extended_reg(selector, value, param->flags & IR_SIGN_EXTEND, 4)
                                   : reg_of(selector, value);
 }
 
 static void store_argument(Selector *selector, const IrParam *param, Value value, uint32_t offset) {
     MirInstr place = make(X86_MOV, 4);
-    x86_set_base(&place, X86_RSP, (int32_t)offset);
+    mir_set_base(&place, X86_RSP, (int32_t)offset);
     if (param->flags & IR_BY_MEMORY) {
         x86_emit_copy(selector, place, value, param->size);
     } else if (needs_extension(param)) {
@@ -173,7 +164,7 @@ static RegSet pass_arguments(Selector *selector, const IrInstr *call, const Argu
         if (signature->is_variadic && signature->convention == CONVENTION_MICROSOFT &&
             x86_is_sse(layout->places[i].reg)) {
             copies[count].to = microsoft_arguments[i];
-            copies[count].from = new_reg(selector, X86_INT64);
+            copies[count].from = new_reg(selector, CLASS_INT64);
             emit(selector, make_unary(X86_MOVD, 8, copies[count++].from, value));
         }
     }
@@ -199,34 +190,12 @@ static bool set_direct_callee(const Selector *selector, MirInstr *call, Value ca
     return true;
 }
 
-// The registers that the call may change. The unwinder restores only those that the ABI has a callee save.
-static RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
-    const IrSymbol *callee = ir_callee(selector->function, call);
-    MirSummary summary = {0};
-    if (callee && callee->index < selector->mir->summaries.count && !(call->flags & IR_CAUGHT))
-        summary = selector->mir->summaries.items[callee->index];
-    selector->frame->aligns_calls |= !summary.takes_any_alignment || layout->stack_alignment > 8;
-    return X86_CALLER_SAVED & ~summary.spared;
-}
-
-Value x86_result_of_root(const Selector *selector, uint32_t index) {
-    const IrInstr *root = instr_of(selector, selector->root);
-    if (root->type != IR_TUPLE)
-        return selector->root;
-    for (Value value = root->next; op_of(selector, value) == IR_RESULT; value = instr_of(selector, value)->next)
-        if (instr_of(selector, value)->aux == index)
-            return value;
-    return NO_VALUE;
-}
-
 void x86_select_call(Selector *selector, const IrInstr *instr) {
     const IrSignature *signature = ir_signature(selector->function, instr->aux);
     ArgumentLayout layout = x86_lay_out_arguments(selector, signature);
-    x86_reserve_arguments(selector, &layout);
+    reserve_arguments(selector, &layout);
     MirInstr call = make(X86_CALL, 8);
-    call.flags = MIR_CALLS | (instr->flags & IR_CAUGHT ? MIR_CAUGHT : 0);
-    if (selector->function->calls_returns_twice && ir_call_traits(selector->function, instr) & IR_RETURNS_TWICE)
-        call.flags |= X86_RETURNS_TWICE;
+    call.flags = (uint8_t)call_flags(selector, instr);
     if (!set_direct_callee(selector, &call, instr->list[0]))
         x86_set_source(selector, &call, 0, instr->list[0], ALLOW_MEMORY);
     RegSet writes = note_callee(selector, instr, &layout);
@@ -235,7 +204,7 @@ void x86_select_call(Selector *selector, const IrInstr *instr) {
     call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), writes);
     emit(selector, call);
     for (uint32_t i = 0; i < signature->result_count; i++) {
-        Value result = x86_result_of_root(selector, i);
+        Value result = result_of_root(selector, i);
         Place place = result_place(signature, i);
         if (place.is_on_stack)
             x86_x87_pop(selector, result);
@@ -244,35 +213,11 @@ void x86_select_call(Selector *selector, const IrInstr *instr) {
     }
 }
 
-// Whether the function leaves its results where the callee does.
-static bool returns_as_callee(const Selector *selector, const IrInstr *call, const IrInstr *exit) {
-    const IrSignature *own = ir_signature(selector->function, selector->function->signature);
-    const IrSignature *callee = ir_signature(selector->function, call->aux);
-    if (own->convention != callee->convention)
-        return false;
-    if (selector->result_address) {
-        const IrInstr *address = callee->param_count ? instr_of(selector, call->list[1]) : call;
-        return address->op == IR_PARAM && address->aux == 0 && callee->params[0].flags & IR_RESULT_ADDRESS;
-    }
-    if (exit->count == 0)
-        return callee->result_count == 0 || callee->results[0].type != IR_F80;
-    return own->result_count == callee->result_count;
-}
-
 static bool select_tail_call(Selector *selector, const IrInstr *exit) {
-    Value value = exit->previous;
-    while (op_of(selector, value) == IR_RESULT)
-        value = instr_of(selector, value)->previous;
-    const IrInstr *call = instr_of(selector, value);
-    if (call->op != IR_CALL || !(call->flags & IR_TAIL) || !returns_as_callee(selector, call, exit))
+    ArgumentLayout layout;
+    const IrInstr *call = take_tail_call(selector, exit, &layout);
+    if (!call)
         return false;
-    ArgumentLayout layout = x86_lay_out_arguments(selector, ir_signature(selector->function, call->aux));
-    if (layout.stack_size)
-        return false;
-    selector->frame->tail_writes |= note_callee(selector, call, &layout);
-    selector->values[value].is_done = true;
-    selector->root = value;
-    selector->location = selector->function->locations[value];
     MirInstr jump = make(MIR_TAIL_CALL, 8);
     Reg callee = set_direct_callee(selector, &jump, call->list[0]) ? 0 : reg_of(selector, call->list[0]);
     RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(TAIL_CALLEE) : 0);

@@ -8,10 +8,6 @@ static const uint8_t integer_conditions[] = {
     [IR_GE] = X86_GE, [IR_ULT] = X86_B, [IR_ULE] = X86_BE, [IR_UGT] = X86_A, [IR_UGE] = X86_AE,
 };
 
-static bool is_equality(IrCondition condition) {
-    return condition == IR_EQ || condition == IR_NE;
-}
-
 // The condition is noted for the sweep that drops repeated comparisons.
 static X86Condition emit_self_test(Selector *selector, Value value, X86Condition condition) {
     MirInstr test = make(X86_TEST, size_of(selector, value));
@@ -43,7 +39,7 @@ static bool emit_variable_bit_test(Selector *selector, Value a, Value b) {
         return false;
     MirInstr test = make(X86_BT, register_size(left->type));
     test.operands[0] = mir_use(reg_of(selector, word));
-    test.operands[1] = mir_use(reg_of(selector, x86_unmasked_count(selector, left->arg[1], test.size)));
+    test.operands[1] = mir_use(reg_of(selector, unmasked_count(selector, left->arg[1], test.size)));
     emit(selector, test);
     return true;
 }
@@ -143,23 +139,6 @@ static X86Condition emit_integer_comparison(Selector *selector, Value comparison
     return VEC_LAST(selector->pending).condition = integer_conditions[condition];
 }
 
-static bool is_used_before_root(const Selector *selector, Value value) {
-    for (Value user = instr_of(selector, value)->next; user != selector->root; user = instr_of(selector, user)->next)
-        IR_EACH_OPERAND (operand, instr_of(selector, user))
-            if (*operand == value)
-                return true;
-    return false;
-}
-
-// The register for an operation that is done for its flags: that of the program's own, if it can wait until here.
-static Reg result_for_flags(Selector *selector, IrOp op, const IrInstr *predicate) {
-    Value twin = x86_find_earlier(selector, op, predicate->arg[0], predicate->arg[1]);
-    if (!twin || is_used_before_root(selector, twin))
-        return new_reg(selector, class_of(type_of(selector, predicate->arg[0])));
-    selector->values[twin].is_done = true;
-    return reg_of(selector, twin);
-}
-
 static X86Condition emit_overflow_test(Selector *selector, const IrInstr *instr) {
     unsigned size = size_of(selector, instr->arg[0]);
     if (instr->op == IR_UMUL_OVERFLOWS) {
@@ -179,22 +158,11 @@ static X86Condition emit_overflow_test(Selector *selector, const IrInstr *instr)
     return instr->op == IR_UADD_OVERFLOWS || instr->op == IR_USUB_OVERFLOWS ? X86_B : X86_O;
 }
 
-static bool is_predicate(IrOp op) {
-    return op >= IR_CMP && op <= IR_UMUL_OVERFLOWS;
-}
-
 static unsigned emit_predicate(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     if (instr->op == IR_CMP)
         return emit_integer_comparison(selector, value);
     return instr->op == IR_FCMP ? x86_emit_float_comparison(selector, value) : emit_overflow_test(selector, instr);
-}
-
-// Outside a loop that it was moved out of, a predicate keeps one register alive where its operands might take two.
-static bool is_repeatable(const Selector *selector, Value condition) {
-    const IrInstr *instr = instr_of(selector, condition);
-    return is_predicate(instr->op) &&
-           (is_near(selector, condition) || (instr->op == IR_CMP && op_of(selector, instr->arg[1]) == IR_CONST));
 }
 
 unsigned x86_emit_condition(Selector *selector, Value condition) {
@@ -248,7 +216,7 @@ static Reg emit_set(Selector *selector, unsigned condition, Reg result, Reg clea
 
 // The register is cleared first, so that setting its low byte neither waits for its old value nor needs an extension.
 void x86_select_truth(Selector *selector, Reg result) {
-    Reg cleared = new_reg(selector, X86_INT32);
+    Reg cleared = new_reg(selector, CLASS_INT32);
     emit(selector, make_def(X86_ZERO, 4, cleared));
     unsigned condition = emit_predicate(selector, selector->root);
     if (condition < X86_CONDITION_COUNT) {
@@ -256,7 +224,7 @@ void x86_select_truth(Selector *selector, Reg result) {
         return;
     }
     bool is_equal = condition == X86_ORDERED_E;
-    Reg by_zero = emit_set(selector, is_equal ? X86_E : X86_NE, new_reg(selector, X86_INT32), cleared);
+    Reg by_zero = emit_set(selector, is_equal ? X86_E : X86_NE, new_reg(selector, CLASS_INT32), cleared);
     MirInstr move = make_tied(X86_CMOV, 4, result, by_zero);
     move.operands[2] = mir_use(x86_integer_constant(selector, !is_equal, 4));
     move.condition = X86_P;

@@ -67,10 +67,6 @@ static void select_choice_as_integers(Selector *selector, const IrInstr *instr, 
     move_across(selector, result, chosen, size);
 }
 
-static bool is_positive_zero(const Selector *selector, Value value) {
-    return op_of(selector, value) == IR_CONST && wide_is_zero(instr_of(selector, value)->bits);
-}
-
 // result = mask & if_true | ~mask & if_false
 static void emit_blend(Selector *selector, Reg result, Reg mask, Value if_true, Value if_false, unsigned size) {
     if (is_positive_zero(selector, if_false)) {
@@ -78,11 +74,11 @@ static void emit_blend(Selector *selector, Reg result, Reg mask, Value if_true, 
         return;
     }
     bool is_single = is_positive_zero(selector, if_true);
-    Reg cleared = is_single ? result : new_reg(selector, sse_class(size));
+    Reg cleared = is_single ? result : new_reg(selector, float_class(size));
     emit_with_register(selector, X86_ANDNPS, size, cleared, mask, reg_of(selector, if_false));
     if (is_single)
         return;
-    Reg kept = new_reg(selector, sse_class(size));
+    Reg kept = new_reg(selector, float_class(size));
     emit_with_register(selector, X86_ANDPS, size, kept, mask, reg_of(selector, if_true));
     emit_with_register(selector, X86_ORPS, size, result, kept, cleared);
 }
@@ -113,7 +109,7 @@ void x86_select_sse_choice(Selector *selector, const IrInstr *instr, Reg result)
         x86_emit_binary(selector, op, size, result, if_true, if_false);
         return;
     }
-    Reg mask = new_reg(selector, sse_class(size));
+    Reg mask = new_reg(selector, float_class(size));
     Reg left = reg_of(selector, a);
     emit_with_register(selector, scalar_opcode(X86_CMPSS, instr->type), size, mask, left, reg_of(selector, b));
     VEC_LAST(selector->pending).immediate = predicates[condition];

@@ -10,39 +10,11 @@ X86Opcode x86_update_opcode(IrOp op) {
     return opcodes[op];
 }
 
-// Every instruction that writes 32 bits of a register clears the rest, and narrow loads extend.
-bool x86_is_zero_extended(const Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    if (instr->op == IR_LOAD)
-        return true;
-    if (instr->type != IR_I32 || instr->op == IR_PHI)
-        return selector->values[value].is_extended;
-    return (instr->op >= IR_ADD && instr->op <= IR_SELECT) || instr->op == IR_ZEXT || instr->op == IR_SEXT;
-}
-
-static void emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size) {
+void x86_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size) {
     static const uint16_t opcodes[2][3] = {{X86_MOVZB, X86_MOVZW, X86_MOV}, {X86_MOVSB, X86_MOVSW, X86_MOVSL}};
     MirInstr instr = make_def(opcodes[is_signed][type_of(selector, value) - IR_I8], is_signed ? size : 4, result);
     x86_set_source(selector, &instr, 1, value, ALLOW_MEMORY);
     emit(selector, instr);
-}
-
-Reg x86_extended(Selector *selector, Value value, bool is_signed, unsigned size) {
-    unsigned from = size_of(selector, value);
-    int64_t number;
-    if (from >= size)
-        return reg_of(selector, value);
-    if (ir_get_int(selector->function, value, &number))
-        return x86_integer_constant(selector, is_signed ? number : number & (int64_t)low_mask(8 * from), size);
-    if (!is_signed && x86_is_zero_extended(selector, value)) {
-        Reg reg = reg_of(selector, value);
-        if (size == 8) // The zeros are now part of what a spill must keep.
-            selector->mir->virtuals.items[reg].class = X86_INT64;
-        return reg;
-    }
-    Reg result = new_reg(selector, integer_class(size));
-    emit_extension(selector, result, value, is_signed, size);
-    return result;
 }
 
 // The truth value that `value` is an extension of, if a carry can stand for it; or NO_VALUE.
@@ -94,25 +66,12 @@ static void select_negation(Selector *selector, const IrInstr *instr, Reg result
     }
 }
 
-Value x86_unmasked_count(const Selector *selector, Value count, unsigned size) {
-    int64_t needed = size == 8 ? 63 : 31;
-    for (;;) {
-        const IrInstr *instr = instr_of(selector, count);
-        int64_t mask;
-        bool keeps_bits = instr->op == IR_TRUNC || instr->op == IR_ZEXT || instr->op == IR_SEXT ||
-                          (instr->op == IR_AND && get_immediate(selector, instr->arg[1], &mask) && !(needed & ~mask));
-        if (!keeps_bits || !is_near(selector, count))
-            return count;
-        count = instr->arg[0];
-    }
-}
-
 // The count n of a value that is 1 << n, for a bit instruction; or NO_VALUE.
 static Value single_bit(const Selector *selector, Value value, unsigned size) {
     const IrInstr *instr = instr_of(selector, value);
     if (!covers(selector, value, IR_SHL) || !is_int(selector, instr->arg[0], 1))
         return NO_VALUE;
-    return x86_unmasked_count(selector, instr->arg[1], size);
+    return unmasked_count(selector, instr->arg[1], size);
 }
 
 static bool select_bit_change(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
@@ -165,21 +124,20 @@ static void select_shift(Selector *selector, const IrInstr *instr, Reg result, u
         return;
     if (op == X86_ROL || op == X86_ROR)
         size = ir_type_size(instr->type);
-    Reg source = op == X86_SHR || op == X86_SAR ? x86_extended(selector, instr->arg[0], op == X86_SAR, size)
+    Reg source = op == X86_SHR || op == X86_SAR ? extended_reg(selector, instr->arg[0], op == X86_SAR, size)
                                                 : reg_of(selector, instr->arg[0]);
     if (is_constant) {
         emit_with_immediate(selector, op, size, result, source, count & (8 * size - 1));
         return;
     }
-    emit(selector,
-         make_unary(MIR_COPY, 4, X86_RCX, reg_of(selector, x86_unmasked_count(selector, instr->arg[1], size))));
+    emit(selector, make_unary(MIR_COPY, 4, X86_RCX, reg_of(selector, unmasked_count(selector, instr->arg[1], size))));
     emit_with_register(selector, op, size, result, source, X86_RCX);
 }
 
 // result = base + index * scale
 static Reg emit_lea(Selector *selector, unsigned size, Reg result, Reg base, Reg index, uint64_t scale) {
     MirInstr *lea = emit(selector, make_def(X86_LEA, size, result));
-    x86_set_base(lea, base, 0);
+    mir_set_base(lea, base, 0);
     lea->operands[MIR_INDEX] = mir_use(index);
     lea->scale = (uint8_t)scale;
     return result;
@@ -223,7 +181,7 @@ static bool select_cheap_product(Selector *selector, Value value, uint64_t facto
 static bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op) {
     if (selector->values[selector->root].twin || !ir_may_contain(selector->function, twin_op))
         return false;
-    Value earlier = x86_find_earlier(selector, twin_op, instr->arg[0], instr->arg[1]);
+    Value earlier = find_earlier(selector, twin_op, instr->arg[0], instr->arg[1]);
     if (!earlier)
         return false;
     reg_of(selector, earlier);
@@ -275,14 +233,14 @@ static void select_high_product(Selector *selector, const IrInstr *instr, Reg re
             select_wide_product(selector, instr, result, is_signed);
         return;
     }
-    Reg a = x86_extended(selector, instr->arg[0], is_signed, 8);
-    Reg product = new_reg(selector, X86_INT64);
+    Reg a = extended_reg(selector, instr->arg[0], is_signed, 8);
+    Reg product = new_reg(selector, CLASS_INT64);
     int64_t factor;
     if (get_immediate(selector, instr->arg[1], &factor) && (is_signed || factor >= 0))
         emit(selector, make_unary(X86_IMUL_IMMEDIATE, 8, product, a))->immediate = factor;
     else
-        emit_with_register(selector, X86_IMUL, 8, product, a, x86_extended(selector, instr->arg[1], is_signed, 8));
-    selector->mir->virtuals.items[result].class = X86_INT64;
+        emit_with_register(selector, X86_IMUL, 8, product, a, extended_reg(selector, instr->arg[1], is_signed, 8));
+    selector->mir->virtuals.items[result].class = CLASS_INT64;
     emit_with_immediate(selector, X86_SHR, 8, result, product, ir_type_bits(instr->type));
 }
 
@@ -295,8 +253,8 @@ static void select_division(Selector *selector, const IrInstr *instr, Reg result
     if (ir_type_size(instr->type) == size)
         x86_set_source(selector, &divide, 0, instr->arg[1], ALLOW_MEMORY);
     else
-        divide.operands[0] = mir_use(x86_extended(selector, instr->arg[1], is_signed, size));
-    emit_copy(selector, X86_RAX, x86_extended(selector, instr->arg[0], is_signed, size));
+        divide.operands[0] = mir_use(extended_reg(selector, instr->arg[1], is_signed, size));
+    emit_copy(selector, X86_RAX, extended_reg(selector, instr->arg[0], is_signed, size));
     if (is_signed) {
         uint16_t effects = mir_effects(selector->mir, reg_bit(X86_RAX), reg_bit(X86_RDX));
         emit(selector, make(size == 8 ? X86_CQTO : X86_CLTD, size))->effects = effects;
@@ -320,7 +278,7 @@ static bool select_highest_bit(Selector *selector, Value zeros, Value width, Reg
     if (!covers(selector, zeros, IR_CLZ) || !is_int(selector, width, 8 * size_of(selector, zeros) - 1))
         return false;
     if (size_of(selector, zeros) == 8)
-        selector->mir->virtuals.items[result].class = X86_INT64;
+        selector->mir->virtuals.items[result].class = CLASS_INT64;
     return emit_bit_scan(selector, X86_BSR, size_of(selector, zeros), result, instr_of(selector, zeros)->arg[0]);
 }
 
@@ -365,7 +323,7 @@ void x86_select_integer(Selector *selector, const IrInstr *instr, Reg result) {
         break;
     case IR_ZEXT:
     case IR_SEXT:
-        emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, size);
+        x86_emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, size);
         break;
     case IR_CTZ:
         emit_bit_scan(selector, X86_TZCNT, size, result, instr->arg[0]);

@@ -26,16 +26,10 @@ void x86_select_load(Selector *selector, const IrInstr *instr) {
         return;
     }
     Reg result = reg_of(selector, selector->root);
-    load.operands[0] = mir_def(is_narrow_sse ? new_reg(selector, X86_INT32) : result);
+    load.operands[0] = mir_def(is_narrow_sse ? new_reg(selector, CLASS_INT32) : result);
     emit(selector, load);
     if (is_narrow_sse)
         emit(selector, make_unary(X86_MOVD, 4, result, load.operands[0].reg));
-}
-
-// What has the same bits as the value, in the most convenient register.
-static Value stored_bits(const Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    return instr->op == IR_BITCAST && covers(selector, value, IR_BITCAST) ? instr->arg[0] : value;
 }
 
 // Clearing a register takes fewer bytes than an immediate zero, and may serve several stores.
@@ -61,7 +55,7 @@ void x86_emit_store(Selector *selector, MirInstr place, Value value) {
         if (!ir_is_word(instr->type) && size >= 4) {
             place.op = x86_sse_move(size);
         } else if (!ir_is_word(instr->type)) {
-            Reg bits = new_reg(selector, X86_INT32);
+            Reg bits = new_reg(selector, CLASS_INT32);
             emit(selector, make_unary(X86_MOVD, 4, bits, reg));
             reg = bits;
         }
@@ -119,7 +113,7 @@ bool x86_select_update(Selector *selector, const IrInstr *store) {
 
 // Any locked instruction is a full barrier, and a quicker one than `mfence`.
 static void emit_barrier(Selector *selector) {
-    x86_set_base(emit(selector, make(X86_LOCK_OR, 8)), X86_RSP, 0);
+    mir_set_base(emit(selector, make(X86_LOCK_OR, 8)), X86_RSP, 0);
 }
 
 // result = *place; *place = value, or its sum with it.
@@ -146,24 +140,6 @@ void x86_select_store(Selector *selector, const IrInstr *instr) {
         emit_barrier(selector);
 }
 
-// The bytes of a block that one move handles.
-typedef struct {
-    uint64_t offset;
-    unsigned size;
-} Piece;
-
-// The piece after `last`, with a size of zero at the end. The last may overlap the one before it, to save moves.
-static Piece next_piece(const Selector *selector, Piece last, uint64_t total) {
-    uint64_t done = last.offset + last.size;
-    uint64_t widest = selector->function->options.general_regs_only ? 8 : 16;
-    if (done == total)
-        return (Piece){total, 0};
-    uint64_t size = (uint64_t)1 << floor_log2(MIN(total - done, widest));
-    if (size < widest && size < total - done && 2 * size <= total)
-        return (Piece){total - 2 * size, 2 * (unsigned)size};
-    return (Piece){done, (unsigned)size};
-}
-
 static MirInstr at_piece(MirInstr place, MirInstr operation, Piece piece) {
     place.op = operation.op;
     place.size = operation.size;
@@ -177,7 +153,7 @@ static MirInstr store_of(Piece piece) {
 
 static void emit_string_copy(Selector *selector, MirInstr place, Value from, uint64_t size) {
     RegSet registers = reg_bit(X86_RDI) | reg_bit(X86_RSI) | reg_bit(X86_RCX);
-    Reg to = new_reg(selector, X86_INT64);
+    Reg to = new_reg(selector, CLASS_INT64);
     emit(selector, at_piece(place, make(X86_LEA, 8), (Piece){0, 0}))->operands[0] = mir_def(to);
     emit_copy(selector, X86_RSI, reg_of(selector, from));
     emit_copy(selector, X86_RDI, to);
@@ -213,12 +189,12 @@ static Reg repeated_byte(Selector *selector, Value byte, unsigned size) {
     }
     if (size == 8) {
         Reg factor = x86_integer_constant(selector, ones, 8);
-        Reg extended = x86_extended(selector, byte, false, 8);
-        return emit_with_register(selector, X86_IMUL, 8, new_reg(selector, X86_INT64), extended, factor);
+        Reg extended = extended_reg(selector, byte, false, 8);
+        return emit_with_register(selector, X86_IMUL, 8, new_reg(selector, CLASS_INT64), extended, factor);
     }
-    Reg low = new_reg(selector, X86_SSE128);
+    Reg low = new_reg(selector, CLASS_FLOAT128);
     emit(selector, make_unary(X86_MOVD, 8, low, repeated_byte(selector, byte, 8)));
-    return emit_with_register(selector, X86_PUNPCKLQDQ, 16, new_reg(selector, X86_SSE128), low, low);
+    return emit_with_register(selector, X86_PUNPCKLQDQ, 16, new_reg(selector, CLASS_FLOAT128), low, low);
 }
 
 static void emit_fill(Selector *selector, MirInstr place, Value byte, uint64_t size) {
@@ -276,8 +252,8 @@ static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
 
 // result = (base + offset) rounded up to the alignment
 static Reg emit_aligned(Selector *selector, Reg result, Reg base, int64_t offset, int64_t alignment) {
-    Reg padded = new_reg(selector, X86_INT64);
-    x86_set_base(emit(selector, make_def(X86_LEA, 8, padded)), base, (int32_t)(offset + alignment - 1));
+    Reg padded = new_reg(selector, CLASS_INT64);
+    mir_set_base(emit(selector, make_def(X86_LEA, 8, padded)), base, (int32_t)(offset + alignment - 1));
     return emit_with_immediate(selector, X86_AND, 8, result, padded, -alignment);
 }
 
@@ -291,17 +267,17 @@ static void select_alloca(Selector *selector, const IrInstr *instr) {
     if (get_immediate(selector, instr->arg[0], &size) && size >= 0 && size < INT32_MAX - padding - unit) {
         grow.immediate = (int64_t)align_up((uint64_t)(size + padding), (uint64_t)unit);
     } else {
-        Reg bytes = x86_extended(selector, instr->arg[0], false, 8);
-        grow.operands[2] = mir_use(emit_aligned(selector, new_reg(selector, X86_INT64), bytes, padding, unit));
+        Reg bytes = extended_reg(selector, instr->arg[0], false, 8);
+        grow.operands[2] = mir_use(emit_aligned(selector, new_reg(selector, CLASS_INT64), bytes, padding, unit));
     }
     emit(selector, grow);
     if (selector->function->options.stack_clash_protection)
-        x86_set_base(emit(selector, make(X86_OR, 8)), X86_RSP, 0);
+        mir_set_base(emit(selector, make(X86_OR, 8)), X86_RSP, 0);
     Reg result = reg_of(selector, selector->root);
     if (padding)
         emit_aligned(selector, result, X86_RSP, arguments, instr->aux);
     else
-        x86_set_base(emit(selector, make_def(X86_LEA, 8, result)), X86_RSP, (int32_t)arguments);
+        mir_set_base(emit(selector, make_def(X86_LEA, 8, result)), X86_RSP, (int32_t)arguments);
 }
 
 void x86_select_memory(Selector *selector, const IrInstr *instr) {

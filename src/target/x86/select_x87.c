@@ -19,9 +19,9 @@ static MirAddress home_of(Selector *selector, Value value) {
 }
 
 static MirAddress transfer_address(Selector *selector, int32_t offset) {
-    if (!selector->transfer)
-        selector->transfer = 1 + mir_add_slot(selector->mir, 16, 8);
-    return slot_address(selector->transfer - 1, offset);
+    if (!x86_selector(selector)->transfer)
+        x86_selector(selector)->transfer = 1 + mir_add_slot(selector->mir, 16, 8);
+    return slot_address(x86_selector(selector)->transfer - 1, offset);
 }
 
 static void emit_at(Selector *selector, MirInstr instr, MirAddress address) {
@@ -41,7 +41,7 @@ static void push_constant(Selector *selector, const IrInstr *instr) {
     else if (wide_equal(instr->bits, float_from_integer(FLOAT_X87, wide_from_unsigned(1), false, NULL)))
         emit(selector, make(X86_FLD1, 0));
     else
-        emit_at(selector, make(X86_FLDT, 0), x86_literal(selector, instr->bits, 16));
+        emit_at(selector, make(X86_FLDT, 0), literal_address(selector, instr->bits, 16));
 }
 
 static void push_value(Selector *selector, Value value, unsigned depth);
@@ -105,8 +105,8 @@ void x86_x87_pop(Selector *selector, Value value) {
 static void pop_truncated(Selector *selector, Value value) {
     MirAddress saved = transfer_address(selector, SAVED_CONTROL);
     MirAddress changed = transfer_address(selector, CHANGED_CONTROL);
-    Reg control = new_reg(selector, X86_INT32);
-    Reg truncating = new_reg(selector, X86_INT32);
+    Reg control = new_reg(selector, CLASS_INT32);
+    Reg truncating = new_reg(selector, CLASS_INT32);
     emit_at(selector, make(X86_FNSTCW, 0), saved);
     emit_at(selector, make_def(X86_MOVZW, 4, control), saved);
     emit_with_immediate(selector, X86_OR, 4, truncating, control, ROUND_TOWARD_ZERO_BITS);

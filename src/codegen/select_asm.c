@@ -1,0 +1,262 @@
+// Selection of inline `asm`: finds each operand a place that meets its constraint.
+//
+// An operand that may be in any register of its kind is left to the allocator. For the others a register is chosen
+// here, and copied to or from beside the statement.
+#include "codegen/select_asm.h"
+
+_Noreturn void reject_asm_operand(const Assembly *assembly, const char *problem, uint32_t operand) {
+    fatal_error(assembly->selector->mir->context, source_location(assembly->selector), "'asm' operand %u (\"%s\") %s",
+                operand, assembly->statement->operands[operand].constraint, problem);
+}
+
+static void read_clobbers(Assembly *assembly) {
+    VEC_EACH (const char *, name, assembly->statement->clobbers) {
+        Reg reg;
+        if (assembly->rules->find_register(*name, &reg) && reg != assembly->selector->rules->stack_pointer)
+            assembly->clobbered |= reg_bit(reg);
+    }
+}
+
+static void read_operands(Assembly *assembly, const IrInstr *instr) {
+    uint32_t inputs = 0;
+    uint32_t results = 0;
+    for (uint32_t i = 0; i < assembly->statement->operand_count; i++) {
+        const IrAsmOperand *source = &assembly->statement->operands[i];
+        Operand *operand = &assembly->operands[i];
+        *operand = (Operand){parse_constraint(assembly->rules->syntax, source->constraint), .tied_input = -1};
+        bool is_result = source->is_output && !source->is_address;
+        operand->value = is_result ? result_of_root(assembly->selector, results++) : instr->list[inputs++];
+        assembly->placed[i] = (AsmOperand){.size = (uint8_t)ir_type_size(source->type), .position = -1};
+        int tied = operand->constraint.tied_output;
+        if (tied < 0)
+            continue;
+        const IrAsmOperand *output = &assembly->statement->operands[MIN((uint32_t)tied, i)];
+        if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0)
+            reject_asm_operand(assembly, "names no output that it can share a register with", i);
+        assembly->operands[tied].tied_input = (int)i;
+    }
+}
+
+static int add_register(Assembly *assembly, MirOperand operand) {
+    VEC_PUSH(assembly->selector->mir->arena, assembly->registers, operand);
+    return (int)assembly->registers.count - 1;
+}
+
+static bool place_constant(Assembly *assembly, uint32_t index) {
+    const Selector *selector = assembly->selector;
+    const Constraint *constraint = &assembly->operands[index].constraint;
+    Value value = assembly->operands[index].value;
+    while (op_of(selector, value) == IR_BITCAST)
+        value = instr_of(selector, value)->arg[0];
+    const IrInstr *instr = instr_of(selector, value);
+    AsmOperand *placed = &assembly->placed[index];
+    if (instr->op == IR_GLOBAL && constraint->allows_symbol &&
+        !(constraint->registers && selector->options->pic_level)) {
+        placed->symbol = ir_symbol_of(selector->function, instr);
+        placed->number = instr->address.offset;
+    } else if (!ir_get_int(selector->function, value, &placed->number)) {
+        return false;
+    } else if (!constraint->tests || !assembly->rules->passes_test(constraint->tests, placed->number)) {
+        if (placed->number < constraint->least) // The IR does not know whether it was signed.
+            placed->number &= (int64_t)low_mask(ir_type_bits(instr->type));
+        if (placed->number < constraint->least || placed->number > constraint->most)
+            return false;
+    }
+    placed->kind = ASM_CONSTANT;
+    return true;
+}
+
+static void place_memory(Assembly *assembly, uint32_t index) {
+    Selector *selector = assembly->selector;
+    const IrInstr *address = instr_of(selector, assembly->operands[index].value);
+    AsmOperand *placed = &assembly->placed[index];
+    placed->kind = ASM_IN_MEMORY;
+    if (address->op == IR_GLOBAL &&
+        assembly->rules->is_addressable(selector, ir_symbol_of(selector->function, address))) {
+        placed->symbol = ir_symbol_of(selector->function, address);
+        placed->number = address->address.offset;
+    } else {
+        placed->position = add_register(assembly, mir_use(reg_of(selector, assembly->operands[index].value)));
+    }
+}
+
+// The registers of one kind that the operand may take: the kind that holds its type, if the constraint allows that.
+static RegSet candidates(const Assembly *assembly, uint32_t index) {
+    const IrAsmOperand *source = &assembly->statement->operands[index];
+    Reg named;
+    if (source->register_name && assembly->rules->find_register(source->register_name, &named))
+        return reg_bit(named);
+    RegSet allowed = assembly->operands[index].constraint.registers;
+    RegSet natural = allowed & (ir_is_word(source->type) ? ~assembly->rules->vectors : assembly->rules->vectors);
+    if (!allowed || source->type == IR_F80 ||
+        ir_type_size(source->type) > (allowed & assembly->rules->vectors ? 16 : 8))
+        reject_asm_operand(assembly, "cannot meet its constraint", index);
+    return natural ? natural : allowed;
+}
+
+static bool is_left_to_allocator(const Assembly *assembly, uint32_t index, RegSet registers) {
+    const Operand *operand = &assembly->operands[index];
+    bool is_whole_kind = registers == assembly->rules->general || registers == assembly->rules->vectors;
+    // A tied register could be shared with another input that has the same value.
+    return is_whole_kind && !(operand->constraint.is_early && operand->tied_input >= 0);
+}
+
+static void choose_register(Assembly *assembly, uint32_t index, RegSet registers) {
+    Operand *operand = &assembly->operands[index];
+    bool is_output = assembly->statement->operands[index].is_output;
+    if (!is_power_of_two(registers)) {
+        registers &= ~(assembly->clobbered | assembly->inputs | assembly->outputs |
+                       reg_bit(assembly->selector->rules->frame_pointer));
+        registers = registers & assembly->selector->rules->caller_saved
+                        ? registers & assembly->selector->rules->caller_saved
+                        : registers;
+    }
+    if (!registers)
+        reject_asm_operand(assembly, "finds no free register", index);
+    Reg reg = first_reg(registers);
+    operand->is_chosen = true;
+    assembly->placed[index].fixed = reg;
+    assembly->outputs |= is_output ? reg_bit(reg) : 0;
+    assembly->inputs |= !is_output || operand->tied_input >= 0 ? reg_bit(reg) : 0;
+}
+
+static ValueClass class_among(const Assembly *assembly, RegSet registers, unsigned size) {
+    return registers & assembly->rules->vectors ? float_class(size) : integer_class(size);
+}
+
+static bool is_foreign(const Assembly *assembly, IrType type, RegSet registers) {
+    return ir_is_word(type) == ((registers & assembly->rules->vectors) != 0);
+}
+
+// The input in a register of the wanted kind.
+static Reg input_register(Assembly *assembly, uint32_t index, RegSet registers) {
+    Selector *selector = assembly->selector;
+    Value value = assembly->operands[index].value;
+    unsigned size = size_of(selector, value);
+    if (type_of(selector, value) == IR_F80)
+        reject_asm_operand(assembly, "cannot meet its constraint", index);
+    Reg reg = reg_of(selector, value);
+    if (!is_foreign(assembly, type_of(selector, value), registers))
+        return reg;
+    Reg moved = new_reg(selector, class_among(assembly, registers, size));
+    emit(selector, make_unary(assembly->rules->move_across, size == 8 ? 8 : 4, moved, reg));
+    return moved;
+}
+
+static void place_register(Assembly *assembly, uint32_t index) {
+    Selector *selector = assembly->selector;
+    const IrAsmOperand *source = &assembly->statement->operands[index];
+    Operand *operand = &assembly->operands[index];
+    AsmOperand *placed = &assembly->placed[index];
+    RegSet registers = candidates(assembly, index);
+    if (!operand->is_chosen && !is_left_to_allocator(assembly, index, registers))
+        choose_register(assembly, index, registers);
+    if (!source->is_output) {
+        operand->reg = input_register(assembly, index, registers);
+        placed->position = operand->is_chosen ? -1 : add_register(assembly, mir_use(operand->reg));
+        return;
+    }
+    bool is_direct = operand->value && !is_foreign(assembly, source->type, registers);
+    operand->reg = is_direct ? reg_of(selector, operand->value)
+                             : new_reg(selector, class_among(assembly, registers, placed->size));
+    MirRole role = operand->tied_input >= 0 ? MIR_TIED_DEF : operand->constraint.is_early ? MIR_EARLY_DEF : MIR_DEF;
+    if (!operand->is_chosen)
+        placed->position = add_register(assembly, (MirOperand){operand->reg, role});
+    if (operand->tied_input < 0)
+        return;
+    Operand *input = &assembly->operands[operand->tied_input];
+    input->reg = input_register(assembly, (uint32_t)operand->tied_input, registers);
+    input->is_chosen = operand->is_chosen;
+    assembly->placed[operand->tied_input].position = placed->position;
+    assembly->placed[operand->tied_input].fixed = placed->fixed;
+    if (!operand->is_chosen)
+        add_register(assembly, mir_use(input->reg));
+}
+
+void place_asm_operands(Assembly *assembly) {
+    const IrAsm *statement = assembly->statement;
+    for (uint32_t i = 0; i < statement->operand_count; i++) { // Those with no choice come first.
+        bool is_bound =
+            statement->operands[i].register_name || is_power_of_two(assembly->operands[i].constraint.registers);
+        if (is_bound && !statement->operands[i].is_address && assembly->operands[i].constraint.tied_output < 0 &&
+            (statement->operands[i].is_output || !place_constant(assembly, i)))
+            choose_register(assembly, i, candidates(assembly, i));
+    }
+    for (uint32_t i = 0; i < statement->operand_count; i++) {
+        const Operand *operand = &assembly->operands[i];
+        if (assembly->placed[i].kind == ASM_STACKED || operand->constraint.tied_output >= 0)
+            continue;
+        if (statement->operands[i].is_address || operand->constraint.is_address) {
+            place_memory(assembly, i);
+        } else if (operand->constraint.flag >= 0) {
+            assembly->placed[i].kind = ASM_FLAG;
+        } else if (statement->operands[i].is_output || !place_constant(assembly, i)) {
+            place_register(assembly, i);
+        }
+    }
+}
+
+static uint32_t count_results(const IrAsm *statement) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < statement->operand_count; i++)
+        count += statement->operands[i].is_output && !statement->operands[i].is_address;
+    return count;
+}
+
+static void take_output(Assembly *assembly, uint32_t index) {
+    Selector *selector = assembly->selector;
+    const Operand *operand = &assembly->operands[index];
+    const AsmOperand *placed = &assembly->placed[index];
+    if (placed->kind == ASM_FLAG) {
+        assembly->rules->take_flag(selector, (unsigned)operand->constraint.flag, operand->value);
+    } else if (placed->kind == ASM_IN_REGISTER && operand->reg != reg_of(selector, operand->value)) {
+        emit(selector, make_unary(assembly->rules->move_across, placed->size == 8 ? 8 : 4,
+                                  reg_of(selector, operand->value), operand->reg));
+    }
+}
+
+Assembly read_asm(Selector *selector, const IrInstr *instr, const AsmRules *rules) {
+    const IrAsm *statement = selector->function->asms.items[instr->aux];
+    Assembly assembly = {.rules = rules, .selector = selector, .statement = statement};
+    assembly.operands = NEW_ARRAY(selector->mir->arena, Operand, statement->operand_count);
+    assembly.placed = NEW_ARRAY(selector->mir->arena, AsmOperand, statement->operand_count);
+    read_clobbers(&assembly);
+    read_operands(&assembly, instr);
+    return assembly;
+}
+
+static void take_outputs(Assembly *assembly) {
+    const IrAsm *statement = assembly->statement;
+    for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
+        if (assembly->operands[i].is_chosen)
+            emit_copy(assembly->selector, assembly->operands[i].reg, assembly->placed[i].fixed);
+    for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
+        if (!statement->operands[i].is_address && assembly->operands[i].value)
+            take_output(assembly, i);
+}
+
+void emit_asm(Assembly *assembly) {
+    Selector *selector = assembly->selector;
+    const IrAsm *statement = assembly->statement;
+    Reg stack_pointer = selector->rules->stack_pointer;
+    SelectedAsm record = {statement, assembly->placed, .block = selector->block};
+    if (statement->reports_label) {
+        Reg number = reg_of(selector, result_of_root(selector, count_results(statement)));
+        record.label_position = add_register(assembly, mir_def(number));
+    }
+    // A variable that names the stack pointer only stands for it.
+    for (uint32_t i = 0; i < statement->operand_count; i++)
+        if (assembly->operands[i].is_chosen && !statement->operands[i].is_output &&
+            assembly->placed[i].fixed != stack_pointer)
+            emit_copy(selector, assembly->placed[i].fixed, assembly->operands[i].reg);
+
+    MirInstr machine = make(MIR_ASM, 0);
+    machine.immediate = selector->frame->asms.count;
+    machine.effects = mir_effects(selector->mir, assembly->inputs, assembly->outputs | assembly->clobbered);
+    machine.flags = (assembly->inputs | assembly->outputs) & reg_bit(stack_pointer) ? MIR_NEEDS_FRAME : 0;
+    mir_set_operand_list(selector->mir, &machine, assembly->registers.items, assembly->registers.count);
+    emit(selector, machine);
+    VEC_PUSH(selector->mir->arena, selector->frame->asms, record);
+    selector->asm_writes |= assembly->outputs | assembly->clobbered;
+    take_outputs(assembly);
+}
