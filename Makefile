@@ -65,6 +65,7 @@ test:
 	@$(MAKE) -s BUILD=$(BUILD)/self CC=$(BUILD)/hone CFLAGS=-O2
 	@$(MAKE) -s BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZE)'
 	tests/run --cc $(BUILD)/hone --cc $(BUILD)/self/hone --cc $(BUILD)/sanitized/hone
+	tests/run --cc $(BUILD)/hone --target aarch64-linux-gnu tests/programs
 
 lint:
 	@tools/need lint

@@ -237,7 +237,7 @@ static uint32_t split_pieces(const Splitter *splitter, const IrParam *from, uint
         if (from[i].type != splitter->wide)
             continue;
         to[made - 1].type = splitter->half;
-        to[made++] = (IrParam){.type = splitter->half, .flags = from[i].flags};
+        to[made++] = (IrParam){.type = splitter->half, .flags = from[i].flags | IR_CONTINUES};
     }
     return made;
 }

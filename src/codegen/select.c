@@ -333,8 +333,8 @@ static void describe_frame(Selector *selector) {
             shared->guard_slot = i + 1;
     }
     bool realigns = frame->stack_alignment > STACK_ALIGNMENT;
-    frame->has_frame_pointer = !function->options.omit_frame_pointer || realigns || frame->moves_stack_pointer ||
-                               ir_may_contain(function, IR_FRAME_ADDRESS);
+    frame->has_frame_pointer |= !function->options.omit_frame_pointer || realigns || frame->moves_stack_pointer ||
+                                ir_may_contain(function, IR_FRAME_ADDRESS);
     shared->reserved = reg_bit(selector->rules->stack_pointer) |
                        (frame->has_frame_pointer ? reg_bit(selector->rules->frame_pointer) : 0);
     if (realigns && frame->moves_stack_pointer)

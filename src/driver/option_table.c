@@ -139,8 +139,8 @@ const OptionRow OPTION_TABLE[] = {
     {"-fassociative-math", SWITCH(options.code.associative_math)},
     {"-freciprocal-math", SWITCH(options.code.reciprocal_math)},
     {"-fcx-limited-range", SWITCH(options.code.limited_complex_range)},
-    {"-fexcess-precision=", ONLY("fast|standard")}, // SSE2 arithmetic has none,
-    {"-ffp-contract=", ONLY("off|on|fast")},        // and nothing to contract to.
+    {"-fexcess-precision=", ONLY("fast|standard")}, // No target's arithmetic has any.
+    {"-ffp-contract=", CHOICE(options.code.contraction, "off|on|fast")},
     {"--param", IGNORED(SEPARATE)},
     {"--param=", IGNORED(JOINED)},
 

@@ -1,5 +1,6 @@
 // Places the members of structures and unions as gcc does for the System V ABIs, and finds them by name.
 #include "front/semantics.h"
+#include "target/target.h"
 
 // A record with more members gets a hash table of them, which costs memory but keeps look-ups from being linear.
 enum { LARGEST_SCANNED_RECORD = 24 };
@@ -11,6 +12,7 @@ typedef struct {
     uint32_t align;
     uint32_t pack;
     bool is_packed;
+    bool unnamed_bit_fields_align;
 } Layout;
 
 static bool is_anonymous_record(const Member *member) {
@@ -80,7 +82,9 @@ static void place_bit_field(Layout *layout, Member *member, bool is_packed) {
     member->align = MAX(stated, limit_by_pack(layout, is_packed && !layout->pack ? 1 : member->type->align));
     layout->byte += (layout->bit + member->bit_width) / 8;
     layout->bit = (layout->bit + member->bit_width) % 8;
-    if (member->name)
+    if (member->bit_width == 0 && layout->unnamed_bit_fields_align) // No packing reaches it.
+        member->align = MAX(member->align, member->type->align);
+    if (member->name || layout->unnamed_bit_fields_align)
         layout->align = MAX(layout->align, member->align);
 }
 
@@ -121,6 +125,7 @@ void lay_out_record(Parser *parser, Type *type, uint32_t pack) {
     Record *record = type->record;
     Layout layout = {.align = MAX(1, record->attributes->align),
                      .pack = pack,
+                     .unnamed_bit_fields_align = parser->context->target->layout.unnamed_bit_fields_align,
                      .is_packed = has_attribute(record->attributes, ATTRIBUTE_PACKED)};
     if (record->member_count > LARGEST_SCANNED_RECORD)
         record->member_index = NEW(&parser->context->arena, Map);

@@ -81,18 +81,23 @@ static void define_floating_types(Types *types) {
     }
 }
 
-static Type *x86_64_va_list(Types *types) {
+typedef struct {
+    const char *name;
+    Type *type;
+} PlainMember;
+
+// The members need no padding, and one is a pointer.
+static Type *builtin_struct(Types *types, const char *name, const PlainMember *members, uint32_t count) {
     Context *context = types->context;
-    static const char *const names[] = {"gp_offset", "fp_offset", "overflow_arg_area", "reg_save_area"};
-    Type *tag = new_tagged_type(types, TYPE_STRUCT, intern_string(context, "__va_list_tag"), NO_LOCATION);
+    Type *tag = new_tagged_type(types, TYPE_STRUCT, intern_string(context, name), NO_LOCATION);
     Record *record = tag->record;
-    record->members = NEW_ARRAY(&context->arena, Member, COUNT_OF(names));
-    record->member_count = COUNT_OF(names);
+    record->members = NEW_ARRAY(&context->arena, Member, count);
+    record->member_count = count;
     record->is_defined = true;
     uint64_t offset = 0;
-    for (unsigned i = 0; i < COUNT_OF(names); i++) {
-        Type *type = i < 2 ? types->basic[TYPE_UNSIGNED] : types->void_pointer;
-        record->members[i] = (Member){.name = intern_string(context, names[i]),
+    for (unsigned i = 0; i < count; i++) {
+        Type *type = members[i].type;
+        record->members[i] = (Member){.name = intern_string(context, members[i].name),
                                       .type = type,
                                       .offset = offset,
                                       .align = type->align,
@@ -100,7 +105,26 @@ static Type *x86_64_va_list(Types *types) {
         offset += type->size;
     }
     complete_tagged_type(tag, offset, types->void_pointer->align);
-    return array_of(types, tag, 1);
+    return tag;
+}
+
+static Type *va_list_type(Types *types) {
+    Type *pointer = types->void_pointer, *count = types->basic[TYPE_UNSIGNED], *offset = types->basic[TYPE_INT];
+    const PlainMember x86_64[] = {
+        {"gp_offset", count}, {"fp_offset", count}, {"overflow_arg_area", pointer}, {"reg_save_area", pointer}};
+    const PlainMember aarch64[] = {{"__stack", pointer},
+                                   {"__gr_top", pointer},
+                                   {"__vr_top", pointer},
+                                   {"__gr_offs", offset},
+                                   {"__vr_offs", offset}};
+    switch (types->context->target->layout.va_list) {
+    case VA_LIST_X86_64:
+        return array_of(types, builtin_struct(types, "__va_list_tag", x86_64, COUNT_OF(x86_64)), 1);
+    case VA_LIST_AARCH64:
+        return builtin_struct(types, "__va_list", aarch64, COUNT_OF(aarch64));
+    default:
+        return pointer_to(types, types->basic[TYPE_CHAR]);
+    }
 }
 
 void types_init(Types *types, Context *context) {
@@ -113,8 +137,7 @@ void types_init(Types *types, Context *context) {
     types->void_pointer = pointer_to(types, types->basic[TYPE_VOID]);
     types->nullptr_type = make_pointer_type(types, new_variant(types, types->basic[TYPE_VOID]));
     types->nullptr_type->kind = TYPE_NULLPTR;
-    types->va_list = context->target->layout.va_list == VA_LIST_X86_64 ? x86_64_va_list(types)
-                                                                       : pointer_to(types, types->basic[TYPE_CHAR]);
+    types->va_list = va_list_type(types);
 }
 
 Type *integer_of_size(Types *types, uint64_t size, bool is_unsigned) {

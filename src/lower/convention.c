@@ -34,6 +34,16 @@ static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, ui
     }
 }
 
+static uint32_t natural_alignment(const Type *type) {
+    if (!is_record(type))
+        return type->plain->align;
+    uint32_t alignment = 1;
+    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
+         member++)
+        alignment = MAX(alignment, member->align);
+    return alignment;
+}
+
 AbiType describe_for_abi(Lowering *lowering, const Type *type) {
     if (is_void(type))
         return (AbiType){.alignment = 1};
@@ -43,6 +53,7 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
     return (AbiType){
         .size = type->size,
         .alignment = type->plain->align,
+        .natural_alignment = natural_alignment(type),
         .leaves = leaves.items,
         .leaf_count = leaves.count,
         .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,

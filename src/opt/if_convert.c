@@ -2,7 +2,8 @@
 //
 //     if (a < b) m = a; else m = b;    =>    m = a < b ? a : b
 //
-// It also joins two tests into one where that is a single comparison: c >= '0' && c <= '9'.
+// It also joins two tests into one where that is a single comparison: c >= '0' && c <= '9'; or where the
+// target can chain comparisons.
 #include "ir/alias.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
@@ -190,6 +191,22 @@ static Value subject_of(const IrFunction *function, Value comparison) {
     return is_wrapped ? ir_arg(function, left, 0) : left;
 }
 
+// A test for zero is left to a branch that needs no comparison.
+static bool are_worth_chaining(const IrFunction *function, Block head, Block inner) {
+    int64_t limit = function->module->context->target->costs.largest_chained_constant;
+    Value branch = ir_block(function, inner)->last;
+    Value first = ir_arg(function, ir_block(function, head)->last, 0);
+    Value second = ir_arg(function, branch, 0);
+    int64_t number;
+    if (!limit || ir_block(function, inner)->first != second || ir_instr(function, second)->next != branch ||
+        is_predictable(function, head) || is_predictable(function, inner) ||
+        ir_is_int(function, ir_arg(function, first, 1), 0) ||
+        !ir_is_word(ir_type_of(function, ir_arg(function, second, 0))))
+        return false;
+    return !ir_get_int(function, ir_arg(function, second, 1), &number) ||
+           (number != 0 && number >= -limit && number <= limit);
+}
+
 // head: if (a) goto inner; else goto out;  inner: if (b) ...; else goto out;    =>    inner: if (a && b) ...
 static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     IrFunction *function = optimizer->function;
@@ -202,8 +219,10 @@ static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     IrEdge inner_out = ir_block(function, inner)->successors.items[outward];
     Value first = ir_arg(function, ir_block(function, head)->last, 0);
     Value second = ir_arg(function, branch, 0);
-    if (inner_out.block != out.block || ir_op(function, first) != IR_CMP || ir_op(function, second) != IR_CMP ||
-        subject_of(function, first) != subject_of(function, second) ||
+    if (inner_out.block != out.block || ir_op(function, first) != IR_CMP || ir_op(function, second) != IR_CMP)
+        return false;
+    bool chains = are_worth_chaining(function, head, inner);
+    if ((!chains && subject_of(function, first) != subject_of(function, second)) ||
         speculation_cost(function, inner, branch) > MOST_JOINED ||
         !ir_phis_agree(function, out.block, out.index, inner_out.index))
         return false;
@@ -211,7 +230,7 @@ static bool join_tests(Optimizer *optimizer, Block head, uint32_t inward) {
     IrBuilder builder = ir_builder_before(function, branch);
     Value enters = inward == 0 ? first : ir_not_truth(&builder, first);
     Value goes_on = ir_binary(&builder, IR_AND, enters, outward == 1 ? second : ir_not_truth(&builder, second));
-    if (ir_op(function, goes_on) == IR_AND || !opt_may_transform(optimizer))
+    if ((ir_op(function, goes_on) == IR_AND && !chains) || !opt_may_transform(optimizer))
         return false;
     Value joined = outward == 1 ? goes_on : ir_not_truth(&builder, goes_on);
     ir_instr(function, branch)->arg[0] = joined;

@@ -10,6 +10,8 @@
 
 // A new counter costs an addition in every iteration, and a register.
 #define LEAST_USES_PER_ITERATION 0.45f
+// The step is free only in the iterations that make the access.
+#define LEAST_USES_FOR_OWN_POINTER 0.9f
 enum { MOST_NEW_COUNTERS = 6, MOST_ADDRESSES = 64 };
 
 typedef struct {
@@ -105,19 +107,49 @@ static bool start_group(Reducer *reducer, Address *first) {
     return true;
 }
 
+// Where an access can step its own pointer, that costs nothing, and may leave the index with no use.
+static bool give_own_pointer(Reducer *reducer, Address *address, const Address *model) {
+    const Loop *loop = reducer->loop;
+    const Linear *linear = &address->linear;
+    int64_t largest = loop->optimizer->context->target->costs.largest_free_step;
+    int64_t stride = linear_stride(linear);
+    if (!stride || stride > largest || stride < -largest || !loop->shape->is_innermost || loop_has_calls(loop))
+        return false;
+    if (model && !model->offset && have_same_anchor(&model->linear, linear)) {
+        address->pointer = model->pointer;
+        return true;
+    }
+    if (reducer->new_counters == MOST_NEW_COUNTERS ||
+        reducer->frequencies[ir_instr(reducer->function, address->value)->block] <
+            reducer->frequencies[loop->header] * LEAST_USES_FOR_OWN_POINTER)
+        return false;
+    IrBuilder builder = preheader_builder(loop);
+    Value offset = build_first_offset(&builder, linear);
+    address->pointer =
+        new_counter(reducer, linear, ir_binary(&builder, IR_PTRADD, build_anchor(&builder, linear), offset));
+    return true;
+}
+
+static bool choose_offset(Reducer *reducer, Address *address, const Address *model, IrBuilder *builder) {
+    const Linear *linear = &address->linear;
+    if (fits_addressing_mode(reducer, linear)) {
+        if (!linear->term_count || !is_frequent(reducer, reducer->frequencies[builder->block]))
+            return false;
+        address->offset = build_term(builder, linear->moving);
+    } else if (model && (model->offset || have_same_anchor(&model->linear, linear))) {
+        address->offset = model->offset;
+    } else {
+        return start_group(reducer, address);
+    }
+    return true;
+}
+
 static bool rebuild(Reducer *reducer, Address *address) {
     const Linear *linear = &address->linear;
     IrBuilder builder = ir_builder_before(reducer->function, address->value);
     const Address *model = find_model(reducer, address);
-    if (fits_addressing_mode(reducer, linear)) {
-        if (!linear->term_count || !is_frequent(reducer, reducer->frequencies[builder.block]))
-            return false;
-        address->offset = build_term(&builder, linear->moving);
-    } else if (model) {
-        address->offset = model->offset;
-    } else if (!start_group(reducer, address)) {
+    if (!give_own_pointer(reducer, address, model) && !choose_offset(reducer, address, model, &builder))
         return false;
-    }
     IrBuilder outside = preheader_builder(reducer->loop);
     if (!address->pointer)
         address->pointer =

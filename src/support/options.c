@@ -8,6 +8,7 @@ Options default_options(void) {
                  .math_errno = true,
                  .trapping_math = true,
                  .signed_zeros = true,
+                 .contraction = CONTRACT_AS_DIALECT,
                  .red_zone = true},
         .preprocess = {.source_date_epoch = -1, .predefined_macros = true, .line_markers = true},
         .standard = STD_C17,

@@ -8,6 +8,8 @@
 typedef enum { GOAL_SPEED, GOAL_SIZE, GOAL_DEBUGGING } OptimizationGoal;
 typedef enum { PROTECT_NONE, PROTECT_EXPLICIT, PROTECT_ARRAYS, PROTECT_STRONG, PROTECT_ALL } StackProtector;
 typedef enum { AUTO_INIT_NONE, AUTO_INIT_ZERO, AUTO_INIT_PATTERN } AutoInit;
+// Whether a * b + c may be rounded only once. As in gcc, only "fast" allows it, which is the default in GNU C.
+typedef enum { CONTRACT_OFF, CONTRACT_ON, CONTRACT_FAST, CONTRACT_AS_DIALECT } Contraction;
 typedef enum { CF_PROTECT_NONE, CF_PROTECT_BRANCH, CF_PROTECT_RETURN, CF_PROTECT_FULL } ControlFlowProtection; // Bits.
 
 // What shapes the code of one function. Each function has a copy, so that an attribute can change it and functions
@@ -33,6 +35,7 @@ typedef struct CodeOptions {
     bool associative_math;
     bool reciprocal_math;
     bool limited_complex_range;
+    uint8_t contraction; // Contraction
 
     bool omit_frame_pointer;
     bool red_zone;

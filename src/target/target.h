@@ -11,6 +11,7 @@ struct IrFunction;
 typedef enum {
     VA_LIST_POINTER, // char *
     VA_LIST_X86_64, // struct __va_list_tag {unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area;}[1]
+    VA_LIST_AARCH64, // struct __va_list {void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs;}
 } VaListKind;
 
 // The calling conventions that attributes choose.
@@ -26,13 +27,16 @@ typedef struct {
     uint8_t largest_atomic; // The widest lock-free access, in bytes.
     bool char_is_signed, wchar_is_signed;
     bool has_int128;
+    bool unnamed_bit_fields_align; // They too give their type's alignment to the struct.
     VaListKind va_list;
 } DataLayout;
 
 // What the optimizer may ask.
 typedef struct {
     uint8_t integer_registers;
-    uint8_t largest_index_scale; // An address may be base + index * scale + offset, up to this scale.
+    uint8_t largest_index_scale;      // An address may be base + index * scale + offset, up to this scale.
+    uint16_t largest_free_step;       // An access may also add up to this to its base register.
+    uint8_t largest_chained_constant; // If not 0, one branch can depend on two comparisons, the second with up to this.
     bool (*is_native)(const CodeOptions *options, IrOp op, IrType type); // Takes no call and no branch.
 } TargetCosts;
 

@@ -1,5 +1,12 @@
 // The list of supported targets, and the reading of triples.
+#include "target/aarch64/target.h"
 #include "target/x86/target.h"
+
+#ifdef __aarch64__
+#define HOST_TARGET aarch64_target
+#else
+#define HOST_TARGET x86_64_target
+#endif
 
 typedef struct {
     const Target *target;
@@ -9,6 +16,7 @@ typedef struct {
 
 static const KnownTriple known_triples[] = {
     {&x86_64_target, "x86_64-", "-linux-gnu"},
+    {&aarch64_target, "aarch64-", "-linux-gnu"},
 };
 
 static bool triple_matches(const KnownTriple *known, const char *triple) {
@@ -25,7 +33,7 @@ static bool triple_matches(const KnownTriple *known, const char *triple) {
 
 const Target *find_target(const char *triple) {
     if (!triple)
-        return &x86_64_target;
+        return &HOST_TARGET;
     for (size_t i = 0; i < COUNT_OF(known_triples); i++)
         if (triple_matches(&known_triples[i], triple))
             return known_triples[i].target;

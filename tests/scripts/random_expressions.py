@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Random expressions over every arithmetic type, under register pressure, must give what gcc's build gives.
 
-With arguments FIRST LAST, tries those seeds.
+With arguments FIRST LAST [TRIPLE...], tries those seeds, for those targets or for all.
 """
 import os
 import random
@@ -21,8 +21,13 @@ typedef __int128 i128; typedef unsigned __int128 u128; typedef long double exten
 u64 hash;
 __attribute__((noinline)) static void mix(u64 word) { hash = (hash ^ word) * 0x9e3779b97f4a7c15 + (hash >> 29); }
 static i64 whole(extended x) { return x > -1e18 && x < 1e18 ? (i64)x : 7; }
+#ifdef __aarch64__
+#define CLOBBER() __asm__ volatile("" ::: "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", \
+                                   "x12", "x13", "x14", "x15", "x18", "x19", "x20", "x21", "x22", "x23", "v0", "v8")
+#else
 #define CLOBBER() __asm__ volatile("" ::: "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r12", "r13", \
                                    "xmm0", "xmm1", "xmm2", "xmm3")
+#endif
 """
 
 
@@ -104,22 +109,30 @@ class Generator:
         return "\n".join([PRELUDE, *arrays, *definitions, "int main(void) {", *calls, "}"])
 
 
-def output_of(compiler: str, *flags: str) -> list[bytes]:
-    subprocess.run([compiler, "-w", "-fwrapv", *flags, "random.c", "-o", "random"], check=True)
-    return subprocess.run(["./random"], check=True, stdout=subprocess.PIPE).stdout.splitlines()
+def output_of(runner: list[str], compiler: str, *flags: str) -> list[bytes]:
+    subprocess.run([compiler, "-w", "-fwrapv", "-ffp-contract=off", *flags, "random.c", "-o", "random"], check=True)
+    return subprocess.run([*runner, "./random"], check=True, stdout=subprocess.PIPE).stdout.splitlines()
+
+
+def check(seed: int, triple: str) -> None:
+    processor = triple.split("-")[0]
+    runner = [] if processor == os.uname().machine else [f"qemu-{processor}", "-L", f"/usr/{triple}"]
+    expected = output_of(runner, f"{triple}-gcc", "-O0", "-frounding-math")
+    for level in "-O0", "-O2", "-Os":
+        actual = output_of(runner, os.environ["HONE"], f"--target={triple}", level, "-fverify")
+        if actual != expected:
+            culprit = next(line for line in actual if line not in expected).split()[0].decode()
+            sys.exit(f"seed {seed} differs for {triple} at {level}, first in {culprit}")
 
 
 def main() -> None:
-    first, last = map(int, sys.argv[1:] or ["1", "2"])
+    first, last = map(int, sys.argv[1:3] or ["1", "2"])
+    triples = sys.argv[3:] or subprocess.check_output([os.environ["HONE"], "-print-targets"], text=True).split()
     for seed in range(first, last + 1):
         with open("random.c", "w") as source:
             source.write(Generator(seed).program())
-        expected = output_of("gcc", "-O0", "-frounding-math")
-        for level in "-O0", "-O2", "-Os":
-            actual = output_of(os.environ["HONE"], level, "-fverify")
-            if actual != expected:
-                culprit = next(line for line in actual if line not in expected).split()[0].decode()
-                sys.exit(f"seed {seed} differs at {level}, first in {culprit}")
+        for triple in triples:
+            check(seed, triple)
 
 
 if __name__ == "__main__":

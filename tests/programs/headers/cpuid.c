@@ -1,4 +1,5 @@
 // Every x86-64 processor has SSE2 and long mode, and none has a leaf 0x7fffffff.
+// target: x86_64
 #include <assert.h>
 #include <cpuid.h>
 #include <stdint.h>

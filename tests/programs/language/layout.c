@@ -6,8 +6,14 @@
 #define HAS_LAYOUT(type, size, align) _Static_assert(sizeof(type) == (size) && _Alignof(type) == (align), #type)
 
 HAS_LAYOUT(struct { char a; int b : 4; }, 4, 4);
+#ifdef __aarch64__
+HAS_LAYOUT(struct { char a; int : 4; }, 4, 4);
+HAS_LAYOUT(struct { char a; int : 0; char b; }, 8, 4);
+HAS_LAYOUT(struct __attribute__((packed)) { char a; int : 0; char b; }, 8, 4);
+#else
 HAS_LAYOUT(struct { char a; int : 4; }, 2, 1);
 HAS_LAYOUT(struct { char a; int : 0; char b; }, 5, 1);
+#endif
 HAS_LAYOUT(struct { char a : 7; short b : 10; }, 4, 2);
 HAS_LAYOUT(struct __attribute__((packed)) { char a : 7; int b : 31; }, 5, 1);
 HAS_LAYOUT(struct { char a; int b __attribute__((packed, aligned(2))); }, 6, 2);

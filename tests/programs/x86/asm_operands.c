@@ -1,4 +1,5 @@
 // Constraints, modifiers, flag outputs and register variables.
+// target: x86_64
 #include "_check.h"
 
 int global[4] = {1, 2, 3, 4};

@@ -1,4 +1,5 @@
 // A constant that goes straight to a spill slot keeps all of its bits.
+// target: x86_64
 #include <stdint.h>
 
 #include "_check.h"

@@ -1,0 +1,145 @@
+// The AArch64 procedure call standard (AAPCS64 6.8). Up to four floats or vectors of one size go in as many vector
+// registers; any other value of up to 16 bytes in general registers; a larger one by reference. Whether the registers
+// suffice is left to select_call.c, so a value is cut in the same way wherever it stands.
+#include "ir/edit.h"
+#include "target/aarch64/target.h"
+
+enum { MOST_MEMBERS = 4 };
+
+static bool takes_vector_register(IrType type) {
+    return ir_is_float(type) || (ir_is_vector(type) && (ir_type_size(type) == 8 || ir_type_size(type) == 16));
+}
+
+// The number of members if the type is a float, a short vector or a homogeneous aggregate of them; else 0.
+static unsigned count_homogeneous(const AbiType *type) {
+    if (!type->leaf_count || !takes_vector_register(type->leaves[0].type))
+        return 0;
+    IrType first = type->leaves[0].type;
+    unsigned size = ir_type_size(first);
+    if (type->size > MOST_MEMBERS * size || type->size % size)
+        return 0;
+    uint64_t covered = 0;
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
+        bool is_alike =
+            ir_is_vector(first) ? ir_is_vector(leaf->type) && ir_type_size(leaf->type) == size : leaf->type == first;
+        if (!is_alike || leaf->offset % size)
+            return 0;
+        covered |= 1u << leaf->offset / size;
+    }
+    unsigned count = (unsigned)type->size / size;
+    return covered == low_mask(count) ? count : 0;
+}
+
+static void add_piece(AbiPassing *passing, IrType type, unsigned offset, unsigned size) {
+    IrParam param = {.type = type, .flags = offset ? IR_CONTINUES : 0};
+    passing->pieces[passing->piece_count++] = (AbiPiece){param, (uint8_t)offset, (uint8_t)size};
+}
+
+// Where a pointer fills the word, the piece has its type, so that no conversion is needed.
+static void add_word(AbiPassing *passing, const AbiType *type, unsigned offset) {
+    unsigned size = (unsigned)MIN(type->size - offset, 8);
+    IrType word = size == 1 ? IR_I8 : size == 2 ? IR_I16 : size <= 4 ? IR_I32 : IR_I64;
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
+        if (leaf->offset == offset && ir_is_pointer(leaf->type))
+            word = IR_P64;
+    add_piece(passing, word, offset, size);
+}
+
+static bool is_over_aligned(const AbiType *type) {
+    return type->natural_alignment >= 16 && type->size > 8;
+}
+
+static AbiPassing pass(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    unsigned members = count_homogeneous(type);
+    if (members) {
+        unsigned size = (unsigned)type->size / members;
+        for (unsigned i = 0; i < members; i++)
+            add_piece(&passing, type->leaves[0].type, i * size, size);
+    } else if (type->size > 16) {
+        return (AbiPassing){ABI_BY_REFERENCE, 1, {{.param = {.type = IR_P64}}}};
+    } else if (!type->is_aggregate && type->size == 16) {
+        add_piece(&passing, IR_I128, 0, 16);
+    } else {
+        for (unsigned offset = 0; offset < type->size; offset += 8)
+            add_word(&passing, type, offset);
+    }
+    passing.pieces[0].param.alignment_log2 = is_over_aligned(type) ? 4 : 0;
+    return passing;
+}
+
+static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
+    *result = pass(&signature->result);
+    if (result->kind == ABI_BY_REFERENCE) {
+        result->kind = ABI_IN_MEMORY;
+        result->pieces[0].param.flags = IR_RESULT_ADDRESS;
+    }
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        params[i] = pass(&signature->params[i]);
+}
+
+static Value advance(IrBuilder *builder, Value pointer, Value bytes) {
+    return ir_binary(builder, IR_PTRADD, pointer, ir_resize(builder, IR_I64, bytes, true));
+}
+
+static Value next_on_stack(IrBuilder *builder, Value list, const AbiType *type) {
+    Value address = ir_load(builder, IR_P64, list, AAPCS_STACK, 0, 0);
+    if (is_over_aligned(type))
+        address =
+            advance(builder, address, ir_binary_int(builder, IR_AND, ir_resize(builder, IR_I64, address, false), 8));
+    ir_store(builder, list, AAPCS_STACK, ir_binary_int(builder, IR_PTRADD, address, (int64_t)align_up(type->size, 8)),
+             0, 0);
+    return address;
+}
+
+// Each saved vector register takes 16 bytes, so smaller members must be brought together.
+static Value gather_members(IrBuilder *builder, Value saved, const AbiType *type, unsigned members) {
+    IrType member = type->leaves[0].type;
+    unsigned size = ir_type_size(member);
+    if (members == 1 || size == 16)
+        return saved;
+    uint32_t slot = ir_add_slot(builder->function, (IrSlot){.size = type->size, .alignment = type->alignment});
+    Value copy = ir_slot_address(builder->function, slot, 0);
+    for (int64_t i = 0; i < members; i++)
+        ir_store(builder, copy, i * size, ir_load(builder, member, saved, 16 * i, 0, 0), 0, 0);
+    return copy;
+}
+
+static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
+    const float fits_probability = 0.9f;
+    unsigned members = count_homogeneous(type);
+    if (!members && type->size > 16) {
+        const AbiType pointer = {.size = 8, .alignment = 8};
+        return ir_load(builder, IR_P64, build_va_arg(builder, list, &pointer), 0, 0, 0);
+    }
+    IrFunction *function = builder->function;
+    Block in_registers = ir_add_block(function);
+    Block on_stack = ir_add_block(function);
+    Block join = ir_add_block(function);
+    int64_t counter = members ? AAPCS_VR_OFFS : AAPCS_GR_OFFS;
+    int64_t bytes = members ? 16 * members : (int64_t)align_up(type->size, 8);
+    Value offset = ir_load(builder, IR_I32, list, counter, 0, 0);
+    if (!members && is_over_aligned(type))
+        offset = ir_binary_int(builder, IR_AND, ir_binary_int(builder, IR_ADD, offset, 15), -16);
+    ir_branch(builder, ir_compare_int(builder, IR_LE, offset, -bytes), in_registers, on_stack, fits_probability);
+
+    builder->block = in_registers;
+    ir_store(builder, list, counter, ir_binary_int(builder, IR_ADD, offset, bytes), 0, 0);
+    Value saved = advance(builder, ir_load(builder, IR_P64, list, members ? AAPCS_VR_TOP : AAPCS_GR_TOP, 0, 0), offset);
+    if (members)
+        saved = gather_members(builder, saved, type, members);
+    ir_jump(builder, join);
+
+    builder->block = on_stack; // No later argument of this kind is in a register.
+    ir_store(builder, list, counter, ir_int(function, IR_I32, 0), 0, 0);
+    Value pushed = next_on_stack(builder, list, type);
+    ir_jump(builder, join);
+
+    builder->block = join;
+    Value address = ir_add_phi(function, join, IR_P64);
+    ir_instr(function, address)->list[0] = saved;
+    ir_instr(function, address)->list[1] = pushed;
+    return address;
+}
+
+const TargetAbi aarch64_abi = {classify, build_va_arg};

@@ -1,0 +1,168 @@
+// Instruction selection for AArch64: constants, and which file selects which operation.
+#include "target/aarch64/select.h"
+
+// A float that takes more moves than this to build in a general register is loaded instead.
+enum { MOST_MOVES_FOR_FLOAT = 2 };
+
+Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size) {
+    MirInstr instr = make(A64_CONSTANT, MAX(size, 4));
+    instr.immediate = size == 8 ? number : (uint32_t)number;
+    return mir_new_constant(selector->mir, integer_class(size), instr);
+}
+
+Reg a64_float_constant(Selector *selector, Wide bits, unsigned size) {
+    size = MAX(size, 4);
+    MirInstr instr = make(A64_CONSTANT, size);
+    instr.immediate = (int64_t)bits.low;
+    if (size == 16 ? !wide_is_zero(bits) : a64_constant_cost(bits.low, size) > MOST_MOVES_FOR_FLOAT) {
+        instr = make(A64_LDR, size);
+        instr.address = literal_address(selector, bits, size);
+    }
+    return mir_new_constant(selector->mir, float_class(size), instr);
+}
+
+static Reg floating_value(Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    if (instr->op == IR_GLOBAL || instr->op == IR_SLOT)
+        return a64_address_constant(selector, value);
+    // Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
+    MirInstr load = make(A64_LDR, ir_type_size(instr->type));
+    if (get_incoming_address(selector, instr, &load.address))
+        return mir_new_constant(selector->mir, class_of(instr->type), load);
+    Wide bits = instr->op == IR_CONST ? instr->bits : (Wide){0, 0};
+    Reg reg = ir_is_word(instr->type) ? a64_integer_constant(selector, (int64_t)bits.low, register_size(instr->type))
+                                      : a64_float_constant(selector, bits, ir_type_size(instr->type));
+    selector->mir->virtuals.items[reg].is_undefined = instr->op == IR_UNDEF;
+    return reg;
+}
+
+// The entries of a table are the distances of its blocks from the table itself, so it needs no relocation.
+static void select_table_jump(Selector *selector, const IrInstr *instr) {
+    MirInstr address = make(A64_ADDRESS, 8);
+    address.address = (MirAddress){.anchor = instr->aux, .kind = MIR_AT_TABLE};
+    Reg table = mir_new_constant(selector->mir, CLASS_INT64, address);
+    Reg distance = new_integer(selector, 8);
+    MirInstr load = make_def(A64_LDRS64, 4, distance);
+    mir_set_base(&load, table, 0);
+    Shifted index = a64_match_extended(selector, instr->arg[0]);
+    if (index.shift != A64_UXTW || index.amount)
+        index = (Shifted){instr->arg[0], A64_LSL, 0};
+    load.operands[MIR_INDEX] = use_of(selector, index.value);
+    load.condition = index.shift;
+    load.scale = 2;
+    emit(selector, load);
+    Reg target = new_integer(selector, 8);
+    emit_binary(selector, A64_ADD, 8, mir_def(target), mir_use(table), mir_use(distance));
+    emit_binary(selector, MIR_TABLE_JUMP, 8, mir_use(target), ZERO_REGISTER, ZERO_REGISTER);
+}
+
+static void select_terminator(Selector *selector, const IrInstr *instr) {
+    if (instr->op == IR_RETURN)
+        a64_select_return(selector, instr);
+    else if (instr->op == IR_BRANCH)
+        a64_select_branch(selector, instr->arg[0]);
+    else if (instr->op == IR_TABLE_JUMP)
+        select_table_jump(selector, instr);
+    else if (instr->op == IR_INDIRECT_JUMP)
+        emit_binary(selector, MIR_INDIRECT_JUMP, 8, use_of(selector, instr->arg[0]), ZERO_REGISTER, ZERO_REGISTER);
+    else
+        select_plain_terminator(selector, instr);
+}
+
+static void select_value(Selector *selector, const IrInstr *instr, Reg result) {
+    switch (instr->op) {
+    case IR_PHI:
+    case IR_PARAM:
+    case IR_RESULT:
+        break;
+    case IR_LOAD:
+        a64_select_load(selector, instr);
+        break;
+    case IR_SELECT:
+        a64_select_choice(selector, instr, result);
+        break;
+    case IR_THREAD_ADDRESS:
+        a64_select_thread_address(selector, instr, result);
+        break;
+    case IR_FRAME_ADDRESS:
+        emit(selector, make_unary(A64_MOV, 8, result, A64_FP));
+        break;
+    case IR_RETURN_ADDRESS:
+        selector->frame->has_frame_pointer = true;
+        emit(selector, make_def(A64_RETURN_ADDRESS, 8, result));
+        break;
+    default:
+        if (a64_select_truth(selector, result))
+            break;
+        if (ir_is_word(instr->type) && ir_is_word(type_of(selector, instr->arg[0])))
+            a64_select_integer(selector, instr, result);
+        else
+            a64_select_float(selector, instr, result);
+    }
+}
+
+static void select_effect(Selector *selector, const IrInstr *instr) {
+    enum { TRAP_NUMBER = 1000 }; // gcc's.
+    switch (instr->op) {
+    case IR_CALL:
+        a64_select_call(selector, instr);
+        break;
+    case IR_ASM:
+        a64_select_asm(selector, instr);
+        break;
+    case IR_VA_START:
+        a64_select_va_start(selector, instr);
+        break;
+    case IR_LANDING:
+        emit_copy(selector, reg_of(selector, selector->root), A64_X0);
+        break;
+    case IR_TRAP:
+        emit(selector, make(A64_BRK, 0))->immediate = TRAP_NUMBER;
+        break;
+    default:
+        a64_select_memory(selector, instr);
+    }
+}
+
+static bool writes_flags(const MirInstr *instr) {
+    return a64_describe(instr).writes_flags;
+}
+
+// A subtraction that is done for its result sets the flags just as a comparison does.
+static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
+    bool compares = instr->op == A64_SUBS || instr->op == A64_ADDS || instr->op == A64_ANDS || instr->op == A64_FCMP ||
+                    instr->op == A64_FCMPE;
+    return compares && setter->op == instr->op && !instr->operands[0].role && setter->size == instr->size &&
+           setter->condition == instr->condition && setter->scale == instr->scale &&
+           setter->immediate == instr->immediate &&
+           memcmp(&setter->operands[1], &instr->operands[1], 2 * sizeof(MirOperand)) == 0;
+}
+
+static const SelectionRules rules = {
+    .stack_pointer = A64_SP,
+    .frame_pointer = A64_FP,
+    .locals_pointer = A64_LOCALS_POINTER,
+    .caller_saved = A64_CALLER_SAVED,
+    .integer_constant = a64_integer_constant,
+    .floating_value = floating_value,
+    .emit_extension = a64_emit_extension,
+    .lay_out_arguments = a64_lay_out_arguments,
+    .select_entry = a64_select_entry,
+    .select_value = select_value,
+    .select_effect = select_effect,
+    .select_terminator = select_terminator,
+    .writes_flags = writes_flags,
+    .repeats_flags = repeats_flags,
+};
+
+void a64_select(MirFunction *mir) {
+    A64Selector state = {.shared = new_selector(mir, &rules)};
+    Selector *selector = &state.shared;
+    if (ir_may_contain(mir->ir, IR_VA_START))
+        selector->save_area = mir_add_slot(mir, A64_SAVED_VECTORS_END, 16);
+    if (selector->optimizes)
+        a64_count_symbol_mentions(selector);
+    select_function(selector);
+    // Offsets reach much farther up from the stack pointer than down from the frame pointer.
+    mir->frame.uses_frame_pointer &= selector->frame->moves_stack_pointer;
+}

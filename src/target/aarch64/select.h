@@ -1,0 +1,128 @@
+// Instruction selection for AArch64: the helpers that its files share. codegen/select.c has the method.
+#pragma once
+
+#include "codegen/select.h"
+#include "target/aarch64/machine.h"
+#include "target/aarch64/target.h"
+
+typedef struct {
+    Selector shared;
+    Map symbol_constants; // The registers of pages and addresses, by symbol and offset.
+    Map symbol_mentions;  // By symbol, at how many offsets the function names it.
+} A64Selector;
+
+// A variadic function saves its general argument registers below the vector ones.
+enum {
+    A64_SAVED_INTEGERS_END = 8 * AAPCS_ARGUMENT_REGISTERS,
+    A64_SAVED_VECTORS_END = A64_SAVED_INTEGERS_END + 16 * AAPCS_ARGUMENT_REGISTERS,
+};
+
+// select.c
+Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size);
+Reg a64_float_constant(Selector *selector, Wide bits, unsigned size);
+
+// select_address.c
+// Sets the address of an access whose size is set.
+void a64_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
+// Likewise, with no index and with room to add to the offset.
+void a64_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
+void a64_count_symbol_mentions(Selector *selector);
+Reg a64_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset);
+// The register of an IR_GLOBAL or IR_SLOT.
+Reg a64_address_constant(Selector *selector, Value value);
+void a64_select_thread_address(Selector *selector, const IrInstr *instr, Reg result);
+
+// select_integer.c
+void a64_select_integer(Selector *selector, const IrInstr *instr, Reg result);
+// result = a op b for an addition, a subtraction or a logical operation, with an immediate, a shift or an extension
+// taken in. With no result, only the flags are set.
+void a64_emit_arithmetic(Selector *selector, A64Opcode op, unsigned size, MirOperand result, Value a, Value b);
+void a64_emit_logic(Selector *selector, A64Opcode op, unsigned size, MirOperand result, Value a, Value b);
+
+// A register operand with what an instruction does to it on the way in.
+typedef struct {
+    Value value;
+    A64Shift shift;
+    unsigned amount;
+} Shifted;
+
+// The value as an extension, shifted left by at most four bits; or else as it is, with A64_LSL by nothing.
+Shifted a64_match_extended(const Selector *selector, Value value);
+// Likewise, as any shift by a constant.
+Shifted a64_match_shifted(const Selector *selector, Value value);
+
+// select_field.c
+// Selects the root as one move of a bit-field, if it is one.
+bool a64_select_field(Selector *selector, Reg result);
+// Selects an IR_OR that inserts a field into another value, if it is one.
+bool a64_select_insertion(Selector *selector, const IrInstr *instr, Reg result);
+void a64_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
+
+// select_condition.c
+// Sets the flags, and returns the condition that then holds if the value is true.
+A64Condition a64_emit_condition(Selector *selector, Value condition);
+// Whether the value is a truth value that a64_emit_condition computes, and that nothing else needs.
+bool a64_covers_condition(const Selector *selector, Value value);
+// Selects the root as a truth value, if it is a comparison or joins some.
+bool a64_select_truth(Selector *selector, Reg result);
+void a64_select_choice(Selector *selector, const IrInstr *instr, Reg result);
+void a64_select_branch(Selector *selector, Value condition);
+
+// select_float.c
+void a64_select_float(Selector *selector, const IrInstr *instr, Reg result);
+A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr);
+
+// select_memory.c
+void a64_select_load(Selector *selector, const IrInstr *instr);
+void a64_select_memory(Selector *selector, const IrInstr *instr);
+// A store of the value, but for its address.
+MirInstr a64_store_of(Selector *selector, Value value);
+
+// select_call.c
+ArgumentLayout a64_lay_out_arguments(Selector *selector, const IrSignature *signature);
+void a64_select_entry(Selector *selector);
+void a64_select_call(Selector *selector, const IrInstr *instr);
+void a64_select_return(Selector *selector, const IrInstr *instr);
+void a64_select_va_start(Selector *selector, const IrInstr *instr);
+
+// asm.c
+void a64_select_asm(Selector *selector, const IrInstr *instr);
+
+#define ZERO_REGISTER ((MirOperand){0})
+
+static inline MirOperand use_of(Selector *selector, Value value) {
+    return mir_use(reg_of(selector, value));
+}
+
+// For the operands in which register 31 is zero, and not the stack pointer.
+static inline MirOperand use_or_zero(Selector *selector, Value value) {
+    return is_int(selector, value, 0) ? ZERO_REGISTER : use_of(selector, value);
+}
+
+static inline Reg new_integer(Selector *selector, unsigned size) {
+    return new_reg(selector, integer_class(size));
+}
+
+static inline MirInstr *emit_binary(Selector *selector, unsigned op, unsigned size, MirOperand d, MirOperand n,
+                                    MirOperand m) {
+    return emit(selector, (MirInstr){.op = (uint16_t)op, .size = (uint8_t)size, .operands = {d, n, m}});
+}
+
+static inline Reg emit_immediate(Selector *selector, unsigned op, unsigned size, Reg result, Reg source,
+                                 int64_t number) {
+    emit(selector, make_unary(op, size, result, source))->immediate = number;
+    return result;
+}
+
+// result = the condition holds
+static inline void emit_set(Selector *selector, Reg result, unsigned condition) {
+    emit(selector, make_def(A64_CSINC, 4, result))->condition = (uint8_t)(condition ^ 1);
+}
+
+// The constant count of a shift, if it is less than the width.
+static inline bool get_shift_count(const Selector *selector, const IrInstr *instr, unsigned *count) {
+    int64_t number = 0;
+    bool is_constant = ir_is_shift(instr->op) && ir_get_int(selector->function, instr->arg[1], &number);
+    *count = (unsigned)number;
+    return is_constant && (uint64_t)number < ir_type_bits(instr->type);
+}

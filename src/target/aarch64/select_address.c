@@ -1,0 +1,164 @@
+// Addresses: a base with an offset or with an index, and symbols as the kind of output demands.
+//
+// A symbol takes two instructions, `adrp` for its page and one for the rest. Both pages and whole addresses are
+// floating constants, which all accesses to an object share and the allocator keeps out of loops.
+#include "target/aarch64/select.h"
+
+// The linker need not reach farther than this from a symbol. It also leaves room for a slot's own offset.
+enum { LARGEST_ANCHOR_OFFSET = 1 << 20 };
+
+static bool is_small_offset(int64_t offset) {
+    return offset > -LARGEST_ANCHOR_OFFSET && offset < LARGEST_ANCHOR_OFFSET;
+}
+
+// No page is near address zero, where a missing weak symbol is.
+static bool is_direct(const Selector *selector, const IrSymbol *symbol) {
+    if (symbol->is_ifunc || (symbol->linkage == IR_WEAK && !symbol->is_defined))
+        return false;
+    return !is_position_independent(selector) || ir_binds_locally(selector->function->module, symbol);
+}
+
+static uint64_t symbol_key(const IrSymbol *symbol) {
+    return (uint64_t)symbol->index + 1;
+}
+
+void a64_count_symbol_mentions(Selector *selector) {
+    Map *mentions = &((A64Selector *)selector)->symbol_mentions;
+    for (uint32_t i = 0; i < selector->function->floating.capacity; i++) {
+        const IrInstr *instr = instr_of(selector, selector->function->floating.entries[i]);
+        if (instr->op == IR_GLOBAL)
+            map_slot(selector->mir->arena, mentions, symbol_key(ir_symbol_of(selector->function, instr)))->number++;
+    }
+}
+
+static Reg symbol_constant(Selector *selector, unsigned op, MirAddress address) {
+    uint64_t key = ((uint64_t)address.anchor + 1) << 33 | (uint64_t)(op == A64_ADRP) << 32 | (uint32_t)address.offset;
+    MapValue *known = map_slot(selector->mir->arena, &((A64Selector *)selector)->symbol_constants, key);
+    if (!known->number) {
+        MirInstr definition = make(op, 8);
+        definition.address = address;
+        known->number = mir_new_constant(selector->mir, CLASS_INT64, definition);
+    }
+    return (Reg)known->number;
+}
+
+// The offset must be zero unless the symbol is direct.
+Reg a64_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset) {
+    return symbol_constant(selector, A64_ADDRESS,
+                           symbol_address(symbol, offset, is_direct(selector, symbol) ? A64_PLAIN : A64_GOT));
+}
+
+// What no constant gives is computed anew for each user, from one without the offset.
+Reg a64_address_constant(Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    int64_t offset = instr->address.offset;
+    bool takes_offset = is_small_offset(offset);
+    Reg constant;
+    if (instr->op == IR_GLOBAL) {
+        const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
+        takes_offset = offset == 0 || (takes_offset && is_direct(selector, symbol));
+        constant = a64_symbol_register(selector, symbol, takes_offset ? (int32_t)offset : 0);
+    } else {
+        MirInstr definition = make(A64_ADDRESS, 8);
+        definition.address = slot_address(instr->address.base, takes_offset ? (int32_t)offset : 0);
+        constant = mir_new_constant(selector->mir, CLASS_INT64, definition);
+    }
+    if (takes_offset)
+        return selector->values[value].reg = constant;
+    return emit_immediate(selector, A64_ADD_CONSTANT, 8, new_integer(selector, 8), constant, offset);
+}
+
+// The access itself adds the low bits of the address, if the linker can scale them. All of an aligned stretch of the
+// object is on one page; an object that is used at other places too is better served by its whole address.
+static bool set_symbol_part(Selector *selector, MirInstr *access, const IrSymbol *symbol, int64_t offset) {
+    if (symbol->kind != IR_OBJECT || symbol->alignment < access->size || offset % access->size != 0 ||
+        !is_small_offset(offset) || !is_direct(selector, symbol))
+        return false;
+    if (symbol->size > symbol->alignment &&
+        map_get(&((A64Selector *)selector)->symbol_mentions, symbol_key(symbol)).number > 1)
+        return false;
+    int32_t stretch = (int32_t)(offset & -(int64_t)MIN(symbol->alignment, 4096));
+    access->operands[MIR_BASE] =
+        mir_use(symbol_constant(selector, A64_ADRP, symbol_address(symbol, stretch, A64_PLAIN)));
+    access->address = symbol_address(symbol, (int32_t)offset, A64_LO12);
+    return true;
+}
+
+static bool is_near_offset(int64_t offset, unsigned size) {
+    return fits_signed(offset, 9) || (offset > 0 && offset / MAX(size, 1) <= 0xfff);
+}
+
+void a64_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
+    const IrInstr *instr = instr_of(selector, pointer);
+    bool is_anchored = (instr->op == IR_SLOT || instr->op == IR_GLOBAL) && is_small_offset(instr->address.offset);
+    int64_t number;
+    if (is_anchored && instr->op == IR_SLOT && is_small_offset(offset))
+        access->address = slot_address(instr->address.base, (int32_t)instr->address.offset + offset);
+    else if (is_anchored && instr->op == IR_GLOBAL && is_near_offset(instr->address.offset + offset, access->size))
+        mir_set_base(access, a64_symbol_register(selector, ir_symbol_of(selector->function, instr), 0),
+                     (int32_t)instr->address.offset + offset);
+    else if (instr->op == IR_PTRADD && get_immediate(selector, instr->arg[1], &number) &&
+             is_near_offset(number + offset, access->size) && is_worth_taking(selector, pointer, 0))
+        a64_set_block_address(selector, access, instr->arg[0], (int32_t)(number + offset));
+    else
+        mir_set_base(access, reg_of(selector, pointer), offset);
+}
+
+// An index may be extended from 32 bits, and scaled by the size of the access.
+static Shifted match_index(const Selector *selector, Value value, unsigned size) {
+    Shifted index = a64_match_extended(selector, value);
+    if (index.shift != A64_UXTW && index.shift != A64_SXTW)
+        index = a64_match_shifted(selector, value);
+    bool is_usable = index.shift == A64_LSL || index.shift == A64_UXTW || index.shift == A64_SXTW;
+    return is_usable && (index.amount == 0 || 1ull << index.amount == size) ? index : (Shifted){value, A64_LSL, 0};
+}
+
+static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
+    const IrInstr *instr = instr_of(selector, pointer);
+    if (instr->op != IR_PTRADD || op_of(selector, instr->arg[1]) == IR_CONST || !is_worth_taking(selector, pointer, 0))
+        return false;
+    Shifted index = match_index(selector, instr->arg[1], access->size);
+    // An addition would take in the shift that the access cannot, or the product, and is then the only instruction.
+    bool is_better_added = index.value == instr->arg[1] &&
+                           (a64_match_shifted(selector, index.value).amount || covers(selector, index.value, IR_MUL));
+    if (is_better_added)
+        return false;
+    mir_set_base(access, reg_of(selector, instr->arg[0]), 0);
+    access->operands[MIR_INDEX] = use_of(selector, index.value);
+    access->condition = index.shift;
+    access->scale = (uint8_t)index.amount;
+    return true;
+}
+
+void a64_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
+    const IrInstr *instr = instr_of(selector, pointer);
+    if (instr->op == IR_GLOBAL && is_small_offset(instr->address.offset) &&
+        set_symbol_part(selector, access, ir_symbol_of(selector->function, instr), instr->address.offset + offset))
+        return;
+    if (offset != 0 || !set_indexed(selector, access, pointer))
+        a64_set_block_address(selector, access, pointer, offset);
+}
+
+void a64_select_thread_address(Selector *selector, const IrInstr *instr, Reg result) {
+    const IrSymbol *symbol = thread_symbol(selector, instr);
+    IrTlsModel model = tls_model(selector, symbol);
+    Reg thread = mir_new_constant(selector->mir, CLASS_INT64, make(A64_MRS_TPIDR, 8));
+    Reg part = new_integer(selector, 8);
+    if (model == IR_LOCAL_EXEC) {
+        emit(selector, make_unary(A64_ADD, 8, part, thread))->address = symbol_address(symbol, 0, A64_TPREL_HI12);
+        emit(selector, make_unary(A64_ADD, 8, result, part))->address = symbol_address(symbol, 0, A64_TPREL_LO12);
+        return;
+    }
+    if (model == IR_INITIAL_EXEC) { // The linker's shorter form needs one register throughout.
+        MirInstr *load = emit(selector, make_def(A64_ADDRESS, 8, part));
+        load->address = symbol_address(symbol, 0, A64_GOTTPREL);
+    } else { // A descriptor's function keeps every register but x0.
+        MirInstr call = make(A64_TLS_OFFSET, 8);
+        call.address = symbol_address(symbol, 0, A64_PLAIN);
+        call.effects = mir_effects(selector->mir, 0, reg_bit(A64_X0) | reg_bit(A64_X0 + 1));
+        call.flags = MIR_CALLS;
+        emit(selector, call);
+        emit_copy(selector, part, A64_X0);
+    }
+    emit_binary(selector, A64_ADD, 8, mir_def(result), mir_use(thread), mir_use(part));
+}

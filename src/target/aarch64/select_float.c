@@ -1,0 +1,104 @@
+// Selection of floating-point arithmetic, comparisons and conversions.
+#include "target/aarch64/select.h"
+
+// Unordered operands set C and V, which none of these conditions accepts.
+A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr) {
+    static const uint8_t ordered[] = {[IR_LT] = A64_MI, [IR_EQ] = A64_EQ, [IR_LE] = A64_LS,
+                                      [IR_GT] = A64_GT, [IR_GE] = A64_GE, [IR_ORDERED] = A64_VC};
+    bool is_inverted = instr->aux & IR_UNORDERED;
+    IrCondition condition = is_inverted ? ir_invert_condition(IR_FCMP, instr->aux) : instr->aux;
+    MirOperand a = use_of(selector, instr->arg[0]);
+    MirOperand b = is_positive_zero(selector, instr->arg[1]) ? ZERO_REGISTER : use_of(selector, instr->arg[1]);
+    emit_binary(selector, instr->flags & IR_SIGNALS ? A64_FCMPE : A64_FCMP, size_of(selector, instr->arg[0]),
+                ZERO_REGISTER, a, b);
+    if (condition && condition != IR_NE)
+        return ordered[condition] ^ is_inverted;
+    // No one condition says "less or greater", or "never".
+    Reg is_less = new_integer(selector, 4);
+    Reg holds = new_integer(selector, 4);
+    emit_set(selector, is_less, A64_MI);
+    emit_binary(selector, A64_CSINC, 4, mir_def(holds), mir_use(is_less), ZERO_REGISTER)->condition = A64_LE;
+    emit_binary(selector, A64_ANDS, 4, ZERO_REGISTER, mir_use(holds), ZERO_REGISTER)->immediate = condition ? 1 : 2;
+    return A64_NE ^ is_inverted;
+}
+
+static bool covers_fusable_product(const Selector *selector, Value value) {
+    const CodeOptions *code = &selector->function->options;
+    bool may_fuse =
+        code->contraction == CONTRACT_AS_DIALECT ? selector->options->gnu : code->contraction == CONTRACT_FAST;
+    return may_fuse && code->level >= 2 && covers(selector, value, IR_FMUL);
+}
+
+static bool select_fused(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    unsigned side = covers_fusable_product(selector, instr->arg[1]);
+    if (!covers_fusable_product(selector, instr->arg[side]))
+        return false;
+    const IrInstr *product = instr_of(selector, instr->arg[side]);
+    A64Opcode op = instr->op == IR_FADD ? A64_FMADD : side ? A64_FMSUB : A64_FNMSUB;
+    MirOperand addend = use_of(selector, instr->arg[!side]);
+    emit_binary(selector, op, size, mir_def(result), use_of(selector, product->arg[0]),
+                use_of(selector, product->arg[1]))
+        ->operands[3] = addend;
+    return true;
+}
+
+static void select_arithmetic(Selector *selector, A64Opcode op, const IrInstr *instr, Reg result) {
+    emit_binary(selector, op, ir_type_size(instr->type), mir_def(result), use_of(selector, instr->arg[0]),
+                use_of(selector, instr->arg[1]));
+}
+
+// The instructions change the sign of a float or a double, and look at no other bit.
+static void select_sign_change(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    bool negates = instr->op == IR_FNEG;
+    if (negates && covers(selector, instr->arg[0], IR_FMUL)) {
+        select_arithmetic(selector, A64_FNMUL, instr_of(selector, instr->arg[0]), result);
+        return;
+    }
+    Reg source = reg_of(selector, instr->arg[0]);
+    if (size == 16) {
+        Reg both = new_reg(selector, CLASS_FLOAT128);
+        emit(selector, make_unary(negates ? A64_FNEG_PAIR : A64_FABS_PAIR, 16, both, source));
+        emit_binary(selector, A64_INSERT_LOW, 16, mir_tied_def(result), mir_use(both), mir_use(source));
+    } else if (size == 2) {
+        Reg bits = new_integer(selector, 4);
+        emit(selector, make_unary(A64_FMOV, 4, bits, source));
+        bits = emit_immediate(selector, negates ? A64_EOR : A64_AND, 4, new_integer(selector, 4), bits,
+                              negates ? 0x8000 : 0x7fff);
+        emit(selector, make_unary(A64_FMOV, 4, result, bits));
+    } else {
+        emit(selector, make_unary(negates ? A64_FNEG : A64_FABS, size, result, source));
+    }
+}
+
+static void select_bitcast(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    const IrInstr *source = instr_of(selector, instr->arg[0]);
+    if (!covers_load(selector, instr->arg[0])) {
+        emit(selector, make_unary(A64_FMOV, MAX(size, 4), result, reg_of(selector, instr->arg[0])));
+        return;
+    }
+    MirInstr load = make_def(A64_LDR, size, result);
+    a64_set_address(selector, &load, source->arg[0], source->offset);
+    emit(selector, load);
+}
+
+void a64_select_float(Selector *selector, const IrInstr *instr, Reg result) {
+    static const uint16_t opcodes[IR_OP_COUNT] = {
+        [IR_FADD] = A64_FADD,    [IR_FSUB] = A64_FSUB,     [IR_FMUL] = A64_FMUL,   [IR_FDIV] = A64_FDIV,
+        [IR_FSQRT] = A64_FSQRT,  [IR_SITOF] = A64_SCVTF,   [IR_UITOF] = A64_UCVTF, [IR_FTOSI] = A64_FCVTZS,
+        [IR_FTOUI] = A64_FCVTZU, [IR_FCONVERT] = A64_FCVT,
+    };
+    unsigned size = ir_type_size(instr->type);
+    if (instr->op == IR_BITCAST) {
+        select_bitcast(selector, instr, result, size);
+    } else if (instr->op == IR_FNEG || instr->op == IR_FABS) {
+        select_sign_change(selector, instr, result, size);
+    } else if (!opcodes[instr->op] || ir_is_vector(instr->type)) {
+        internal_error(selector->mir->context, "cannot select %s for a float or a vector", ir_ops[instr->op].name);
+    } else if (ir_operand_count(instr) == 1) {
+        Reg source = reg_of(selector, instr->arg[0]);
+        emit(selector, make_unary(opcodes[instr->op], size, result, source))->scale =
+            (uint8_t)size_of(selector, instr->arg[0]);
+    } else if (instr->op > IR_FSUB || !select_fused(selector, instr, result, size)) {
+        select_arithmetic(selector, opcodes[instr->op], instr, result);
+    }
+}

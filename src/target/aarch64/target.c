@@ -1,0 +1,157 @@
+// What the target-neutral parts of the compiler know of AArch64.
+#include "target/aarch64/target.h"
+
+#include <fnmatch.h>
+
+// Longer copies and fills call the library.
+enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
+
+static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
+    if (op == IR_LOAD || op == IR_STORE)
+        return type != IR_I128 && ir_type_size(type) <= 16;
+    if (op == IR_POPCOUNT && options->general_regs_only)
+        return false;
+    return ir_is_word(type) || type == IR_F32 || type == IR_F64;
+}
+
+static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
+    int64_t size;
+    uint64_t limit = function->options.goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY;
+    return ir_get_int(function, ir_resolve(function, instr->third), &size) && (uint64_t)size <= limit;
+}
+
+static bool is_legal(const IrFunction *function, Value value, bool is_used) {
+    (void)is_used;
+    const IrInstr *instr = ir_instr(function, value);
+    switch (instr->op) {
+    case IR_POPCOUNT:
+        return !function->options.general_regs_only;
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SREM:
+    case IR_UREM:
+        return instr->type != IR_I128;
+    case IR_SELECT:
+        return !ir_is_vector(instr->type) && instr->type != IR_F128;
+    case IR_FCONVERT:
+        return instr->type != IR_F128 && ir_type_of(function, ir_arg(function, value, 0)) != IR_F128;
+    case IR_FADD:
+    case IR_FSUB:
+    case IR_FMUL:
+    case IR_FDIV:
+    case IR_FSQRT:
+    case IR_FCMP:
+    case IR_SITOF:
+    case IR_UITOF:
+    case IR_FTOSI:
+    case IR_FTOUI:
+        return is_native(&function->options, instr->op, instr->type) &&
+               is_native(&function->options, instr->op, ir_type_of(function, ir_arg(function, value, 0)));
+    case IR_COPY:
+    case IR_FILL:
+        return is_short_copy(function, instr);
+    default:
+        return true;
+    }
+}
+
+static bool matches(const char *pattern, const char *text) {
+    return text && fnmatch(pattern, text, 0) == 0;
+}
+
+// As in gcc, -march overrules what -mcpu implies.
+bool a64_has_lse(const Options *options) {
+    const char *name = options->architecture ? options->architecture : options->cpu;
+    return !matches("*+nolse*", name) && (matches("*+lse*", name) || matches("armv8.[1-9]*", name) ||
+                                          matches("armv9*", name) || matches("neoverse-*", name));
+}
+
+// No macro promises the intrinsics of <arm_neon.h> or <arm_acle.h>.
+static void define_macros(const Options *options, Buffer *out) {
+    buffer_add_string(out, "#define __aarch64__ 1\n"
+                           "#define __AARCH64EL__ 1\n"
+                           "#define __AARCH64_CMODEL_SMALL__ 1\n"
+                           "#define __ARM_64BIT_STATE 1\n"
+                           "#define __ARM_ALIGN_MAX_PWR 28\n"
+                           "#define __ARM_ALIGN_MAX_STACK_PWR 16\n"
+                           "#define __ARM_ARCH_8A 1\n"
+                           "#define __ARM_ARCH_ISA_A64 1\n"
+                           "#define __ARM_ARCH_PROFILE 65\n"
+                           "#define __ARM_FEATURE_CLZ 1\n"
+                           "#define __ARM_FEATURE_IDIV 1\n"
+                           "#define __ARM_FEATURE_UNALIGNED 1\n"
+                           "#define __ARM_PCS_AAPCS64 1\n"
+                           "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
+                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
+    buffer_format(out, "#define __ARM_ARCH %d\n", matches("armv9*", options->architecture) ? 9 : 8);
+    buffer_format(out, "#define __ARM_SIZEOF_MINIMAL_ENUM %d\n", options->short_enums ? 1 : 4);
+    buffer_format(out, "#define __ARM_SIZEOF_WCHAR_T %d\n", options->short_wchar ? 2 : 4);
+    if (!options->code.general_regs_only)
+        buffer_add_string(out, "#define __ARM_FP 14\n"
+                               "#define __ARM_FEATURE_FMA 1\n");
+    if (a64_has_lse(options))
+        buffer_add_string(out, "#define __ARM_FEATURE_ATOMICS 1\n");
+    if (options->code.cf_protection & CF_PROTECT_BRANCH)
+        buffer_add_string(out, "#define __ARM_FEATURE_BTI_DEFAULT 1\n");
+    if (options->code.cf_protection & CF_PROTECT_RETURN)
+        buffer_add_string(out, "#define __ARM_FEATURE_PAC_DEFAULT 1\n");
+}
+
+// An extension is only a permission, which hone does not use.
+static TargetOptionEffect option_effect(const char *option) {
+    if (strcmp(option, "general-regs-only") == 0 || matches("*+nofp", option) || matches("*+nofp+*", option) ||
+        matches("*+nosimd*", option))
+        return TARGET_OPTION_GENERAL_REGS;
+    bool is_hint = *option == '+' || matches("arch=*", option) || matches("cpu=*", option) ||
+                   matches("tune=*", option) || matches("*outline-atomics", option) || strcmp(option, "default") == 0;
+    return is_hint ? TARGET_OPTION_HINT : TARGET_OPTION_REFUSED;
+}
+
+static const IrAsm *builtin_asm(const char *name) {
+    static const IrAsmOperand pointer = {"=r", .type = IR_P64, .is_output = true};
+    static const IrAsm thread_pointer = {.text = "mrs\t%0, tpidr_el0", .operands = &pointer, .operand_count = 1};
+    return strcmp(name, "thread_pointer") == 0 ? &thread_pointer : NULL;
+}
+
+// libgcc keeps no description of an AArch64 processor.
+static bool find_cpu_test(const char *name, bool is_feature, CpuTest *test) {
+    (void)name;
+    (void)is_feature;
+    (void)test;
+    return false;
+}
+
+const Target aarch64_target = {
+    .triple = "aarch64-linux-gnu",
+    .tools = {.emulation = "aarch64linux", .dynamic_loader = "/lib/ld-linux-aarch64.so.1", .assembler_option = "-EL"},
+    .layout =
+        {
+            .pointer_size = 8,
+            .int64_alignment = 8,
+            .long_double = IR_F128,
+            .long_double_size = 16,
+            .long_double_alignment = 16,
+            .biggest_alignment = 16,
+            .largest_atomic = 8,
+            .has_int128 = true,
+            .unnamed_bit_fields_align = true,
+            .va_list = VA_LIST_AARCH64,
+        },
+    .costs = {.integer_registers = 27,
+              .largest_index_scale = 8,
+              .largest_free_step = 255,
+              .largest_chained_constant = A64_LARGEST_CHAINED_IMMEDIATE,
+              .is_native = is_native},
+    .abi = &aarch64_abi,
+    .machine = &aarch64_machine,
+    .is_legal = is_legal,
+    .define_macros = define_macros,
+    .asm_constraint = a64_asm_constraint,
+    .is_register_name = a64_is_register_name,
+    .option_effect = option_effect,
+    .builtin_asm = builtin_asm,
+    .find_cpu_test = find_cpu_test,
+};

@@ -1,0 +1,53 @@
+// What the object writer needs to know of AArch64.
+#include "target/aarch64/write.h"
+
+#include <elf.h>
+
+#include "codegen/simple_asm.h"
+
+static void write_nops(uint8_t *code, size_t size) {
+    // What is left of a word, behind data, stays zero.
+    for (size_t offset = size % 4; offset < size; offset += 4)
+        memcpy(code + offset, &a64_instructions[A64_NOP].bits, 4);
+}
+
+const ObjectFormat aarch64_object_format = {
+    .elf_machine = EM_AARCH64,
+    .pointer_size = 8,
+    .absolute32 = R_AARCH64_ABS32,
+    .absolute64 = R_AARCH64_ABS64,
+    .relative32 = R_AARCH64_PREL32,
+    .comment = "//",
+    .code_marker = "$x",
+    .instruction_alignment = 4,
+    .stack_pointer = A64_SP,
+    .return_address = A64_LR,
+    .short_jump_size = 4,
+    .write_jump = a64_write_jump,
+    .write_distance = a64_write_distance,
+    .write_nops = write_nops,
+    .protection_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+};
+
+static const char *fixed_text(unsigned op) {
+    return a64_instructions[op].form == A64_FORM_FIXED ? a64_instructions[op].mnemonic : NULL;
+}
+
+static const AsmSyntax syntax = {&aarch64_object_format, true, fixed_text, A64_OPCODE_COUNT, a64_print_asm, a64_encode};
+
+bool a64_can_assemble(const char *text) {
+    return is_simple_asm(&syntax, text);
+}
+
+void a64_assemble(Emitter *emitter, const MirInstr *instr) {
+    encode_simple_asm(&syntax, emitter, instr);
+}
+
+void a64_write_function(ObjectWriter *writer, const MirFunction *function) {
+    enum { DWARF_V0 = 64 };
+    uint8_t dwarf_numbers[A64_REGISTER_COUNT];
+    for (Reg reg = 0; reg < A64_REGISTER_COUNT; reg++)
+        dwarf_numbers[reg] = (uint8_t)(a64_is_vector(reg) ? DWARF_V0 + reg - A64_V0 : reg);
+    InstructionWriter instructions = {writer->as_text ? a64_print : a64_encode, dwarf_numbers};
+    emit_function(writer, function, &instructions);
+}

@@ -1,0 +1,4 @@
+// Atomics as loops of exclusive accesses.
+// flags: -pthread
+// target: aarch64
+#include "_atomics.h"

@@ -1,0 +1,60 @@
+#!/bin/bash
+# Cross-compiling for AArch64: the stages one by one, each kind of output, and what is out of an instruction's reach.
+# shellcheck source=_checks.sh
+. "$ROOT/tests/scripts/_checks.sh"
+ln -s "$HONE" aarch64-linux-gnu-hone
+cc=./aarch64-linux-gnu-hone
+run() {
+    qemu-aarch64 -L /usr/aarch64-linux-gnu "$@"
+}
+
+write_sources
+for level in -O0 -O1 -O2 -O3; do
+    $cc -std=c11 -Wall -Wextra $level -g -march=armv8-a -mlittle-endian -fverbose-asm -fopt-info-optimized=remarks -S main.c
+    $cc -c main.s
+    $cc $level -static main.o answer.c -o whole
+    prints 'R_AARCH64_CALL26\s+answer' aarch64-linux-gnu-objdump -dr main.o
+    equal 42 "$(run whole)"
+    prints inline $cc $level -Q --help=optimizers
+done
+refuses 'aarch64-linux-gnu' "$HONE" --target=aarch64_be-linux-gnu -c main.c
+prints __aarch64__ "$HONE" --target=aarch64-unknown-linux-gnu -dM -E answer.c
+
+cat > library.c << 'END'
+__thread int shared[2] = {1, 2};
+static __thread long own = 10;
+int global = 5;
+int step(int index) { return ++own + shared[index]++ + global; }
+END
+cat > user.c << 'END'
+extern __thread int shared[2];
+extern int global, missing __attribute__((weak));
+static __thread char mine = 6;
+int step(int index);
+int main(int count, char **arguments) {
+    shared[count] += mine++;
+    return !(step(1) == 24 && shared[1] == 9 && mine == 7 && global == 5 && !&missing && arguments);
+}
+END
+for level in -O0 -O2; do
+    $cc $level -fPIC -shared library.c -o libstep.so
+    for kind in -fPIE "-fPIC -fno-plt" "-fno-pie -no-pie"; do
+        # shellcheck disable=SC2086
+        $cc $level $kind user.c ./libstep.so -o linked
+        run linked
+    done
+    $cc $level -fPIC -static user.c library.c -o whole
+    run whole
+done
+
+# The branch on a bit spans over 32 KB, the loop over 1 MB, and the frame over 16 MB.
+python3 - > far.c << 'END'
+print("volatile long cell; int main(int count, char **arguments) { volatile char frame[17 << 20]; frame[0] = 3;")
+print("frame[sizeof frame - 1] = 2; for (cell = 0; frame[sizeof frame - 1]--;) { if (count & 2) {")
+print("cell = 0x123456789;" * 9000, "}", '__asm__ volatile("' + "nop;" * 270000 + '");')
+print("cell++; } return !(cell == 2 && frame[0] == 3 && arguments); }")
+END
+for level in -O0 -O2; do
+    $cc $level far.c -o far
+    run -s 33554432 far
+done
