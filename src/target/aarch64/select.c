@@ -161,7 +161,7 @@ void a64_select(MirFunction *mir) {
     if (ir_may_contain(mir->ir, IR_VA_START))
         selector->save_area = mir_add_slot(mir, A64_SAVED_VECTORS_END, 16);
     if (selector->optimizes)
-        a64_count_symbol_mentions(selector);
+        a64_survey_symbols(selector);
     select_function(selector);
     // Offsets reach much farther up from the stack pointer than down from the frame pointer.
     mir->frame.uses_frame_pointer &= selector->frame->moves_stack_pointer;

@@ -8,7 +8,7 @@
 typedef struct {
     Selector shared;
     Map symbol_constants; // The registers of pages and addresses, by symbol and offset.
-    Map symbol_mentions;  // By symbol, at how many offsets the function names it.
+    Map stretches;        // By symbol, the part of it that the function accesses.
 } A64Selector;
 
 // A variadic function saves its general argument registers below the vector ones.
@@ -26,7 +26,7 @@ Reg a64_float_constant(Selector *selector, Wide bits, unsigned size);
 void a64_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
 // Likewise, with no index and with room to add to the offset.
 void a64_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
-void a64_count_symbol_mentions(Selector *selector);
+void a64_survey_symbols(Selector *selector);
 Reg a64_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset);
 // The register of an IR_GLOBAL or IR_SLOT.
 Reg a64_address_constant(Selector *selector, Value value);

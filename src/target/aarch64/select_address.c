@@ -6,6 +6,7 @@
 
 // The linker need not reach farther than this from a symbol. It also leaves room for a slot's own offset.
 enum { LARGEST_ANCHOR_OFFSET = 1 << 20 };
+enum { PAGE_BYTES = 4096, SEVERAL_STRETCHES = 1 };
 
 static bool is_small_offset(int64_t offset) {
     return offset > -LARGEST_ANCHOR_OFFSET && offset < LARGEST_ANCHOR_OFFSET;
@@ -22,12 +23,21 @@ static uint64_t symbol_key(const IrSymbol *symbol) {
     return (uint64_t)symbol->index + 1;
 }
 
-void a64_count_symbol_mentions(Selector *selector) {
-    Map *mentions = &((A64Selector *)selector)->symbol_mentions;
-    for (uint32_t i = 0; i < selector->function->floating.capacity; i++) {
-        const IrInstr *instr = instr_of(selector, selector->function->floating.entries[i]);
-        if (instr->op == IR_GLOBAL)
-            map_slot(selector->mir->arena, mentions, symbol_key(ir_symbol_of(selector->function, instr)))->number++;
+// The offset of the aligned stretch of the object in which this byte lies. All of a stretch is on one page.
+static int32_t stretch_of(const IrSymbol *symbol, int64_t offset) {
+    return (int32_t)(offset & -(int64_t)MIN(symbol->alignment, PAGE_BYTES));
+}
+
+void a64_survey_symbols(Selector *selector) {
+    const IrFunction *function = selector->function;
+    for (const IrInstr *instr = function->instrs + 1; instr < function->instrs + function->instr_count; instr++) {
+        if ((instr->op != IR_LOAD && instr->op != IR_STORE) || op_of(selector, instr->arg[0]) != IR_GLOBAL)
+            continue;
+        const IrInstr *global = instr_of(selector, instr->arg[0]);
+        const IrSymbol *symbol = ir_symbol_of(function, global);
+        uint64_t stretch = (uint64_t)1 << 32 | (uint32_t)stretch_of(symbol, global->address.offset + instr->offset);
+        MapValue *seen = map_slot(selector->mir->arena, &((A64Selector *)selector)->stretches, symbol_key(symbol));
+        seen->number = !seen->number || seen->number == stretch ? stretch : SEVERAL_STRETCHES;
     }
 }
 
@@ -68,16 +78,15 @@ Reg a64_address_constant(Selector *selector, Value value) {
     return emit_immediate(selector, A64_ADD_CONSTANT, 8, new_integer(selector, 8), constant, offset);
 }
 
-// The access itself adds the low bits of the address, if the linker can scale them. All of an aligned stretch of the
-// object is on one page; an object that is used at other places too is better served by its whole address.
+// The access itself adds the low bits of the address, if the linker can scale them. An object that is used at places
+// which may be on different pages is better served by its whole address.
 static bool set_symbol_part(Selector *selector, MirInstr *access, const IrSymbol *symbol, int64_t offset) {
     if (symbol->kind != IR_OBJECT || symbol->alignment < access->size || offset % access->size != 0 ||
         !is_small_offset(offset) || !is_direct(selector, symbol))
         return false;
-    if (symbol->size > symbol->alignment &&
-        map_get(&((A64Selector *)selector)->symbol_mentions, symbol_key(symbol)).number > 1)
+    if (map_get(&((A64Selector *)selector)->stretches, symbol_key(symbol)).number == SEVERAL_STRETCHES)
         return false;
-    int32_t stretch = (int32_t)(offset & -(int64_t)MIN(symbol->alignment, 4096));
+    int32_t stretch = stretch_of(symbol, offset);
     access->operands[MIR_BASE] =
         mir_use(symbol_constant(selector, A64_ADRP, symbol_address(symbol, stretch, A64_PLAIN)));
     access->address = symbol_address(symbol, (int32_t)offset, A64_LO12);
