@@ -196,12 +196,15 @@ static void demote_x87_phis(IrFunction *function) {
 
 // x * 24 becomes (x * 3) << 3, of which an address can take the shift. The fold rules would join the two again.
 static void expose_index_scales(IrFunction *function) {
-    uint64_t largest = function->module->context->target->costs.largest_index_scale;
+    const TargetCosts *costs = &function->module->context->target->costs;
+    uint64_t largest = costs->largest_index_scale;
     for (Value value = 1, end = function->instr_count; value < end; value++) {
         IrInstr product = *ir_instr(function, value);
         int64_t factor;
         if (product.op != IR_MUL || product.type != function->module->size_type ||
             !ir_get_int(function, product.arg[1], &factor) || factor <= 0)
+            continue;
+        if (costs->has_widening_multiply && ir_op(function, product.arg[0]) == IR_SEXT)
             continue;
         uint64_t scale = (uint64_t)(factor & -factor);
         uint64_t rest = (uint64_t)factor / scale;
@@ -213,6 +216,39 @@ static void expose_index_scales(IrFunction *function) {
         ir_replace(function, value, ir_insert(function, &shift, product.block, value, function->locations[value]));
     }
     ir_apply_forwards(function);
+}
+
+// p + (x >> 6 & 0x3fc) becomes p + ((x >> 8 & 0xff) << 2): a bit-field, and a shift that the sum takes in.
+static void expose_field_index(IrFunction *function, Value sum) {
+    Value index = ir_instr(function, sum)->arg[1];
+    IrInstr widen = *ir_instr(function, index);
+    bool is_widened = widen.op == IR_ZEXT || widen.op == IR_SEXT;
+    IrInstr masked = is_widened ? *ir_instr(function, widen.arg[0]) : widen;
+    int64_t mask, count;
+    if (masked.op != IR_AND || !ir_get_int(function, masked.arg[1], &mask) || mask <= 0 || mask & 1)
+        return;
+    IrInstr shifted = *ir_instr(function, masked.arg[0]);
+    unsigned scale = (unsigned)__builtin_ctzll((uint64_t)mask);
+    if (shifted.op != IR_LSHR || !ir_get_int(function, shifted.arg[1], &count) || count < 0 ||
+        count + scale >= ir_type_bits(shifted.type) || !is_power_of_two((uint64_t)(mask >> scale) + 1))
+        return;
+    Block block = widen.block;
+    IrLocation location = function->locations[index];
+    shifted.flags = 0;
+    shifted.arg[1] = ir_int(function, IR_I32, count + scale);
+    masked.arg[0] = ir_insert(function, &shifted, block, index, location);
+    masked.arg[1] = ir_int(function, masked.type, mask >> scale);
+    Value field = ir_insert(function, &masked, block, index, location);
+    widen.arg[0] = field;
+    if (is_widened)
+        field = ir_insert(function, &widen, block, index, location);
+    ir_rewrite(function, index, (IrInstr){IR_SHL, widen.type, .arg = {field, ir_int(function, IR_I32, scale)}});
+}
+
+static void expose_field_indices(IrFunction *function) {
+    for (Value value = 1, end = function->instr_count; value < end; value++)
+        if (ir_op(function, value) == IR_PTRADD)
+            expose_field_index(function, value);
 }
 
 static bool may_need_expansion(const IrFunction *function, IrType wide) {
@@ -244,6 +280,9 @@ void legalize_function(IrFunction *function) {
         demote_x87_phis(function);
     if (function->options.level > 0 && ir_may_contain(function, IR_MUL))
         expose_index_scales(function);
+    if (function->options.level > 0 && function->module->context->target->costs.has_bit_fields &&
+        ir_may_contain(function, IR_LSHR))
+        expose_field_indices(function);
     if (ir_may_contain(function, IR_ASM_GOTO))
         expand_asm_goto_outputs(function);
     if (function->options.stack_clash_protection && ir_may_contain(function, IR_ALLOCA))

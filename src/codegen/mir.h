@@ -159,6 +159,7 @@ typedef struct {
 typedef struct {
     uint32_t constant; // 1 + an index into the function's `constants`; 0 if an instruction or phi defines it.
     uint8_t class;     // Indexes the target's `classes`.
+    bool is_dear;      // A constant that takes several instructions.
     bool is_undefined; // A constant for which any value will do.
 } MirVirtual;
 

@@ -12,6 +12,7 @@ typedef struct ObjectFormat {
     const char *comment;       // Starts a comment in assembly text.
     const char *code_marker;   // The name of a symbol that tells tools where instructions start, if they need one.
     uint8_t instruction_alignment;
+    uint8_t function_alignment_log2; // Where speed matters.
 
     // Call-frame information. Registers have their DWARF numbers.
     uint8_t stack_pointer, return_address;

@@ -6,9 +6,6 @@
 #include "object/debug.h"
 #include "object/dwarf.h"
 
-// A function that starts a fetch block runs faster, for eight bytes of padding on average.
-enum { FUNCTION_ALIGNMENT_LOG2 = 4 };
-
 ObjectWriter *object_writer_new(IrModule *module, const ObjectFormat *format, bool as_text, Buffer *out) {
     Context *context = module->context;
     ObjectWriter *writer = NEW(&context->arena, ObjectWriter);
@@ -83,12 +80,12 @@ static IrSymbol *define_personality(ObjectWriter *writer) {
     return pointer;
 }
 
-static unsigned function_alignment_log2(const IrSymbol *symbol) {
+static unsigned function_alignment_log2(const ObjectWriter *writer, const IrSymbol *symbol) {
     const CodeOptions *options = &symbol->function->options;
     bool wants_speed = options->goal != GOAL_SIZE && !(symbol->traits & IR_COLD);
     if (symbol->alignment)
         return floor_log2(symbol->alignment);
-    return wants_speed ? FUNCTION_ALIGNMENT_LOG2 : 0;
+    return wants_speed ? writer->format->function_alignment_log2 : 0;
 }
 
 void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t label_count, bool has_cleanups) {
@@ -99,7 +96,7 @@ void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t la
         writer->personality = define_personality(writer);
     enter_section(writer, function_section(&writer->sections, function));
     unsigned least = floor_log2(writer->format->instruction_alignment);
-    writer->backend->begin_function(writer, MAX(function_alignment_log2(function), least));
+    writer->backend->begin_function(writer, MAX(function_alignment_log2(writer, function), least));
     if (writer->debug)
         debug_begin_function(writer);
 }

@@ -73,7 +73,8 @@ struct Bundle {
     Range *pieces; // Once it is split. What no piece with a register covers is in memory.
     RegSet members;
     Reg constant; // If it is one: then "in memory" means that it is computed again when needed.
-    Place slot;   // 0 until it has one.
+    bool is_cheap_constant;
+    Place slot; // 0 until it has one.
     Stay *stays;
     uint32_t stay_count;
     uint8_t size;

@@ -122,15 +122,17 @@ static void make_bundles(Allocator *allocator) {
             bundle->whole.uses = NEW_UNSET_ARRAY(allocator->arena, Use, leader->mentions);
             bundle->members = class_of(function, reg)->members & ~function->frame.reserved;
             bundle->constant = is_constant(function, reg) ? reg : 0;
+            bundle->is_cheap_constant = bundle->constant && !function->virtuals.items[reg].is_dear;
         }
         virtuals[reg].bundle = leader->bundle;
+        leader->bundle->members &= class_of(function, reg)->members;
         leader->bundle->size = MAX(leader->bundle->size, class_of(function, reg)->size);
     }
 }
 
 static inline void add_use(Bundle *bundle, Use use) {
     Range *range = &bundle->whole;
-    if (bundle->constant)
+    if (bundle->is_cheap_constant)
         use.cost *= CONSTANT_COST;
     Use *last = range->use_count ? &range->uses[range->use_count - 1] : NULL;
     if (!last || last->at != use.at) {

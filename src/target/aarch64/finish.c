@@ -10,6 +10,7 @@
 // A small frame with no stack arguments has its locals above the saved registers instead, so that the instruction which
 // saves the first two makes all of it. Over-aligned locals are reached from the aligned sp, or from a copy if it moves.
 #include "codegen/legalize.h"
+#include "codegen/repeats.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 #include "target/aarch64/machine.h"
@@ -306,8 +307,8 @@ static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr 
         emit_branch(finisher, block, terminator, next);
         break;
     case MIR_UNREACHABLE:
-        // Nothing may fall off the end into another function, nor a return address point there.
-        if (!next)
+        // Nothing may fall off the end into another function. Unwinders look up the byte before a return address.
+        if (!next && !(block->count > 1 && mir_terminator(block)[-1].flags & MIR_CALLS))
             emit(finisher, A64_BRK);
         break;
     case MIR_RETURN:
@@ -357,8 +358,24 @@ static void finish_block(Finisher *finisher, Block number, Block next, const boo
         a64_apply_peepholes(block);
 }
 
+static const MirOperand *compared_operands(const MirInstr *instr) {
+    bool compares =
+        (instr->op == A64_SUBS || instr->op == A64_ADDS || instr->op == A64_ANDS) && !instr->operands[0].role;
+    return compares && instr->condition == A64_LSL && !instr->scale && fits_signed(instr->immediate, 32)
+               ? &instr->operands[1]
+               : NULL;
+}
+
+static bool sets_constant(const MirInstr *instr) {
+    return instr->op == A64_CONSTANT;
+}
+
+static const RepeatRules repeat_rules = {A64_V0, compared_operands, sets_constant, a64_writes_flags};
+
 void a64_finish(MirFunction *function) {
     summarize_function(function, 0);
+    if (function->ir->options.level > 0)
+        drop_repeats(function, &repeat_rules);
     Finisher finisher = {.function = function, .needs = function->target_data, .options = &function->ir->options};
     plan_frame(&finisher);
     const bool *jump_targets = finisher.options->cf_protection & CF_PROTECT_BRANCH ? find_jump_targets(function) : NULL;

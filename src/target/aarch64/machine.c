@@ -61,6 +61,10 @@ static const uint8_t properties[A64_OPERATION_COUNT] = {
 };
 // clang-format on
 
+bool a64_writes_flags(const MirInstr *instr) {
+    return properties[instr->op] & WRITES_FLAGS;
+}
+
 MirTraits a64_describe(const MirInstr *instr) {
     unsigned bits = properties[instr->op];
     bool is_shared = instr->op > MIR_RELOAD && instr->op < MIR_FIRST_TARGET_OP;

@@ -29,6 +29,7 @@ enum { A64_LOCALS_POINTER = 28 };
 
 void a64_select(MirFunction *mir);
 MirTraits a64_describe(const MirInstr *instr);
+bool a64_writes_flags(const MirInstr *instr);
 void a64_finish(MirFunction *function);
 
 // The steps of a64_finish.

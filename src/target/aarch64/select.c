@@ -4,10 +4,20 @@
 // A float that takes more moves than this to build in a general register is loaded instead.
 enum { MOST_MOVES_FOR_FLOAT = 2 };
 
+Reg a64_new_constant(Selector *selector, ValueClass class, MirInstr definition) {
+    Reg reg = mir_new_constant(selector->mir, class, definition);
+    bool is_far = definition.op != A64_ADRP &&
+                  (definition.address.kind == MIR_AT_SYMBOL || definition.address.kind == MIR_AT_TABLE);
+    selector->mir->virtuals.items[reg].is_dear =
+        is_far || (definition.op == A64_CONSTANT &&
+                   a64_constant_cost((uint64_t)definition.immediate, MIN(definition.size, 8)) > 1);
+    return reg;
+}
+
 Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size) {
     MirInstr instr = make(A64_CONSTANT, MAX(size, 4));
     instr.immediate = size == 8 ? number : (uint32_t)number;
-    return mir_new_constant(selector->mir, integer_class(size), instr);
+    return a64_new_constant(selector, integer_class(size), instr);
 }
 
 Reg a64_float_constant(Selector *selector, Wide bits, unsigned size) {
@@ -18,7 +28,7 @@ Reg a64_float_constant(Selector *selector, Wide bits, unsigned size) {
         instr = make(A64_LDR, size);
         instr.address = literal_address(selector, bits, size);
     }
-    return mir_new_constant(selector->mir, float_class(size), instr);
+    return a64_new_constant(selector, float_class(size), instr);
 }
 
 static Reg floating_value(Selector *selector, Value value) {
@@ -40,7 +50,7 @@ static Reg floating_value(Selector *selector, Value value) {
 static void select_table_jump(Selector *selector, const IrInstr *instr) {
     MirInstr address = make(A64_ADDRESS, 8);
     address.address = (MirAddress){.anchor = instr->aux, .kind = MIR_AT_TABLE};
-    Reg table = mir_new_constant(selector->mir, CLASS_INT64, address);
+    Reg table = a64_new_constant(selector, CLASS_INT64, address);
     Reg distance = new_integer(selector, 8);
     MirInstr load = make_def(A64_LDRS64, 4, distance);
     mir_set_base(&load, table, 0);
@@ -124,10 +134,6 @@ static void select_effect(Selector *selector, const IrInstr *instr) {
     }
 }
 
-static bool writes_flags(const MirInstr *instr) {
-    return a64_describe(instr).writes_flags;
-}
-
 // A subtraction that is done for its result sets the flags just as a comparison does.
 static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     bool compares = instr->op == A64_SUBS || instr->op == A64_ADDS || instr->op == A64_ANDS || instr->op == A64_FCMP ||
@@ -151,7 +157,7 @@ static const SelectionRules rules = {
     .select_value = select_value,
     .select_effect = select_effect,
     .select_terminator = select_terminator,
-    .writes_flags = writes_flags,
+    .writes_flags = a64_writes_flags,
     .repeats_flags = repeats_flags,
 };
 

@@ -18,6 +18,7 @@ enum {
 };
 
 // select.c
+Reg a64_new_constant(Selector *selector, ValueClass class, MirInstr definition);
 Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size);
 Reg a64_float_constant(Selector *selector, Wide bits, unsigned size);
 

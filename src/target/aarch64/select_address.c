@@ -47,7 +47,7 @@ static Reg symbol_constant(Selector *selector, unsigned op, MirAddress address) 
     if (!known->number) {
         MirInstr definition = make(op, 8);
         definition.address = address;
-        known->number = mir_new_constant(selector->mir, CLASS_INT64, definition);
+        known->number = a64_new_constant(selector, CLASS_INT64, definition);
     }
     return (Reg)known->number;
 }
@@ -124,7 +124,8 @@ static Shifted match_index(const Selector *selector, Value value, unsigned size)
 
 static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
     const IrInstr *instr = instr_of(selector, pointer);
-    if (instr->op != IR_PTRADD || op_of(selector, instr->arg[1]) == IR_CONST || !is_worth_taking(selector, pointer, 0))
+    if (instr->op != IR_PTRADD || op_of(selector, instr->arg[1]) == IR_CONST || selector->values[pointer].reg ||
+        !is_worth_taking(selector, pointer, 0))
         return false;
     Shifted index = match_index(selector, instr->arg[1], access->size);
     // An addition would take in the shift that the access cannot, or the product, and is then the only instruction.

@@ -20,6 +20,7 @@ const ObjectFormat aarch64_object_format = {
     .comment = "//",
     .code_marker = "$x",
     .instruction_alignment = 4,
+    .function_alignment_log2 = 3,
     .stack_pointer = A64_SP,
     .return_address = A64_LR,
     .short_jump_size = 4,

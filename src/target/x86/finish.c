@@ -10,6 +10,7 @@
 //
 // Over-aligned locals are reached from the aligned rsp, or from a copy of it if it moves.
 #include "codegen/legalize.h"
+#include "codegen/repeats.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 #include "target/x86/machine.h"
@@ -346,10 +347,20 @@ static void finish_block(Finisher *finisher, Block number, Block next) {
     mir_close_block(function, mir_block(function, finisher->open));
 }
 
+static const MirOperand *compared_operands(const MirInstr *instr) {
+    return (instr->op == X86_CMP || instr->op == X86_TEST) && !instr->address.kind ? instr->operands : NULL;
+}
+
+static bool sets_constant(const MirInstr *instr) {
+    return instr->op == X86_MOV && !instr->address.kind && !instr->operands[1].role;
+}
+
+static const RepeatRules repeat_rules = {X86_XMM0, compared_operands, sets_constant, x86_writes_flags};
+
 void x86_finish(MirFunction *function) {
     summarize_function(function, function->ir->options.stack_clash_protection ? reg_bit(X86_R11) : 0);
     if (function->ir->options.level > 0)
-        x86_drop_repeats(function);
+        drop_repeats(function, &repeat_rules);
     Finisher finisher = {.function = function, .info = function->target_data, .options = &function->ir->options};
     plan_frame(&finisher);
     const IndexVec order = function->order;

@@ -21,9 +21,8 @@ void x86_select(MirFunction *mir);
 MirTraits x86_describe(const MirInstr *instr);
 void x86_finish(MirFunction *function);
 
-// The steps of x86_finish.
+// A step of x86_finish.
 
-void x86_drop_repeats(MirFunction *function);
 // Turns a block's copies, spills and reloads into moves, and replaces instructions by shorter or faster ones.
 void x86_apply_peepholes(MirFunction *function, MirBlock *block);
 

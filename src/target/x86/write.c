@@ -23,6 +23,7 @@ const ObjectFormat x86_64_object_format = {
     .local_call = R_X86_64_PC32,
     .comment = "#",
     .instruction_alignment = 1,
+    .function_alignment_log2 = 4,
     .stack_pointer = 7,
     .return_address = 16,
     .entry_frame_offset = 8,

@@ -56,6 +56,13 @@ unsigned extract(struct Fields *fields) {
     return fields->high;
 }
 
+// function: looked_up
+// check: ubfx w., w1, 8, 8
+// check: ldr w0, \[x0, x., lsl 2\]
+unsigned looked_up(unsigned *table, unsigned word) {
+    return table[word >> 8 & 0xff];
+}
+
 // function: wide_sum
 // check: adds x0
 // check: adc x1

@@ -5,9 +5,9 @@
 //
 // One sweep in the order of the text numbers the values in the general registers and the flags. A block starts with
 // what all of its predecessors agree on, if they all come before it.
-#include "target/x86/machine.h"
+#include "codegen/repeats.h"
 
-enum { GENERAL_COUNT = 16, FIRST_UNKNOWN = 1 << 20 };
+enum { MOST_GENERAL = 32, FIRST_UNKNOWN = 1 << 20 };
 
 // Equal numbers stand for equal bits. Those below FIRST_UNKNOWN are the constants themselves.
 typedef struct {
@@ -15,15 +15,15 @@ typedef struct {
 } Contents;
 
 typedef struct {
-    uint16_t op; // X86_CMP, X86_TEST, or 0 if the flags are unknown.
+    uint16_t op; // 0 if the flags are unknown.
     uint8_t size;
     bool has_immediate;
     uint32_t left, right;
 } Comparison;
 
 typedef struct {
-    Contents registers[GENERAL_COUNT];
     Comparison flags;
+    Contents registers[MOST_GENERAL]; // A copy holds only as many as the target has.
 } State;
 
 typedef struct {
@@ -33,6 +33,8 @@ typedef struct {
 
 typedef struct {
     MirFunction *function;
+    const RepeatRules *rules;
+    size_t state_size;
     State state;
     uint32_t next_number;
 } Sweep;
@@ -43,7 +45,7 @@ static void forget(Sweep *sweep, Reg reg) {
 }
 
 static void forget_all(Sweep *sweep) {
-    for (Reg reg = 0; reg < GENERAL_COUNT; reg++)
+    for (Reg reg = 0; reg < sweep->rules->general_count; reg++)
         forget(sweep, reg);
     sweep->state.flags = (Comparison){0};
 }
@@ -71,11 +73,11 @@ static bool note_constant(Sweep *sweep, Reg reg, uint32_t constant) {
     return is_needed;
 }
 
-static bool note_comparison(Sweep *sweep, const MirInstr *instr) {
-    Comparison comparison = {instr->op, instr->size, !instr->operands[1].role, .right = (uint32_t)instr->immediate};
-    comparison.left = number_of(sweep, instr->operands[0].reg, instr->size);
+static bool note_comparison(Sweep *sweep, const MirInstr *instr, const MirOperand *compared) {
+    Comparison comparison = {instr->op, instr->size, !compared[1].role, .right = (uint32_t)instr->immediate};
+    comparison.left = number_of(sweep, compared[0].reg, instr->size);
     if (!comparison.has_immediate)
-        comparison.right = number_of(sweep, instr->operands[1].reg, instr->size);
+        comparison.right = number_of(sweep, compared[1].reg, instr->size);
     bool is_needed = memcmp(&comparison, &sweep->state.flags, sizeof comparison) != 0;
     sweep->state.flags = comparison;
     return is_needed;
@@ -83,22 +85,24 @@ static bool note_comparison(Sweep *sweep, const MirInstr *instr) {
 
 static bool note_instruction(Sweep *sweep, const MirInstr *instr) {
     MirFunction *function = sweep->function;
-    if (instr->op == MIR_COPY && !x86_is_sse(instr->operands[0].reg))
+    const RepeatRules *rules = sweep->rules;
+    bool sets_general = mir_is_def(instr->operands[0]) && instr->operands[0].reg < rules->general_count;
+    if (instr->op == MIR_COPY && sets_general)
         return note_copy(sweep, instr);
-    if ((instr->op == X86_CMP || instr->op == X86_TEST) && !instr->address.kind)
-        return note_comparison(sweep, instr);
-    if (instr->op == X86_MOV && !instr->address.kind && !instr->operands[1].role &&
-        (uint64_t)instr->immediate < FIRST_UNKNOWN)
+    const MirOperand *compared = rules->compared_operands(instr);
+    if (compared)
+        return note_comparison(sweep, instr, compared);
+    if (sets_general && rules->sets_constant(instr) && (uint64_t)instr->immediate < FIRST_UNKNOWN)
         return note_constant(sweep, instr->operands[0].reg, (uint32_t)instr->immediate);
     if (instr->op == MIR_ASM || instr->flags & MIR_RETURNS_TWICE) {
         forget_all(sweep);
         return true;
     }
-    if (x86_writes_flags(instr))
+    if (rules->writes_flags(instr))
         sweep->state.flags = (Comparison){0};
-    if (mir_is_def(instr->operands[0]) && !x86_is_sse(instr->operands[0].reg))
+    if (sets_general)
         forget(sweep, instr->operands[0].reg);
-    REG_EACH (reg, function->effects.items[instr->effects].writes & X86_GENERAL_REGISTERS)
+    REG_EACH (reg, function->effects.items[instr->effects].writes & low_mask(rules->general_count))
         forget(sweep, (Reg)reg);
     return true;
 }
@@ -106,10 +110,10 @@ static bool note_instruction(Sweep *sweep, const MirInstr *instr) {
 static void pass_on(Sweep *sweep, Entry *entry) {
     entry->awaited--;
     if (!entry->state) {
-        entry->state = arena_copy(sweep->function->arena, &sweep->state, sizeof(State));
+        entry->state = arena_copy(sweep->function->arena, &sweep->state, sweep->state_size);
         return;
     }
-    for (Reg reg = 0; reg < GENERAL_COUNT; reg++) {
+    for (Reg reg = 0; reg < sweep->rules->general_count; reg++) {
         Contents *agreed = &entry->state->registers[reg];
         if (agreed->low != sweep->state.registers[reg].low)
             agreed->low = sweep->next_number++;
@@ -135,8 +139,9 @@ static void sweep_block(Sweep *sweep, MirBlock *block) {
         sweep->state.flags = (Comparison){0};
 }
 
-void x86_drop_repeats(MirFunction *function) {
-    Sweep sweep = {.function = function, .next_number = FIRST_UNKNOWN};
+void drop_repeats(MirFunction *function, const RepeatRules *rules) {
+    Sweep sweep = {.function = function, .rules = rules, .next_number = FIRST_UNKNOWN};
+    sweep.state_size = offsetof(State, registers) + rules->general_count * sizeof(Contents);
     Entry *entries = NEW_ARRAY(function->arena, Entry, function->blocks.count);
     MIR_EACH_BLOCK (block, function)
         VEC_EACH (IrEdge, edge, block->successors)
@@ -145,7 +150,7 @@ void x86_drop_repeats(MirFunction *function) {
         MirBlock *block = mir_block(function, *number);
         const Entry *entry = &entries[*number];
         if (entry->state && !entry->awaited && !block->is_pinned && !block->opens_frame)
-            sweep.state = *entry->state;
+            memcpy(&sweep.state, entry->state, sweep.state_size);
         else
             forget_all(&sweep);
         sweep_block(&sweep, block);
