@@ -218,39 +218,6 @@ static void expose_index_scales(IrFunction *function) {
     ir_apply_forwards(function);
 }
 
-// p + (x >> 6 & 0x3fc) becomes p + ((x >> 8 & 0xff) << 2): a bit-field, and a shift that the sum takes in.
-static void expose_field_index(IrFunction *function, Value sum) {
-    Value index = ir_instr(function, sum)->arg[1];
-    IrInstr widen = *ir_instr(function, index);
-    bool is_widened = widen.op == IR_ZEXT || widen.op == IR_SEXT;
-    IrInstr masked = is_widened ? *ir_instr(function, widen.arg[0]) : widen;
-    int64_t mask, count;
-    if (masked.op != IR_AND || !ir_get_int(function, masked.arg[1], &mask) || mask <= 0 || mask & 1)
-        return;
-    IrInstr shifted = *ir_instr(function, masked.arg[0]);
-    unsigned scale = (unsigned)__builtin_ctzll((uint64_t)mask);
-    if (shifted.op != IR_LSHR || !ir_get_int(function, shifted.arg[1], &count) || count < 0 ||
-        count + scale >= ir_type_bits(shifted.type) || !is_power_of_two((uint64_t)(mask >> scale) + 1))
-        return;
-    Block block = widen.block;
-    IrLocation location = function->locations[index];
-    shifted.flags = 0;
-    shifted.arg[1] = ir_int(function, IR_I32, count + scale);
-    masked.arg[0] = ir_insert(function, &shifted, block, index, location);
-    masked.arg[1] = ir_int(function, masked.type, mask >> scale);
-    Value field = ir_insert(function, &masked, block, index, location);
-    widen.arg[0] = field;
-    if (is_widened)
-        field = ir_insert(function, &widen, block, index, location);
-    ir_rewrite(function, index, (IrInstr){IR_SHL, widen.type, .arg = {field, ir_int(function, IR_I32, scale)}});
-}
-
-static void expose_field_indices(IrFunction *function) {
-    for (Value value = 1, end = function->instr_count; value < end; value++)
-        if (ir_op(function, value) == IR_PTRADD)
-            expose_field_index(function, value);
-}
-
 static bool may_need_expansion(const IrFunction *function, IrType wide) {
     static const IrOp doubtful[] = {IR_POPCOUNT, IR_UITOF, IR_FTOUI, IR_COPY, IR_FILL, IR_ATOMIC_UPDATE};
     if (function->types_seen & (1u << wide | 1u << IR_F16 | 1u << IR_F80 | 1u << IR_F128 | IR_SEEN_VECTOR))
@@ -280,9 +247,6 @@ void legalize_function(IrFunction *function) {
         demote_x87_phis(function);
     if (function->options.level > 0 && ir_may_contain(function, IR_MUL))
         expose_index_scales(function);
-    if (function->options.level > 0 && function->module->context->target->costs.has_bit_fields &&
-        ir_may_contain(function, IR_LSHR))
-        expose_field_indices(function);
     if (ir_may_contain(function, IR_ASM_GOTO))
         expand_asm_goto_outputs(function);
     if (function->options.stack_clash_protection && ir_may_contain(function, IR_ALLOCA))

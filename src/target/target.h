@@ -38,7 +38,6 @@ typedef struct {
     uint16_t largest_free_step;       // An access may also add up to this to its base register.
     uint8_t largest_chained_constant; // If not 0, one branch can depend on two comparisons, the second with up to this.
     bool has_widening_multiply;       // One instruction adds the 64-bit product of two 32-bit numbers to a third.
-    bool has_bit_fields;              // One instruction takes any run of bits out of a register.
     bool (*is_native)(const CodeOptions *options, IrOp op, IrType type); // Takes no call and no branch.
 } TargetCosts;
 

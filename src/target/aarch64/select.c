@@ -162,6 +162,8 @@ static const SelectionRules rules = {
 };
 
 void a64_select(MirFunction *mir) {
+    if (mir->ir->options.level > 0)
+        a64_prepare(mir);
     A64Selector state = {.shared = new_selector(mir, &rules)};
     Selector *selector = &state.shared;
     if (ir_may_contain(mir->ir, IR_VA_START))

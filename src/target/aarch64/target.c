@@ -143,7 +143,6 @@ const Target aarch64_target = {
     .costs = {.integer_registers = 27,
               .largest_index_scale = 8,
               .has_widening_multiply = true,
-              .has_bit_fields = true,
               .largest_free_step = 255,
               .largest_chained_constant = A64_LARGEST_CHAINED_IMMEDIATE,
               .is_native = is_native},

@@ -16,6 +16,16 @@ int counted(int count, int a, int b) {
     return count + (a < b);
 }
 
+// function: find_byte
+// check: uxtb
+// check: ^\.L
+// check-not: ldrb(.|\n)*uxtb
+const char *find_byte(const char *text, char wanted) {
+    while (*text++ != wanted)
+        continue;
+    return text;
+}
+
 // function: magnitude
 // check: cneg
 int magnitude(int a) {
