@@ -10,6 +10,7 @@
 // It pays only where the counter and the branch are much of the work, so it is kept to short loops of one block.
 #include "opt/loop_counters.h"
 #include "opt/passes.h"
+#include "target/target.h"
 
 // The cost that the unrolled body may have, at -O2, and at -O3 or with -funroll-loops.
 enum { LARGEST_UNROLLED = 48, LARGEST_UNROLLED_EAGERLY = 128, MOST_COPIES = 4 };
@@ -43,7 +44,11 @@ typedef struct {
 
 static uint32_t choose_copies(const Loop *loop) {
     const CodeOptions *options = &loop->function->options;
-    uint32_t limit = options->level >= 3 || options->unroll_loops ? LARGEST_UNROLLED_EAGERLY : LARGEST_UNROLLED;
+    bool is_eager = options->level >= 3 || options->unroll_loops;
+    // Where accesses step their own pointers, there is too little left to save for the size that it costs.
+    if (!is_eager && loop->optimizer->context->target->costs.largest_free_step)
+        return 1;
+    uint32_t limit = is_eager ? LARGEST_UNROLLED_EAGERLY : LARGEST_UNROLLED;
     uint32_t cost = loop_copy_cost(loop, limit);
     uint32_t copies = MOST_COPIES;
     while (copies > 1 && cost > limit / copies)
