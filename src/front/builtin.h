@@ -82,6 +82,7 @@ typedef enum {
 
 // The values of __ATOMIC_RELAXED and its kin.
 enum { ORDER_RELAXED, ORDER_CONSUME, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST };
+enum { ORDER_SYNC = ORDER_SEQ_CST + 1 }; // What the table supplies to a __sync update.
 
 // Sets `builtin` in the names of all that the options leave known.
 void define_builtins(Context *context);

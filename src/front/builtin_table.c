@@ -31,8 +31,8 @@ enum {
 #define UPDATE_ROWS(name, update) \
     {"__atomic_fetch_" name,        "TITi",  ATOMIC, BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
     {"__atomic_" name "_fetch",     "TITi",  ATOMIC, BUILTIN_ATOMIC_UPDATE_FETCH, update}, \
-    {"__sync_fetch_and_" name "%",  "TIT5.", SYNC,   BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
-    {"__sync_" name "_and_fetch%",  "TIT5.", SYNC,   BUILTIN_ATOMIC_UPDATE_FETCH, update}
+    {"__sync_fetch_and_" name "%",  "TIT6.", SYNC,   BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
+    {"__sync_" name "_and_fetch%",  "TIT6.", SYNC,   BUILTIN_ATOMIC_UPDATE_FETCH, update}
 
 static const BuiltinRow rows[] = {
     {"expect",                  "lll",     ROW_CONST,                  BUILTIN_EXPECT, 0},

@@ -199,7 +199,8 @@ typedef enum {
     IR_UPDATE_NAND,
 } IrUpdate;
 
-typedef enum { IR_NOT_ATOMIC, IR_RELAXED, IR_ACQUIRE, IR_RELEASE, IR_ACQ_REL, IR_SEQ_CST } IrOrdering;
+// The last is for gcc's __sync updates, across which no plain access may move either.
+typedef enum { IR_NOT_ATOMIC, IR_RELAXED, IR_ACQUIRE, IR_RELEASE, IR_ACQ_REL, IR_SEQ_CST, IR_FULL_BARRIER } IrOrdering;
 
 // An instruction's flags, which depend on its operation.
 enum {

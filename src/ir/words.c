@@ -101,6 +101,7 @@ const IrWord *ir_flag_words(IrOp op) {
         {"release", IR_ORDERING_MASK, IR_RELEASE},
         {"acq_rel", IR_ORDERING_MASK, IR_ACQ_REL},
         {"seq_cst", IR_ORDERING_MASK, IR_SEQ_CST},
+        {"full_barrier", IR_ORDERING_MASK, IR_FULL_BARRIER},
         FLAG("volatile", IR_VOLATILE),
         {0},
     };

@@ -169,8 +169,8 @@ static Value lower_compare_exchange(Lowering *lowering, const Expr *call, Place 
 static Value lower_compare_swap(Lowering *lowering, const Expr *call, Place place) {
     Place seen = buffer_for(lowering, place);
     lower_into(lowering, call->arguments[1], seen);
-    Value has_stored =
-        atomic_compare_exchange(lowering, place, seen.address, lower_value(lowering, call->arguments[2]), IR_SEQ_CST);
+    Value has_stored = atomic_compare_exchange(lowering, place, seen.address, lower_value(lowering, call->arguments[2]),
+                                               IR_FULL_BARRIER);
     return call->operation ? read_place(lowering, seen) : ir_resize(&lowering->builder, IR_I8, has_stored, false);
 }
 
@@ -197,6 +197,8 @@ Value lower_atomic_builtin(Lowering *lowering, const Expr *call) {
         atomic_write(lowering, place, value, ordering);
         return NO_VALUE;
     }
+    if (call->arguments[2]->kind == EXPR_INTEGER && call->arguments[2]->bits.low == ORDER_SYNC)
+        ordering = IR_FULL_BARRIER;
     Value old = atomic_update(lowering, place, call->operation, value, ordering);
     return call->builtin == BUILTIN_ATOMIC_UPDATE_FETCH ? apply_update(lowering, call->operation, old, value) : old;
 }

@@ -1,5 +1,5 @@
 // After allocation: turns the shared operations and the pseudo-operations into instructions, and brings offsets within
-// reach. x16 is free for that, and x17 too inside an atomic loop.
+// reach. A scratch register is free for that, and x16 and x17 inside an atomic loop.
 #include "target/aarch64/machine.h"
 
 enum { INSTRUCTION = 4 };
@@ -7,6 +7,7 @@ enum { INSTRUCTION = 4 };
 typedef struct {
     MirFunction *function;
     IrLocation location;
+    Reg scratch;
 } Expansion;
 
 static MirInstr *emit(Expansion expansion, unsigned op, unsigned size, Reg d) {
@@ -71,8 +72,8 @@ static void expand_constant(Expansion expansion, Reg d, uint64_t bits, unsigned 
     } else if (a64_is_float_immediate(bits, size)) {
         emit(expansion, A64_FMOV_IMMEDIATE, size, d)->immediate = (int64_t)bits;
     } else {
-        emit_integer(expansion, A64_X16, bits, size);
-        emit_unary(expansion, A64_FMOV, size, d, A64_X16);
+        emit_integer(expansion, expansion.scratch, bits, size);
+        emit_unary(expansion, A64_FMOV, size, d, expansion.scratch);
     }
 }
 
@@ -80,8 +81,8 @@ static void emit_addition(Expansion expansion, Reg d, Reg n, int64_t number) {
     A64Opcode op = number < 0 ? A64_SUB : A64_ADD;
     uint64_t amount = number < 0 ? -(uint64_t)number : (uint64_t)number;
     if (amount >> 24) {
-        emit_integer(expansion, A64_X16, amount, 8);
-        emit_unary(expansion, op, 8, d, n)->operands[2] = mir_use(A64_X16);
+        emit_integer(expansion, expansion.scratch, amount, 8);
+        emit_unary(expansion, op, 8, d, n)->operands[2] = mir_use(expansion.scratch);
         return;
     }
     if (amount >> 12) {
@@ -121,15 +122,15 @@ static bool is_in_reach(int32_t offset, unsigned size) {
 static void expand_access(Expansion expansion, MirInstr access) {
     int32_t offset = access.address.offset;
     if (access.address.kind == MIR_AT_SYMBOL && !access.operands[MIR_BASE].role) {
-        emit(expansion, A64_ADRP, 8, A64_X16)->address = access.address;
-        access.operands[MIR_BASE] = mir_use(A64_X16);
+        emit(expansion, A64_ADRP, 8, expansion.scratch)->address = access.address;
+        access.operands[MIR_BASE] = mir_use(expansion.scratch);
         access.address.modifier = A64_LO12;
     } else if (access.address.kind == MIR_AT_REGISTERS && !is_in_reach(offset, access.size)) {
         int32_t low = offset & 0xfff;
         if (!is_in_reach(low, access.size) || (offset < 0 && offset > -0xfff))
             low = 0;
-        emit_addition(expansion, A64_X16, access.operands[MIR_BASE].reg, (int64_t)offset - low);
-        mir_set_base(&access, A64_X16, low);
+        emit_addition(expansion, expansion.scratch, access.operands[MIR_BASE].reg, (int64_t)offset - low);
+        mir_set_base(&access, expansion.scratch, low);
     }
     *mir_emit(expansion.function) = access;
 }
@@ -190,8 +191,8 @@ static void expand_atomic_loop(Expansion expansion, const MirInstr *instr) {
     emit(expansion, A64_CBNZ, 4, A64_X17)->immediate = -length * INSTRUCTION;
 }
 
-void a64_expand(MirFunction *function, const MirInstr *instr) {
-    Expansion expansion = {function, instr->location};
+void a64_expand(MirFunction *function, const MirInstr *instr, Reg scratch) {
+    Expansion expansion = {function, instr->location, scratch};
     Reg d = instr->operands[0].reg;
     MirInstr access = *instr;
     switch (instr->op) {

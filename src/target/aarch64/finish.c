@@ -34,6 +34,7 @@ typedef struct {
     int32_t pushed;   // The bytes from the CFA down to the first of them.
     int32_t allotted; // The bytes below that.
     bool realigns, signs_return;
+    Reg scratch; // For expanding the instructions inside the frame.
     Reg locals_base;
     int32_t locals_offset;
 
@@ -41,11 +42,24 @@ typedef struct {
     bool describes_frame; // What the unwind rules say at this point of the text.
 } Finisher;
 
+// x16 may be an operand of an `asm`, and then live while the other operands are put in place.
+static Reg choose_scratch(const Finisher *finisher) {
+    RegSet named = 0;
+    VEC_EACH (const SelectedAsm, record, finisher->needs->asms)
+        for (uint32_t i = 0; i < record->statement->operand_count; i++)
+            if (record->operands[i].kind == ASM_IN_REGISTER && record->operands[i].position < 0)
+                named |= reg_bit(record->operands[i].fixed);
+    if (named & reg_bit(A64_X16) && named & reg_bit(A64_LR))
+        error_at(finisher->function->context, finisher->function->ir->symbol->location,
+                 "a function cannot have 'asm' operands both in 'x16' and in 'x30'");
+    return named & reg_bit(A64_X16) ? A64_LR : A64_X16;
+}
+
 static void list_saves(Finisher *finisher) {
     const MirFrame *frame = &finisher->function->frame;
     RegSet record = reg_bit(A64_FP) | reg_bit(A64_LR);
-    RegSet changed = frame->written | frame->reserved | (frame->has_calls ? reg_bit(A64_LR) : 0) |
-                     (finisher->needs->has_frame_pointer ? record : 0);
+    RegSet changed = frame->written | frame->reserved | reg_bit(finisher->scratch) |
+                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (finisher->needs->has_frame_pointer ? record : 0);
     REG_EACH (reg, changed & record)
         finisher->saves[finisher->save_count++] = (Reg)reg;
     REG_EACH (reg, changed & A64_CALLEE_SAVED)
@@ -62,6 +76,7 @@ static unsigned saved_together(const Finisher *finisher, unsigned index) {
 static void plan_frame(Finisher *finisher) {
     const MirFrame *frame = &finisher->function->frame;
     const FrameNeeds *needs = finisher->needs;
+    finisher->scratch = choose_scratch(finisher);
     list_saves(finisher);
     finisher->realigns = needs->stack_alignment > STACK_ALIGNMENT;
     uint64_t arguments = align_up(frame->outgoing_size, needs->stack_alignment);
@@ -116,7 +131,7 @@ static MirInstr *emit_on(Finisher *finisher, unsigned op, Reg reg, int64_t numbe
 static void emit_addition(Finisher *finisher, Reg to, Reg from, int64_t number) {
     MirInstr sum = {A64_ADD_CONSTANT, .operands = {mir_def(to), mir_use(from)}, .location = finisher->location,
                     .immediate = number};
-    a64_expand(finisher->function, &sum);
+    a64_expand(finisher->function, &sum, A64_X16);
 }
 
 // Notes that the stack pointer is now this far below the CFA.
@@ -348,7 +363,7 @@ static void finish_block(Finisher *finisher, Block number, Block next, const boo
     for (MirInstr *instr = block->instrs; instr != mir_terminator(block); instr++) {
         if (instr->address.kind == MIR_AT_SLOT || instr->address.kind == MIR_AT_INCOMING)
             resolve_address(finisher, instr, block->has_frame);
-        a64_expand(function, instr);
+        a64_expand(function, instr, block->has_frame ? finisher->scratch : A64_X16);
         if (jump_targets && instr->flags & MIR_RETURNS_TWICE)
             emit(finisher, A64_BTI_J);
     }

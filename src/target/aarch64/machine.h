@@ -36,8 +36,8 @@ void a64_finish(MirFunction *function);
 // The steps of a64_finish.
 
 // Emits the instructions for a shared or a pseudo-operation, or for an access whose offset may be out of reach.
-// Addresses in the frame have a base register by now. May change x16, and in an atomic loop x17.
-void a64_expand(MirFunction *function, const MirInstr *instr);
+// Addresses in the frame have a base register by now.
+void a64_expand(MirFunction *function, const MirInstr *instr, Reg scratch);
 // Joins neighbouring accesses into pairs, and steps of a base register into the accesses beside them.
 void a64_apply_peepholes(MirBlock *block);
 // Makes each conditional branch that may not reach its block skip a jump instead.

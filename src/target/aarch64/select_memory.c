@@ -140,6 +140,13 @@ static MirInstr atomic_of(Selector *selector, unsigned op, const IrInstr *instr)
     return atomic;
 }
 
+// A later plain load could pass the store of a loop, but not the single instruction.
+static void emit_atomic(Selector *selector, MirInstr atomic, const IrInstr *instr) {
+    emit(selector, atomic);
+    if (atomic.op >= A64_OPCODE_COUNT && (instr->flags & IR_ORDERING_MASK) == IR_FULL_BARRIER)
+        emit(selector, make(A64_DMB_ISH, 0));
+}
+
 static void select_atomic_update(Selector *selector, const IrInstr *instr) {
     static const uint16_t single[] = {
         [IR_UPDATE_EXCHANGE] = A64_SWP, [IR_UPDATE_ADD] = A64_LDADD, [IR_UPDATE_SUB] = A64_LDADD,
@@ -155,7 +162,7 @@ static void select_atomic_update(Selector *selector, const IrInstr *instr) {
                     update.operands[1]);
         update.operands[1] = mir_use(opposite);
     }
-    emit(selector, update);
+    emit_atomic(selector, update, instr);
 }
 
 static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
@@ -164,7 +171,7 @@ static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
         swap.operands[0].role = MIR_TIED_DEF;
     swap.operands[1] = use_of(selector, instr->arg[1]);
     swap.operands[2] = use_of(selector, instr->third);
-    emit(selector, swap);
+    emit_atomic(selector, swap, instr);
 }
 
 // result = (base + offset) rounded up to the alignment

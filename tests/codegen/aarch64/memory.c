@@ -65,3 +65,10 @@ void publish(int *flag, int value) {
 int take(int *lock) {
     return __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE);
 }
+
+// function: full_barrier
+// check: stlxr
+// check: dmb ish
+int full_barrier(int *counter) {
+    return __sync_fetch_and_add(counter, 1);
+}

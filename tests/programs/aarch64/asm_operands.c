@@ -17,7 +17,18 @@ odd:
     return -half;
 }
 
+// Reaching the far variable, or building the float, takes a scratch register.
+__attribute__((noinline)) static long in_scratch_register(long number) {
+    volatile char padding[70000];
+    padding[0] = 1;
+    register long x16 __asm__("x16") = number;
+    register double d3 __asm__("d3") = 1000.0;
+    __asm__("fcvtzs x17, %d2\n\tadd %0, %0, x17" : "=r"(x16) : "r"(x16), "w"(d3) : "x17");
+    return x16 + padding[0];
+}
+
 int main(void) {
+    assert(in_scratch_register(5) == 1006);
     enum { CLOSE = 57, BAD_DESCRIPTOR = 9 };
     assert(system_call(CLOSE, -1) == -BAD_DESCRIPTOR);
     assert(halved_if_even(8) == 4 && halved_if_even(7) == -3);
