@@ -5,10 +5,6 @@
 
 trap 'echo "failed on $source" >&2' ERR
 for source in "$ROOT"/tests/programs/{object/*,idioms/*,mixed/[a-l]*}.c; do
-    # The text has no place for the list of constructors.
-    if grep -q constructor "$source"; then
-        continue
-    fi
     read -ra flags <<< "$(sed -n 's|^// flags: ||p' "$source")"
     "$HONE" -w -O2 "${flags[@]}" -fpasses=promote,simplify,inline-calls -S "$source" -o first.ir
     "$HONE" -O2 "${flags[@]}" -fverify -fpasses= -S first.ir -o second.ir
