@@ -298,8 +298,7 @@ static bool is_shared(const AliasOracle *oracle, const Place *place) {
 
 static bool call_may_write(const AliasOracle *oracle, const IrInstr *call, const Place *place) {
     const IrFunction *function = oracle->function;
-    const IrSignature *signature = ir_signature(function, call->aux);
-    bool returns_in_memory = signature->param_count && (signature->params[0].flags & IR_RESULT_ADDRESS);
+    bool returns_in_memory = ir_returns_in_memory(ir_signature(function, call->aux));
     if (!returns_in_memory && (ir_call_traits(function, call) & IR_NO_WRITES))
         return false;
     const IrSymbol *callee = ir_callee(function, call);

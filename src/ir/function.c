@@ -75,8 +75,7 @@ static bool call_has_effect(const IrFunction *function, const IrInstr *call) {
     IrTraits traits = ir_call_traits(function, call);
     if (!(traits & IR_NO_WRITES) || (traits & (IR_MAY_LOOP | IR_NO_RETURN | IR_RETURNS_TWICE)))
         return true;
-    const IrSignature *signature = ir_signature(function, call->aux);
-    return signature->param_count && (signature->params[0].flags & IR_RESULT_ADDRESS);
+    return ir_returns_in_memory(ir_signature(function, call->aux));
 }
 
 bool ir_asm_touches_memory(const IrAsm *statement) {

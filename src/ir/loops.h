@@ -27,7 +27,3 @@ IrLoops ir_loops(const IrFunction *function, const IrDominators *tree, Arena *ar
 static inline bool ir_loop_contains(const IrLoops *nest, const IrLoop *loop, Block block) {
     return nest->order.position[block] - nest->order.position[loop->header] < loop->block_count;
 }
-
-static inline uint32_t ir_loop_depth(const IrLoops *nest, Block block) {
-    return nest->innermost[block] ? nest->innermost[block]->depth : 0;
-}

@@ -57,6 +57,10 @@ typedef struct {
     uint8_t convention; // 0 is the target's usual one.
 } IrSignature;
 
+static inline bool ir_returns_in_memory(const IrSignature *signature) {
+    return signature->param_count && (signature->params[0].flags & IR_RESULT_ADDRESS);
+}
+
 typedef struct {
     uint64_t offset, size;
     uint8_t *bytes;

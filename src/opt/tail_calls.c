@@ -45,10 +45,6 @@ bool leads_to_return(const IrFunction *function, Block block, Value *results) {
     return find_results(function, block, results, 0);
 }
 
-static bool returns_in_memory(const IrSignature *signature) {
-    return signature->param_count && (signature->params[0].flags & IR_RESULT_ADDRESS);
-}
-
 Value find_tail_call(const IrFunction *function, Block block, Value *results) {
     Value call = last_call(function, block);
     if (!call || !find_results(function, block, results, 0))
@@ -77,7 +73,7 @@ bool frame_is_private(Optimizer *optimizer) {
     const IrSignature *own = ir_signature(function, function->signature);
     if (function->calls_returns_twice || ir_may_contain(function, IR_ALLOCA) || ir_may_contain(function, IR_VA_START) ||
         ir_may_contain(function, IR_FRAME_ADDRESS) || ir_may_contain(function, IR_RETURN_ADDRESS) ||
-        returns_in_memory(own))
+        ir_returns_in_memory(own))
         return false;
     for (uint32_t i = 0; i < own->param_count; i++)
         if (own->params[i].flags & IR_BY_MEMORY)

@@ -34,20 +34,6 @@ static inline bool bitset_insert(Bitset set, uint32_t member) {
     return is_new;
 }
 
-static inline void bitset_clear(Bitset set) {
-    memset(set.words, 0, set.word_count * sizeof(uint64_t));
-}
-
-// Adds all of `other`, a set of the same size, and says whether any member is new.
-static inline bool bitset_unite(Bitset set, Bitset other) {
-    uint64_t gained = 0;
-    for (uint32_t i = 0; i < set.word_count; i++) {
-        gained |= other.words[i] & ~set.words[i];
-        set.words[i] |= other.words[i];
-    }
-    return gained != 0;
-}
-
 // The least member that is at least `from`, or BITSET_END.
 static inline uint32_t bitset_next(Bitset set, uint32_t from) {
     uint64_t wanted = UINT64_MAX << (from % 64);

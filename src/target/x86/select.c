@@ -253,7 +253,7 @@ void x86_select(MirFunction *mir) {
     X86Selector state = {.shared = new_selector(mir, &rules)};
     Selector *selector = &state.shared;
     const IrSignature *signature = ir_signature(function, function->signature);
-    if (signature->param_count && signature->params[0].flags & IR_RESULT_ADDRESS)
+    if (ir_returns_in_memory(signature))
         selector->result_address = new_reg(selector, CLASS_INT64);
     if (ir_may_contain(function, IR_VA_START))
         selector->save_area = mir_add_slot(mir, SYSV_SAVED_VECTORS_END, 16);
