@@ -39,10 +39,7 @@ static Value close_diamond(Diamond *diamond, Value if_true, Value if_false) {
     IrFunction *function = diamond->if_true.function;
     ir_jump(&diamond->if_true, diamond->join);
     ir_jump(&diamond->if_false, diamond->join);
-    Value phi = ir_add_phi(function, diamond->join, ir_type_of(function, if_true));
-    ir_instr(function, phi)->list[0] = if_true;
-    ir_instr(function, phi)->list[1] = if_false;
-    return phi;
+    return ir_join_values(function, diamond->join, if_true, if_false);
 }
 
 // Adds up the bits in ever wider fields, then all the bytes by one multiplication.

@@ -179,14 +179,6 @@ IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol) {
     return MAX(known, asked);
 }
 
-void select_plain_terminator(Selector *selector, const IrInstr *instr) {
-    if (instr->op == IR_SWITCH)
-        internal_error(selector->mir->context, "a switch has reached instruction selection");
-    if (instr->op == IR_CATCH)
-        mir_block(selector->mir, selector->block)->handler = ir_successor(selector->function, selector->block, 1);
-    emit(selector, make(instr->op == IR_UNREACHABLE ? MIR_UNREACHABLE : MIR_JUMP, 8));
-}
-
 static bool has_effect(const IrInstr *instr) {
     return ir_op_is(instr->op, OP_WRITES) || (instr->op == IR_LOAD && instr->flags);
 }
@@ -235,7 +227,7 @@ static void select_block(Selector *selector, Block block) {
     Value last = ir_block(selector->function, block)->last;
     selector->block = block;
     begin_root(selector, last);
-    selector->rules->select_terminator(selector, instr_of(selector, last));
+    select_terminator(selector, instr_of(selector, last));
     begin_root(selector, last);
     select_phi_arguments(selector);
     for (Value value = instr_of(selector, last)->previous; value; value = instr_of(selector, value)->previous) {
@@ -246,9 +238,9 @@ static void select_block(Selector *selector, Block block) {
             continue;
         begin_root(selector, value);
         if (is_effect)
-            selector->rules->select_effect(selector, instr);
+            select_effect(selector, instr);
         else
-            selector->rules->select_value(selector, instr, state->reg);
+            select_value(selector, instr, state->reg);
     }
     if (block == ENTRY_BLOCK) {
         begin_root(selector, ir_block(selector->function, block)->first);

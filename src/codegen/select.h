@@ -51,21 +51,47 @@ typedef struct {
     RegSet asm_writes;  // The physical registers that any asm statement names as its own.
 } Selector;
 
+// A pattern selects the root. One for integers also gets the register of its result, and the size to compute in.
+typedef void Pattern(Selector *selector, const IrInstr *instr);
+typedef void ValuePattern(Selector *selector, const IrInstr *instr, Reg result);
+typedef void IntegerPattern(Selector *selector, const IrInstr *instr, Reg result, unsigned size);
+
+// select_root.c says which operations each of these gets.
+typedef struct {
+    IntegerPattern *sum, *logic, *shift, *rotation, *product, *high_product, *division, *negation, *bit_count,
+        *byte_swap;
+} IntegerPatterns;
+
+typedef struct {
+    Pattern *load, *store, *block, *atomic_update, *compare_and_swap, *fence, *prefetch, *allocate;
+    void (*stack_guard)(Selector *selector, Reg result);
+} MemoryPatterns;
+
 typedef struct SelectionRules {
     Reg stack_pointer, frame_pointer;
     Reg locals_pointer; // Reaches the locals when they are over-aligned and the stack pointer moves.
+    Reg exception;      // Where a handler finds it.
     RegSet caller_saved;
+    uint16_t move; // The instruction that copies a general register, and is never removed.
+    MirInstr trap;
 
     Reg (*integer_constant)(Selector *selector, int64_t number, unsigned size);
     // The register of a value that belongs to no block, or of a parameter on the stack.
     Reg (*floating_value)(Selector *selector, Value value);
     void (*emit_extension)(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
     ArgumentLayout (*lay_out_arguments)(Selector *selector, const IrSignature *signature);
-    // These four select the root: the parameters, an instruction whose value is wanted, one with an effect, the last.
-    void (*select_entry)(Selector *selector);
-    void (*select_value)(Selector *selector, const IrInstr *instr, Reg result);
-    void (*select_effect)(Selector *selector, const IrInstr *instr);
-    void (*select_terminator)(Selector *selector, const IrInstr *instr);
+
+    const IntegerPatterns *integers;
+    const MemoryPatterns *memory;
+    ValuePattern *select_choice, *select_thread_address;
+    ValuePattern *select_float; // Any other computation that takes or gives a float or a vector.
+    Pattern *select_call, *select_asm, *select_va_start, *select_return, *select_table_jump;
+    void (*select_entry)(Selector *selector); // The parameters.
+    void (*select_truth)(Selector *selector, Reg result);
+    void (*select_return_address)(Selector *selector, Reg result);
+    void (*select_branch)(Selector *selector, Value condition);
+    void (*select_indirect_jump)(Selector *selector, Value target);
+
     bool (*writes_flags)(const MirInstr *instr);
     // Whether `instr` is a comparison whose outcome `setter` has left in the flags.
     bool (*repeats_flags)(const MirInstr *setter, const MirInstr *instr);
@@ -75,9 +101,6 @@ typedef struct SelectionRules {
 Selector new_selector(MirFunction *mir, const SelectionRules *rules);
 // Selects every block, and describes the frame.
 void select_function(Selector *selector);
-// Selects a terminator that needs no instruction but a jump, or none.
-void select_plain_terminator(Selector *selector, const IrInstr *instr);
-// select.c
 Reg assign_register(Selector *selector, Value value);
 // An instruction shortly before the root that applies `op` to these operands and is still to be selected, or NO_VALUE.
 Value find_earlier(const Selector *selector, IrOp op, Value a, Value b);
@@ -106,6 +129,12 @@ typedef struct {
 Piece next_piece(const Selector *selector, Piece last, uint64_t total);
 MirAddress literal_address(Selector *selector, Wide bits, unsigned size);
 IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol);
+
+// select_root.c
+// These select the root: an instruction whose value is wanted, one with an effect, and the last of a block.
+void select_value(Selector *selector, const IrInstr *instr, Reg result);
+void select_effect(Selector *selector, const IrInstr *instr);
+void select_terminator(Selector *selector, const IrInstr *instr);
 
 // select_call.c
 // Makes room in the frame for a call's stack arguments.

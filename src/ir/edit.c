@@ -207,6 +207,13 @@ Value ir_add_phi(IrFunction *function, Block block, IrType type) {
     return ir_insert(function, &phi, block, first, function->locations[first]);
 }
 
+Value ir_join_values(IrFunction *function, Block block, Value first, Value second) {
+    Value phi = ir_add_phi(function, block, ir_type_of(function, first));
+    ir_instr(function, phi)->list[0] = first;
+    ir_instr(function, phi)->list[1] = second;
+    return phi;
+}
+
 bool ir_phis_agree(const IrFunction *function, Block block, uint32_t first, uint32_t second) {
     IR_EACH_PHI (phi, function, block) {
         const Value *operands = ir_instr(function, phi)->list;

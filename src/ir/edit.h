@@ -36,6 +36,8 @@ void ir_cut_block(IrFunction *function, Value first);
 
 // A new phi with an operand for each predecessor, NO_VALUE until the caller sets it.
 Value ir_add_phi(IrFunction *function, Block block, IrType type);
+// The phi of a block that has just two predecessors.
+Value ir_join_values(IrFunction *function, Block block, Value first, Value second);
 // Whether each phi of the block gets the same value from these two predecessors.
 bool ir_phis_agree(const IrFunction *function, Block block, uint32_t first, uint32_t second);
 Value ir_first_after_phis(const IrFunction *function, Block block);

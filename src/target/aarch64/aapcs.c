@@ -136,10 +136,7 @@ static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
     ir_jump(builder, join);
 
     builder->block = join;
-    Value address = ir_add_phi(function, join, IR_P64);
-    ir_instr(function, address)->list[0] = saved;
-    ir_instr(function, address)->list[1] = pushed;
-    return address;
+    return ir_join_values(function, join, saved, pushed);
 }
 
 const TargetAbi aarch64_abi = {classify, build_va_arg};

@@ -9,6 +9,7 @@
 //
 // A small frame with no stack arguments has its locals above the saved registers instead, so that the instruction which
 // saves the first two makes all of it. Over-aligned locals are reached from the aligned sp, or from a copy if it moves.
+#include "codegen/finish.h"
 #include "codegen/legalize.h"
 #include "codegen/repeats.h"
 #include "support/context.h"
@@ -20,51 +21,42 @@ enum {
     LARGEST_PAIR_STEP = 496,   // That `stp` and `ldp` can both make,
     LARGEST_SINGLE_STEP = 240, // and `str` and `ldr`.
     MOST_SAVES = 20,
-    MOST_UNROLLED_PROBES = 4,               // Beyond that, a loop is shorter.
-    LARGEST_UNPROBED = 1024,                // What gcc's callees assume of the stack above them.
-    LARGEST_FRAME = INT32_MAX - (32 << 20), // Leaves room for the offsets that selection adds to a slot's.
+    MOST_UNROLLED_PROBES = 4, // Beyond that, a loop is shorter.
+    LARGEST_UNPROBED = 1024,  // What gcc's callees assume of the stack above them.
 };
 
 typedef struct {
-    MirFunction *function;
-    const FrameNeeds *needs;
-    const CodeOptions *options;
+    FramePlan plan;
     Reg saves[MOST_SAVES]; // From the lowest address up.
     unsigned save_count;
-    int32_t pushed;   // The bytes from the CFA down to the first of them.
-    int32_t allotted; // The bytes below that.
-    bool realigns, signs_return;
-    Reg scratch; // For expanding the instructions inside the frame.
-    Reg locals_base;
-    int32_t locals_offset;
-
-    IrLocation location;
+    bool signs_return;
+    Reg scratch;          // For expanding the instructions inside the frame.
     bool describes_frame; // What the unwind rules say at this point of the text.
 } Finisher;
 
 // x16 may be an operand of an `asm`, and then live while the other operands are put in place.
 static Reg choose_scratch(const Finisher *finisher) {
     RegSet named = 0;
-    VEC_EACH (const SelectedAsm, record, finisher->needs->asms)
+    VEC_EACH (const SelectedAsm, record, finisher->plan.needs->asms)
         for (uint32_t i = 0; i < record->statement->operand_count; i++)
             if (record->operands[i].kind == ASM_IN_REGISTER && record->operands[i].position < 0)
                 named |= reg_bit(record->operands[i].fixed);
     if (named & reg_bit(A64_X16) && named & reg_bit(A64_LR))
-        error_at(finisher->function->context, finisher->function->ir->symbol->location,
+        error_at(finisher->plan.function->context, finisher->plan.function->ir->symbol->location,
                  "a function cannot have 'asm' operands both in 'x16' and in 'x30'");
     return named & reg_bit(A64_X16) ? A64_LR : A64_X16;
 }
 
 static void list_saves(Finisher *finisher) {
-    const MirFrame *frame = &finisher->function->frame;
+    const MirFrame *frame = &finisher->plan.function->frame;
     RegSet record = reg_bit(A64_FP) | reg_bit(A64_LR);
     RegSet changed = frame->written | frame->reserved | reg_bit(finisher->scratch) |
-                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (finisher->needs->has_frame_pointer ? record : 0);
+                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (finisher->plan.needs->has_frame_pointer ? record : 0);
     REG_EACH (reg, changed & record)
         finisher->saves[finisher->save_count++] = (Reg)reg;
     REG_EACH (reg, changed & A64_CALLEE_SAVED)
         finisher->saves[finisher->save_count++] = (Reg)reg;
-    finisher->signs_return = changed & reg_bit(A64_LR) && finisher->options->cf_protection & CF_PROTECT_RETURN;
+    finisher->signs_return = changed & reg_bit(A64_LR) && finisher->plan.options->cf_protection & CF_PROTECT_RETURN;
 }
 
 // How many registers, from this one on, one instruction saves.
@@ -74,79 +66,62 @@ static unsigned saved_together(const Finisher *finisher, unsigned index) {
 }
 
 static void plan_frame(Finisher *finisher) {
-    const MirFrame *frame = &finisher->function->frame;
-    const FrameNeeds *needs = finisher->needs;
+    const MirFrame *frame = &finisher->plan.function->frame;
+    const FrameNeeds *needs = finisher->plan.needs;
     finisher->scratch = choose_scratch(finisher);
     list_saves(finisher);
-    finisher->realigns = needs->stack_alignment > STACK_ALIGNMENT;
+
     uint64_t arguments = align_up(frame->outgoing_size, needs->stack_alignment);
     uint64_t size = align_up(arguments + frame->locals_size, needs->stack_alignment);
-    if (size > LARGEST_FRAME)
-        fatal_error(finisher->function->context, finisher->function->ir->symbol->location,
-                    "the function's local variables take more than 2 GB");
+    check_frame_size(&finisher->plan, size);
     uint64_t saved = WORD * (uint64_t)finisher->save_count;
     uint64_t above_saves = align_up(saved, MAX(frame->locals_alignment, WORD));
     uint64_t whole = align_up(above_saves + frame->locals_size, STACK_ALIGNMENT);
-    finisher->locals_base = A64_SP;
-    if (saved && !arguments && !needs->moves_stack_pointer && !finisher->realigns &&
+    finisher->plan.locals_base = A64_SP;
+    if (saved && !arguments && !needs->moves_stack_pointer && !finisher->plan.realigns &&
         whole <= (saved_together(finisher, 0) == 2 ? LARGEST_PAIR_STEP : LARGEST_SINGLE_STEP)) {
-        finisher->pushed = (int32_t)whole;
-        finisher->locals_offset = (int32_t)above_saves;
+        finisher->plan.pushed = (int32_t)whole;
+        finisher->plan.locals_offset = (int32_t)above_saves;
         return;
     }
-    finisher->pushed = (int32_t)align_up(saved, STACK_ALIGNMENT);
-    finisher->allotted = (int32_t)size;
-    finisher->locals_offset = (int32_t)arguments - (frame->uses_frame_pointer ? finisher->allotted : 0);
+    finisher->plan.pushed = (int32_t)align_up(saved, STACK_ALIGNMENT);
+    finisher->plan.allotted = (int32_t)size;
+    finisher->plan.locals_offset = (int32_t)arguments - (frame->uses_frame_pointer ? finisher->plan.allotted : 0);
     if (needs->moves_stack_pointer)
-        finisher->locals_base = frame->uses_frame_pointer ? A64_FP : A64_LOCALS_POINTER;
+        finisher->plan.locals_base = frame->uses_frame_pointer ? A64_FP : A64_LOCALS_POINTER;
 }
 
 static void resolve_address(const Finisher *finisher, MirInstr *instr, bool has_frame) {
     int32_t offset = instr->address.offset;
     if (instr->address.kind == MIR_AT_SLOT) {
-        uint32_t slot = instr->address.anchor;
-        offset += (int32_t)finisher->function->slots.items[slot].offset;
-        mir_set_base(instr, finisher->locals_base, finisher->locals_offset + offset);
-        instr->address.anchor = slot + 1; // For -fverbose-asm.
-    } else if (finisher->needs->has_frame_pointer) {
-        mir_set_base(instr, A64_FP, finisher->pushed + offset);
+        resolve_slot(&finisher->plan, instr);
+    } else if (finisher->plan.needs->has_frame_pointer) {
+        mir_set_base(instr, A64_FP, finisher->plan.pushed + offset);
     } else {
-        mir_set_base(instr, A64_SP, (has_frame ? finisher->pushed + finisher->allotted : 0) + offset);
+        mir_set_base(instr, A64_SP, (has_frame ? finisher->plan.pushed + finisher->plan.allotted : 0) + offset);
     }
 }
 
-static MirInstr *emit(Finisher *finisher, unsigned op) {
-    MirInstr *instr = mir_emit(finisher->function);
-    *instr = (MirInstr){.op = (uint16_t)op, .size = WORD, .location = finisher->location};
-    return instr;
-}
-
 static MirInstr *emit_on(Finisher *finisher, unsigned op, Reg reg, int64_t number) {
-    MirInstr *instr = emit(finisher, op);
+    MirInstr *instr = plan_emit(&finisher->plan, op);
     instr->operands[0] = mir_def(reg);
     instr->immediate = number;
     return instr;
 }
 
 static void emit_addition(Finisher *finisher, Reg to, Reg from, int64_t number) {
-    MirInstr sum = {A64_ADD_CONSTANT, .operands = {mir_def(to), mir_use(from)}, .location = finisher->location,
+    MirInstr sum = {A64_ADD_CONSTANT, .operands = {mir_def(to), mir_use(from)}, .location = finisher->plan.location,
                     .immediate = number};
-    a64_expand(finisher->function, &sum, A64_X16);
-}
-
-// Notes that the stack pointer is now this far below the CFA.
-static void describe_depth(Finisher *finisher, int32_t depth) {
-    if (!finisher->needs->has_frame_pointer)
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_SP, depth);
+    a64_expand(finisher->plan.function, &sum, A64_X16);
 }
 
 static void describe_saves(Finisher *finisher, MirOp rule) {
     for (unsigned i = 0; i < finisher->save_count; i++)
-        emit_on(finisher, rule, finisher->saves[i], WORD * (int64_t)i - finisher->pushed);
+        emit_frame_rule(&finisher->plan, rule, finisher->saves[i], WORD * (int64_t)i - finisher->plan.pushed);
 }
 
 static void emit_probe(Finisher *finisher) {
-    MirInstr *store = emit(finisher, A64_STR);
+    MirInstr *store = plan_emit(&finisher->plan, A64_STR);
     store->flags = A64_EXACT;
     mir_set_base(store, A64_SP, 0);
 }
@@ -154,28 +129,28 @@ static void emit_probe(Finisher *finisher) {
 // Touches each page as the stack pointer passes it, so that it cannot jump over the guard. Returns the bytes done.
 static int32_t emit_probes(Finisher *finisher) {
     enum { LOOP_LENGTH = 12 };
-    int32_t pages = finisher->allotted / PROBE_INTERVAL;
+    int32_t pages = finisher->plan.allotted / PROBE_INTERVAL;
     int32_t bytes = pages * PROBE_INTERVAL;
     if (pages <= MOST_UNROLLED_PROBES) {
         for (int32_t i = 1; i <= pages; i++) {
             emit_addition(finisher, A64_SP, A64_SP, -PROBE_INTERVAL);
-            describe_depth(finisher, finisher->pushed + i * PROBE_INTERVAL);
+            describe_depth(&finisher->plan, finisher->plan.pushed + i * PROBE_INTERVAL);
             emit_probe(finisher);
         }
         return bytes;
     }
     emit_addition(finisher, A64_X16, A64_SP, -bytes);
-    if (!finisher->needs->has_frame_pointer)
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_X16, finisher->pushed + bytes);
+    if (!finisher->plan.needs->has_frame_pointer)
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_X16, finisher->plan.pushed + bytes);
     emit_addition(finisher, A64_SP, A64_SP, -PROBE_INTERVAL);
     emit_probe(finisher);
-    MirInstr *compare = emit(finisher, A64_SUBS);
+    MirInstr *compare = plan_emit(&finisher->plan, A64_SUBS);
     compare->operands[1] = mir_use(A64_SP);
     compare->operands[2] = mir_use(A64_X16);
-    MirInstr *again = emit(finisher, A64_BCOND);
+    MirInstr *again = plan_emit(&finisher->plan, A64_BCOND);
     again->condition = A64_NE;
     again->immediate = -LOOP_LENGTH;
-    describe_depth(finisher, finisher->pushed + bytes);
+    describe_depth(&finisher->plan, finisher->plan.pushed + bytes);
     return bytes;
 }
 
@@ -185,11 +160,11 @@ static void move_stack_pointer(Finisher *finisher, int32_t depth, int32_t new_de
     int32_t first = fits_signed(distance, 24) ? distance - distance % 4096 : 0;
     if (first) {
         emit_addition(finisher, A64_SP, A64_SP, first);
-        describe_depth(finisher, depth - first);
+        describe_depth(&finisher->plan, depth - first);
     }
     if (distance != first) {
         emit_addition(finisher, A64_SP, A64_SP, distance - first);
-        describe_depth(finisher, new_depth);
+        describe_depth(&finisher->plan, new_depth);
     }
 }
 
@@ -197,10 +172,13 @@ static void move_stack_pointer(Finisher *finisher, int32_t depth, int32_t new_de
 static void emit_transfer(Finisher *finisher, unsigned index, bool restores) {
     static const uint16_t opcodes[2][2] = {{A64_STR, A64_STP}, {A64_LDR, A64_LDP}};
     unsigned count = saved_together(finisher, index);
-    MirInstr *transfer = emit(finisher, opcodes[restores][count - 1]);
+    MirInstr *transfer = plan_emit(&finisher->plan, opcodes[restores][count - 1]);
     for (unsigned i = 0; i < count; i++)
         transfer->operands[i] = (MirOperand){finisher->saves[index + i], restores ? MIR_DEF : MIR_USE};
-    mir_set_base(transfer, A64_SP, index ? WORD * (int32_t)index : restores ? finisher->pushed : -finisher->pushed);
+    mir_set_base(transfer, A64_SP,
+                 index      ? WORD * (int32_t)index
+                 : restores ? finisher->plan.pushed
+                            : -finisher->plan.pushed);
     transfer->address.modifier = index ? A64_PLAIN : restores ? A64_POST_INDEX : A64_PRE_INDEX;
     transfer->flags = A64_EXACT;
 }
@@ -212,108 +190,99 @@ static void transfer_upper_saves(Finisher *finisher, bool restores) {
 
 static void emit_prologue(Finisher *finisher) {
     if (finisher->signs_return) {
-        emit(finisher, A64_PACIASP);
-        emit(finisher, MIR_CFI_NEGATE_RA);
+        plan_emit(&finisher->plan, A64_PACIASP);
+        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
     }
     if (finisher->save_count) {
         emit_transfer(finisher, 0, false);
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_SP, finisher->pushed);
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP, finisher->plan.pushed);
         transfer_upper_saves(finisher, false);
         describe_saves(finisher, MIR_CFI_OFFSET);
     }
-    if (finisher->needs->has_frame_pointer) {
+    if (finisher->plan.needs->has_frame_pointer) {
         emit_addition(finisher, A64_FP, A64_SP, 0);
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_FP, finisher->pushed);
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_FP, finisher->plan.pushed);
     }
-    if (finisher->realigns)
-        emit_on(finisher, A64_AND, A64_SP, -(int64_t)finisher->needs->stack_alignment)->operands[1] = mir_use(A64_FP);
-    bool probes = finisher->options->stack_clash_protection;
+    if (finisher->plan.realigns)
+        emit_on(finisher, A64_AND, A64_SP, -(int64_t)finisher->plan.needs->stack_alignment)->operands[1] =
+            mir_use(A64_FP);
+    bool probes = finisher->plan.options->stack_clash_protection;
     int32_t done = probes ? emit_probes(finisher) : 0;
-    move_stack_pointer(finisher, finisher->pushed + done, finisher->pushed + finisher->allotted);
-    if (probes && finisher->allotted - done > (finisher->needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
+    move_stack_pointer(finisher, finisher->plan.pushed + done, finisher->plan.pushed + finisher->plan.allotted);
+    if (probes && finisher->plan.allotted - done > (finisher->plan.needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
         emit_probe(finisher);
-    if (finisher->locals_base == A64_LOCALS_POINTER)
+    if (finisher->plan.locals_base == A64_LOCALS_POINTER)
         emit_addition(finisher, A64_LOCALS_POINTER, A64_SP, 0);
     finisher->describes_frame = true;
 }
 
 static void emit_epilogue(Finisher *finisher) {
-    if (finisher->needs->has_frame_pointer &&
-        (finisher->allotted || finisher->realigns || finisher->needs->moves_stack_pointer))
+    if (finisher->plan.needs->has_frame_pointer &&
+        (finisher->plan.allotted || finisher->plan.realigns || finisher->plan.needs->moves_stack_pointer))
         emit_addition(finisher, A64_SP, A64_FP, 0);
     else
-        move_stack_pointer(finisher, finisher->pushed + finisher->allotted, finisher->pushed);
+        move_stack_pointer(finisher, finisher->plan.pushed + finisher->plan.allotted, finisher->plan.pushed);
     if (finisher->save_count) {
         transfer_upper_saves(finisher, true);
         emit_transfer(finisher, 0, true);
         describe_saves(finisher, MIR_CFI_RESTORE);
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_SP, 0);
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP, 0);
     }
     if (finisher->signs_return) {
-        emit(finisher, A64_AUTIASP);
-        emit(finisher, MIR_CFI_NEGATE_RA);
+        plan_emit(&finisher->plan, A64_AUTIASP);
+        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
     }
 }
 
 static bool has_empty_frame(const Finisher *finisher) {
-    return finisher->pushed == 0 && finisher->allotted == 0;
-}
-
-static bool starts_in_frame(const MirBlock *block) {
-    return block->has_frame && !block->opens_frame;
+    return finisher->plan.pushed == 0 && finisher->plan.allotted == 0;
 }
 
 // The rules run on through the text, so they are stated anew where a block is entered in another state.
 static void restate_rules(Finisher *finisher, bool in_frame) {
     if (finisher->describes_frame == in_frame || has_empty_frame(finisher))
         return;
-    if (in_frame && finisher->needs->has_frame_pointer)
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_FP, finisher->pushed);
+    if (in_frame && finisher->plan.needs->has_frame_pointer)
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_FP, finisher->plan.pushed);
     else
-        emit_on(finisher, MIR_CFI_DEF_CFA, A64_SP, in_frame ? finisher->pushed + finisher->allotted : 0);
+        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP,
+                        in_frame ? finisher->plan.pushed + finisher->plan.allotted : 0);
     describe_saves(finisher, in_frame ? MIR_CFI_OFFSET : MIR_CFI_RESTORE);
     if (finisher->signs_return)
-        emit(finisher, MIR_CFI_NEGATE_RA);
+        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
     finisher->describes_frame = in_frame;
 }
 
 static void emit_exit(Finisher *finisher, const MirBlock *block, MirInstr exit, Block next) {
     bool closes = block->has_frame && !has_empty_frame(finisher);
-    bool resumes = closes && next && starts_in_frame(mir_block(finisher->function, next));
+    bool resumes = closes && next && starts_in_frame(mir_block(finisher->plan.function, next));
     if (resumes)
-        emit(finisher, MIR_CFI_REMEMBER);
+        plan_emit(&finisher->plan, MIR_CFI_REMEMBER);
     if (closes)
         emit_epilogue(finisher);
     exit.op = exit.op == MIR_RETURN ? A64_RET : exit.address.kind ? A64_B : A64_BR;
-    *mir_emit(finisher->function) = exit;
+    *mir_emit(finisher->plan.function) = exit;
     if (resumes)
-        emit(finisher, MIR_CFI_RECALL);
+        plan_emit(&finisher->plan, MIR_CFI_RECALL);
     finisher->describes_frame = resumes;
-}
-
-static MirAddress block_address(Block block) {
-    return (MirAddress){.anchor = block, .kind = MIR_AT_BLOCK};
 }
 
 static void emit_jump(Finisher *finisher, Block target, Block next) {
     if (target != next)
-        emit(finisher, A64_B)->address = block_address(target);
+        plan_emit(&finisher->plan, A64_B)->address = block_address(target);
 }
 
-// If neither target is next, the likelier one gets the first jump.
 static void emit_branch(Finisher *finisher, const MirBlock *block, MirInstr branch, Block next) {
-    bool swaps = mir_successor(block, 0) == next ||
-                 (mir_successor(block, 1) != next &&
-                  block->successors.items[1].probability > block->successors.items[0].probability);
+    unsigned swaps = jumping_successor(block, next);
     branch.condition ^= swaps;
     branch.op = branch.condition < A64_CONDITION_COUNT ? A64_BCOND : A64_CBZ + branch.condition - A64_IF_ZERO;
     branch.address = block_address(mir_successor(block, swaps));
-    *mir_emit(finisher->function) = branch;
+    *mir_emit(finisher->plan.function) = branch;
     emit_jump(finisher, mir_successor(block, !swaps), next);
 }
 
 static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr terminator, Block next) {
-    finisher->location = terminator.location;
+    finisher->plan.location = terminator.location;
     switch (terminator.op) {
     case MIR_JUMP:
         emit_jump(finisher, mir_successor(block, 0), next);
@@ -324,7 +293,7 @@ static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr 
     case MIR_UNREACHABLE:
         // Nothing may fall off the end into another function. Unwinders look up the byte before a return address.
         if (!next && !(block->count > 1 && mir_terminator(block)[-1].flags & MIR_CALLS))
-            emit(finisher, A64_BRK);
+            plan_emit(&finisher->plan, A64_BRK);
         break;
     case MIR_RETURN:
     case MIR_TAIL_CALL:
@@ -332,7 +301,7 @@ static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr 
         break;
     default:
         terminator.op = A64_BR;
-        *mir_emit(finisher->function) = terminator;
+        *mir_emit(finisher->plan.function) = terminator;
     }
 }
 
@@ -349,15 +318,15 @@ static bool *find_jump_targets(MirFunction *function) {
 
 // `jump_targets` is null unless branches are protected.
 static void finish_block(Finisher *finisher, Block number, Block next, const bool *jump_targets) {
-    MirFunction *function = finisher->function;
+    MirFunction *function = finisher->plan.function;
     MirBlock *block = mir_block(function, number);
-    finisher->location = NO_LOCATION;
+    finisher->plan.location = NO_LOCATION;
     restate_rules(finisher, starts_in_frame(block));
     // `paciasp` marks a function's start as well.
     if (jump_targets && number == ENTRY_BLOCK && !(block->opens_frame && finisher->signs_return))
-        emit(finisher, A64_BTI_C);
+        plan_emit(&finisher->plan, A64_BTI_C);
     if (jump_targets && jump_targets[number])
-        emit(finisher, A64_BTI_J);
+        plan_emit(&finisher->plan, A64_BTI_J);
     if (block->opens_frame)
         emit_prologue(finisher);
     for (MirInstr *instr = block->instrs; instr != mir_terminator(block); instr++) {
@@ -365,11 +334,11 @@ static void finish_block(Finisher *finisher, Block number, Block next, const boo
             resolve_address(finisher, instr, block->has_frame);
         a64_expand(function, instr, block->has_frame ? finisher->scratch : A64_X16);
         if (jump_targets && instr->flags & MIR_RETURNS_TWICE)
-            emit(finisher, A64_BTI_J);
+            plan_emit(&finisher->plan, A64_BTI_J);
     }
     emit_terminator(finisher, block, *mir_terminator(block), next);
     mir_close_block(function, block);
-    if (finisher->options->level > 0)
+    if (finisher->plan.options->level > 0)
         a64_apply_peepholes(block);
 }
 
@@ -391,9 +360,10 @@ void a64_finish(MirFunction *function) {
     summarize_function(function, 0);
     if (function->ir->options.level > 0)
         drop_repeats(function, &repeat_rules);
-    Finisher finisher = {.function = function, .needs = function->target_data, .options = &function->ir->options};
+    Finisher finisher = {.plan = new_frame_plan(function, A64_SP)};
     plan_frame(&finisher);
-    const bool *jump_targets = finisher.options->cf_protection & CF_PROTECT_BRANCH ? find_jump_targets(function) : NULL;
+    const bool *jump_targets =
+        finisher.plan.options->cf_protection & CF_PROTECT_BRANCH ? find_jump_targets(function) : NULL;
     const IndexVec order = function->order;
     for (uint32_t i = 0; i < order.count; i++)
         finish_block(&finisher, order.items[i], i + 1 < order.count ? order.items[i + 1] : NO_BLOCK, jump_targets);

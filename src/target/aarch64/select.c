@@ -3,6 +3,7 @@
 
 // A float that takes more moves than this to build in a general register is loaded instead.
 enum { MOST_MOVES_FOR_FLOAT = 2 };
+enum { TRAP_NUMBER = 1000 }; // gcc's.
 
 Reg a64_new_constant(Selector *selector, ValueClass class, MirInstr definition) {
     Reg reg = mir_new_constant(selector->mir, class, definition);
@@ -66,72 +67,13 @@ static void select_table_jump(Selector *selector, const IrInstr *instr) {
     emit_binary(selector, MIR_TABLE_JUMP, 8, mir_use(target), ZERO_REGISTER, ZERO_REGISTER);
 }
 
-static void select_terminator(Selector *selector, const IrInstr *instr) {
-    if (instr->op == IR_RETURN)
-        a64_select_return(selector, instr);
-    else if (instr->op == IR_BRANCH)
-        a64_select_branch(selector, instr->arg[0]);
-    else if (instr->op == IR_TABLE_JUMP)
-        select_table_jump(selector, instr);
-    else if (instr->op == IR_INDIRECT_JUMP)
-        emit_binary(selector, MIR_INDIRECT_JUMP, 8, use_of(selector, instr->arg[0]), ZERO_REGISTER, ZERO_REGISTER);
-    else
-        select_plain_terminator(selector, instr);
+static void select_indirect_jump(Selector *selector, Value target) {
+    emit_binary(selector, MIR_INDIRECT_JUMP, 8, use_of(selector, target), ZERO_REGISTER, ZERO_REGISTER);
 }
 
-static void select_value(Selector *selector, const IrInstr *instr, Reg result) {
-    switch (instr->op) {
-    case IR_PHI:
-    case IR_PARAM:
-    case IR_RESULT:
-        break;
-    case IR_LOAD:
-        a64_select_load(selector, instr);
-        break;
-    case IR_SELECT:
-        a64_select_choice(selector, instr, result);
-        break;
-    case IR_THREAD_ADDRESS:
-        a64_select_thread_address(selector, instr, result);
-        break;
-    case IR_FRAME_ADDRESS:
-        emit(selector, make_unary(A64_MOV, 8, result, A64_FP));
-        break;
-    case IR_RETURN_ADDRESS:
-        selector->frame->has_frame_pointer = true;
-        emit(selector, make_def(A64_RETURN_ADDRESS, 8, result));
-        break;
-    default:
-        if (a64_select_truth(selector, result))
-            break;
-        if (ir_is_word(instr->type) && ir_is_word(type_of(selector, instr->arg[0])))
-            a64_select_integer(selector, instr, result);
-        else
-            a64_select_float(selector, instr, result);
-    }
-}
-
-static void select_effect(Selector *selector, const IrInstr *instr) {
-    enum { TRAP_NUMBER = 1000 }; // gcc's.
-    switch (instr->op) {
-    case IR_CALL:
-        a64_select_call(selector, instr);
-        break;
-    case IR_ASM:
-        a64_select_asm(selector, instr);
-        break;
-    case IR_VA_START:
-        a64_select_va_start(selector, instr);
-        break;
-    case IR_LANDING:
-        emit_copy(selector, reg_of(selector, selector->root), A64_X0);
-        break;
-    case IR_TRAP:
-        emit(selector, make(A64_BRK, 0))->immediate = TRAP_NUMBER;
-        break;
-    default:
-        a64_select_memory(selector, instr);
-    }
+static void select_return_address(Selector *selector, Reg result) {
+    selector->frame->has_frame_pointer = true;
+    emit(selector, make_def(A64_RETURN_ADDRESS, 8, result));
 }
 
 // A subtraction that is done for its result sets the flags just as a comparison does.
@@ -148,15 +90,29 @@ static const SelectionRules rules = {
     .stack_pointer = A64_SP,
     .frame_pointer = A64_FP,
     .locals_pointer = A64_LOCALS_POINTER,
+    .exception = A64_X0,
     .caller_saved = A64_CALLER_SAVED,
+    .move = A64_MOV,
+    .trap = {A64_BRK, .immediate = TRAP_NUMBER},
     .integer_constant = a64_integer_constant,
     .floating_value = floating_value,
     .emit_extension = a64_emit_extension,
     .lay_out_arguments = a64_lay_out_arguments,
+    .integers = &a64_integer_patterns,
+    .memory = &a64_memory_patterns,
+    .select_choice = a64_select_choice,
+    .select_thread_address = a64_select_thread_address,
+    .select_float = a64_select_float,
+    .select_call = a64_select_call,
+    .select_asm = a64_select_asm,
+    .select_va_start = a64_select_va_start,
+    .select_return = a64_select_return,
+    .select_table_jump = select_table_jump,
     .select_entry = a64_select_entry,
-    .select_value = select_value,
-    .select_effect = select_effect,
-    .select_terminator = select_terminator,
+    .select_truth = a64_select_truth,
+    .select_return_address = select_return_address,
+    .select_branch = a64_select_branch,
+    .select_indirect_jump = select_indirect_jump,
     .writes_flags = a64_writes_flags,
     .repeats_flags = repeats_flags,
 };

@@ -34,7 +34,7 @@ Reg a64_address_constant(Selector *selector, Value value);
 void a64_select_thread_address(Selector *selector, const IrInstr *instr, Reg result);
 
 // select_integer.c
-void a64_select_integer(Selector *selector, const IrInstr *instr, Reg result);
+extern const IntegerPatterns a64_integer_patterns;
 // result = a op b for an addition, a subtraction or a logical operation, with an immediate, a shift or an extension
 // taken in. With no result, only the flags are set.
 void a64_emit_arithmetic(Selector *selector, A64Opcode op, unsigned size, MirOperand result, Value a, Value b);
@@ -64,8 +64,10 @@ void a64_emit_extension(Selector *selector, Reg result, Value value, bool is_sig
 A64Condition a64_emit_condition(Selector *selector, Value condition);
 // Whether the value is a truth value that a64_emit_condition computes, and that nothing else needs.
 bool a64_covers_condition(const Selector *selector, Value value);
-// Selects the root as a truth value, if it is a comparison or joins some.
-bool a64_select_truth(Selector *selector, Reg result);
+// Whether the value joins comparisons that one chain of instructions can make.
+bool a64_is_chain(const Selector *selector, Value value);
+// Selects the root, a comparison or a chain.
+void a64_select_truth(Selector *selector, Reg result);
 void a64_select_choice(Selector *selector, const IrInstr *instr, Reg result);
 void a64_select_branch(Selector *selector, Value condition);
 
@@ -74,8 +76,7 @@ void a64_select_float(Selector *selector, const IrInstr *instr, Reg result);
 A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr);
 
 // select_memory.c
-void a64_select_load(Selector *selector, const IrInstr *instr);
-void a64_select_memory(Selector *selector, const IrInstr *instr);
+extern const MemoryPatterns a64_memory_patterns;
 // A store of the value, but for its address.
 MirInstr a64_store_of(Selector *selector, Value value);
 

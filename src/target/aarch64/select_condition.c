@@ -158,7 +158,7 @@ static int last_link(const Selector *selector, const IrInstr *instr, unsigned le
     return -1;
 }
 
-static bool is_chain(const Selector *selector, Value value) {
+bool a64_is_chain(const Selector *selector, Value value) {
     return last_link(selector, instr_of(selector, value), 1) >= 0;
 }
 
@@ -183,7 +183,7 @@ static A64Condition emit_test(Selector *selector, Value value) {
 
 bool a64_covers_condition(const Selector *selector, Value value) {
     IrOp op = op_of(selector, value);
-    return (is_predicate(op) || is_chain(selector, value)) && covers(selector, value, op);
+    return (is_predicate(op) || a64_is_chain(selector, value)) && covers(selector, value, op);
 }
 
 static bool is_tested_here(const Selector *selector, Value condition) {
@@ -200,11 +200,8 @@ A64Condition a64_emit_condition(Selector *selector, Value condition) {
     return A64_NE;
 }
 
-bool a64_select_truth(Selector *selector, Reg result) {
-    if (!is_predicate(op_of(selector, selector->root)) && !is_chain(selector, selector->root))
-        return false;
+void a64_select_truth(Selector *selector, Reg result) {
     emit_set(selector, result, emit_test(selector, selector->root));
-    return true;
 }
 
 // Makes the branch test a register by itself, for zero or for one bit, if that is what the comparison asks.

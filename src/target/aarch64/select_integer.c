@@ -198,9 +198,12 @@ static void select_sum(Selector *selector, const IrInstr *instr, Reg result, uns
         a64_emit_arithmetic(selector, adds ? A64_ADD : A64_SUB, size, mir_def(result), a, b);
 }
 
-static void select_negation(Selector *selector, Value operand, Reg result, unsigned size) {
+static void select_negation(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    Value operand = instr->arg[0];
     Value truth = truth_in(selector, operand);
-    if (truth)
+    if (instr->op == IR_NOT)
+        emit_shifted(selector, A64_ORN, size, mir_def(result), ZERO_REGISTER, a64_match_shifted(selector, operand));
+    else if (truth)
         emit_conditional(selector, A64_CSINV, size, result, ZERO_REGISTER, a64_emit_condition(selector, truth));
     else if (covers_product(selector, operand))
         emit_multiply(selector, result, instr_of(selector, operand), ZERO_REGISTER, true);
@@ -223,6 +226,10 @@ static bool select_extraction(Selector *selector, Value high, Value low, Reg res
 static void select_logic(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     Value a = instr->arg[0];
     Value b = instr->arg[1];
+    if (a64_is_chain(selector, selector->root)) {
+        a64_select_truth(selector, result);
+        return;
+    }
     if (instr->op == IR_AND && a64_select_field(selector, result))
         return;
     if (instr->op == IR_OR &&
@@ -330,62 +337,20 @@ static void select_bit_count(Selector *selector, const IrInstr *instr, Reg resul
     emit(selector, make_unary(A64_FMOV, 4, result, emit_step(selector, A64_ADDV, 8, CLASS_FLOAT64, counts)));
 }
 
-void a64_select_integer(Selector *selector, const IrInstr *instr, Reg result) {
-    unsigned size = register_size(instr->type);
-    switch (instr->op) {
-    case IR_ADD:
-    case IR_PTRADD:
-    case IR_SUB:
-        select_sum(selector, instr, result, size);
-        break;
-    case IR_AND:
-    case IR_OR:
-    case IR_XOR:
-        select_logic(selector, instr, result, size);
-        break;
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-        select_shift(selector, instr, result, size);
-        break;
-    case IR_ROTL:
-    case IR_ROTR:
-        select_rotation(selector, instr, result, size);
-        break;
-    case IR_MUL:
-        select_product(selector, instr, result, size);
-        break;
-    case IR_SMULH:
-    case IR_UMULH:
-        select_high_product(selector, instr, result, size);
-        break;
-    case IR_SDIV:
-    case IR_UDIV:
-    case IR_SREM:
-    case IR_UREM:
-        select_division(selector, instr, result, size);
-        break;
-    case IR_NEG:
-        select_negation(selector, instr->arg[0], result, size);
-        break;
-    case IR_NOT:
-        emit_shifted(selector, A64_ORN, size, mir_def(result), ZERO_REGISTER,
-                     a64_match_shifted(selector, instr->arg[0]));
-        break;
-    case IR_ZEXT:
-    case IR_SEXT:
-        a64_emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, size);
-        break;
-    case IR_CLZ:
-    case IR_CTZ:
-    case IR_POPCOUNT:
-        select_bit_count(selector, instr, result, size);
-        break;
-    case IR_BSWAP:
-        emit(selector,
-             make_unary(instr->type == IR_I16 ? A64_REV16 : A64_REV, size, result, reg_of(selector, instr->arg[0])));
-        break;
-    default:
-        internal_error(selector->mir->context, "cannot select %s for an integer", ir_ops[instr->op].name);
-    }
+static void select_byte_swap(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    Reg source = reg_of(selector, instr->arg[0]);
+    emit(selector, make_unary(instr->type == IR_I16 ? A64_REV16 : A64_REV, size, result, source));
 }
+
+const IntegerPatterns a64_integer_patterns = {
+    .sum = select_sum,
+    .logic = select_logic,
+    .shift = select_shift,
+    .rotation = select_rotation,
+    .product = select_product,
+    .high_product = select_high_product,
+    .division = select_division,
+    .negation = select_negation,
+    .bit_count = select_bit_count,
+    .byte_swap = select_byte_swap,
+};

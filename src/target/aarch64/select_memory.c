@@ -30,7 +30,7 @@ static void emit_access(Selector *selector, MirInstr access, const IrInstr *inst
     emit(selector, access);
 }
 
-void a64_select_load(Selector *selector, const IrInstr *instr) {
+static void select_load(Selector *selector, const IrInstr *instr) {
     MirInstr load = make_def(A64_LDR, ir_type_size(instr->type), reg_of(selector, selector->root));
     if (!ordering_bits(instr) || ir_is_word(instr->type)) {
         emit_access(selector, load, instr, A64_LDAR);
@@ -208,56 +208,28 @@ static void select_prefetch(Selector *selector, const IrInstr *instr) {
     emit(selector, prefetch);
 }
 
-static void select_stack_guard(Selector *selector) {
+static void select_stack_guard(Selector *selector, Reg result) {
     IrSymbol *guard =
         ir_symbol(selector->function->module, intern_string(selector->mir->context, "__stack_chk_guard"), IR_OBJECT);
     guard->is_live = true;
-    MirInstr load = make_def(A64_LDR, 8, reg_of(selector, selector->root));
+    MirInstr load = make_def(A64_LDR, 8, result);
     mir_set_base(&load, a64_symbol_register(selector, guard, 0), 0);
     emit(selector, load);
 }
 
-void a64_select_memory(Selector *selector, const IrInstr *instr) {
-    switch (instr->op) {
-    case IR_LOAD:
-        a64_select_load(selector, instr);
-        break;
-    case IR_STORE:
-        select_store(selector, instr);
-        break;
-    case IR_COPY:
-    case IR_FILL:
-        select_block_operation(selector, instr);
-        break;
-    case IR_ATOMIC_UPDATE:
-        select_atomic_update(selector, instr);
-        break;
-    case IR_ATOMIC_CAS:
-        select_compare_and_swap(selector, instr);
-        break;
-    case IR_FENCE:
-        if (ordering_bits(instr))
-            emit(selector, make(ordering_bits(instr) == A64_ACQUIRE ? A64_DMB_ISHLD : A64_DMB_ISH, 0));
-        break;
-    case IR_PREFETCH:
-        select_prefetch(selector, instr);
-        break;
-    case IR_ALLOCA:
-        select_alloca(selector, instr);
-        break;
-    case IR_STACK_SAVE:
-        emit(selector, make_unary(A64_MOV, 8, reg_of(selector, selector->root), A64_SP));
-        break;
-    case IR_STACK_RESTORE:
-        emit(selector, make_unary(A64_MOV, 8, A64_SP, reg_of(selector, instr->arg[0])));
-        break;
-    case IR_STACK_GUARD:
-        select_stack_guard(selector);
-        break;
-    case IR_SLOT_BEGIN:
-    case IR_SLOT_END:
-        break;
-    default:
-        internal_error(selector->mir->context, "cannot select %s", ir_ops[instr->op].name);
-    }
+static void select_fence(Selector *selector, const IrInstr *instr) {
+    if (ordering_bits(instr))
+        emit(selector, make(ordering_bits(instr) == A64_ACQUIRE ? A64_DMB_ISHLD : A64_DMB_ISH, 0));
 }
+
+const MemoryPatterns a64_memory_patterns = {
+    .load = select_load,
+    .store = select_store,
+    .block = select_block_operation,
+    .atomic_update = select_atomic_update,
+    .compare_and_swap = select_compare_and_swap,
+    .fence = select_fence,
+    .prefetch = select_prefetch,
+    .allocate = select_alloca,
+    .stack_guard = select_stack_guard,
+};

@@ -97,90 +97,26 @@ static void select_table_jump(Selector *selector, const IrInstr *instr) {
     jump->operands[0] = mir_use(target);
 }
 
-static void select_terminator(Selector *selector, const IrInstr *instr) {
-    MirInstr terminator = make(MIR_JUMP, 8);
-    switch (instr->op) {
-    case IR_RETURN:
-        x86_select_return(selector, instr);
-        return;
-    case IR_TABLE_JUMP:
-        select_table_jump(selector, instr);
-        return;
-    case IR_BRANCH:
-        terminator.op = MIR_BRANCH;
-        terminator.condition = (uint8_t)x86_emit_condition(selector, instr->arg[0]);
-        break;
-    case IR_INDIRECT_JUMP:
-        terminator.op = MIR_INDIRECT_JUMP;
-        x86_set_source(selector, &terminator, 0, instr->arg[0], ALLOW_MEMORY);
-        break;
-    default:
-        select_plain_terminator(selector, instr);
-        return;
-    }
-    emit(selector, terminator);
+static void select_branch(Selector *selector, Value condition) {
+    unsigned holds = x86_emit_condition(selector, condition);
+    emit(selector, make(MIR_BRANCH, 8))->condition = (uint8_t)holds;
 }
 
-// An instruction that has no effect, and whose value is wanted.
-static void select_value(Selector *selector, const IrInstr *instr, Reg result) {
-    switch (instr->op) {
-    case IR_PHI:
-    case IR_PARAM:
-    case IR_RESULT:
-        break;
-    case IR_LOAD:
-        x86_select_load(selector, instr);
-        break;
-    case IR_SELECT:
-        x86_select_choice(selector, instr, result);
-        break;
-    case IR_THREAD_ADDRESS:
-        x86_select_thread_address(selector, instr, result);
-        break;
-    case IR_FRAME_ADDRESS:
-        emit(selector, make_unary(X86_MOV, 8, result, X86_RBP));
-        break;
-    case IR_RETURN_ADDRESS:
-        emit(selector, make_def(X86_MOV, 8, result))->address = (MirAddress){.offset = -8, .kind = MIR_AT_INCOMING};
-        break;
-    default:
-        if (instr->op >= IR_CMP && instr->op <= IR_UMUL_OVERFLOWS)
-            x86_select_truth(selector, result);
-        else if (ir_is_word(instr->type) && ir_is_word(type_of(selector, instr->arg[0])))
-            x86_select_integer(selector, instr, result);
-        else if (instr->type == IR_F80 || type_of(selector, instr->arg[0]) == IR_F80)
-            x86_select_x87(selector, instr);
-        else
-            x86_select_sse(selector, instr, result);
-    }
+static void select_indirect_jump(Selector *selector, Value target) {
+    MirInstr jump = make(MIR_INDIRECT_JUMP, 8);
+    x86_set_source(selector, &jump, 0, target, ALLOW_MEMORY);
+    emit(selector, jump);
 }
 
-static void select_effect(Selector *selector, const IrInstr *instr) {
-    switch (instr->op) {
-    case IR_LOAD:
-        x86_select_load(selector, instr);
-        break;
-    case IR_STORE:
-        x86_select_store(selector, instr);
-        break;
-    case IR_CALL:
-        x86_select_call(selector, instr);
-        break;
-    case IR_ASM:
-        x86_select_asm(selector, instr);
-        break;
-    case IR_VA_START:
-        x86_select_va_start(selector, instr);
-        break;
-    case IR_LANDING:
-        emit_copy(selector, reg_of(selector, selector->root), X86_RAX);
-        break;
-    case IR_TRAP:
-        emit(selector, make(X86_UD2, 0));
-        break;
-    default:
-        x86_select_memory(selector, instr);
-    }
+static void select_return_address(Selector *selector, Reg result) {
+    emit(selector, make_def(X86_MOV, 8, result))->address = (MirAddress){.offset = -8, .kind = MIR_AT_INCOMING};
+}
+
+static void select_float(Selector *selector, const IrInstr *instr, Reg result) {
+    if (instr->type == IR_F80 || type_of(selector, instr->arg[0]) == IR_F80)
+        x86_select_x87(selector, instr);
+    else
+        x86_select_sse(selector, instr, result);
 }
 
 // `sub` sets the flags as `cmp` does, and `xor` tells equality.
@@ -235,15 +171,29 @@ static const SelectionRules rules = {
     .stack_pointer = X86_RSP,
     .frame_pointer = X86_RBP,
     .locals_pointer = X86_LOCALS_POINTER,
+    .exception = X86_RAX,
     .caller_saved = X86_CALLER_SAVED,
+    .move = X86_MOV,
+    .trap = {X86_UD2},
     .integer_constant = x86_integer_constant,
     .floating_value = floating_value,
     .emit_extension = x86_emit_extension,
     .lay_out_arguments = x86_lay_out_arguments,
+    .integers = &x86_integer_patterns,
+    .memory = &x86_memory_patterns,
+    .select_choice = x86_select_choice,
+    .select_thread_address = x86_select_thread_address,
+    .select_float = select_float,
+    .select_call = x86_select_call,
+    .select_asm = x86_select_asm,
+    .select_va_start = x86_select_va_start,
+    .select_return = x86_select_return,
+    .select_table_jump = select_table_jump,
     .select_entry = x86_select_entry,
-    .select_value = select_value,
-    .select_effect = select_effect,
-    .select_terminator = select_terminator,
+    .select_truth = x86_select_truth,
+    .select_return_address = select_return_address,
+    .select_branch = select_branch,
+    .select_indirect_jump = select_indirect_jump,
     .writes_flags = x86_writes_flags,
     .repeats_flags = repeats_flags,
 };

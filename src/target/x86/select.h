@@ -35,7 +35,7 @@ void x86_select_thread_address(Selector *selector, const IrInstr *instr, Reg res
 
 // select_integer.c
 void x86_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
-void x86_select_integer(Selector *selector, const IrInstr *instr, Reg result);
+extern const IntegerPatterns x86_integer_patterns;
 // The instruction for a two-operand integer operation that can update memory, or 0.
 X86Opcode x86_update_opcode(IrOp op);
 
@@ -62,11 +62,9 @@ void x86_x87_push(Selector *selector, Value value);
 void x86_x87_pop(Selector *selector, Value value);
 
 // select_memory.c
-void x86_select_load(Selector *selector, const IrInstr *instr);
-void x86_select_store(Selector *selector, const IrInstr *instr);
+extern const MemoryPatterns x86_memory_patterns;
 // Selects *p = *p op x as one instruction if it can, even if the operation is done in a wider type and truncated.
 bool x86_select_update(Selector *selector, const IrInstr *store);
-void x86_select_memory(Selector *selector, const IrInstr *instr);
 // The instruction that loads a value of the type, but for its result and address.
 MirInstr x86_load_of(IrType type);
 // These two write where `place`, an otherwise empty instruction, has its address.

@@ -282,64 +282,41 @@ static bool select_highest_bit(Selector *selector, Value zeros, Value width, Reg
     return emit_bit_scan(selector, X86_BSR, size_of(selector, zeros), result, instr_of(selector, zeros)->arg[0]);
 }
 
-void x86_select_integer(Selector *selector, const IrInstr *instr, Reg result) {
-    unsigned size = register_size(instr->type);
-    switch (instr->op) {
-    case IR_ADD:
-    case IR_PTRADD:
-    case IR_SUB:
-        if (instr->op != IR_SUB || !select_highest_bit(selector, instr->arg[1], instr->arg[0], result))
-            select_sum(selector, instr, result, size);
-        break;
-    case IR_AND:
-    case IR_OR:
-    case IR_XOR:
-        if (instr->op != IR_XOR || !select_highest_bit(selector, instr->arg[0], instr->arg[1], result))
-            select_bitwise(selector, instr, result, size);
-        break;
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-    case IR_ROTL:
-    case IR_ROTR:
-        select_shift(selector, instr, result, size);
-        break;
-    case IR_MUL:
-        select_product(selector, instr, result, size);
-        break;
-    case IR_SMULH:
-    case IR_UMULH:
-        select_high_product(selector, instr, result, size);
-        break;
-    case IR_SDIV:
-    case IR_UDIV:
-    case IR_SREM:
-    case IR_UREM:
-        select_division(selector, instr, result, size);
-        break;
-    case IR_NEG:
-    case IR_NOT:
-        select_negation(selector, instr, result, size);
-        break;
-    case IR_ZEXT:
-    case IR_SEXT:
-        x86_emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, size);
-        break;
-    case IR_CTZ:
-        emit_bit_scan(selector, X86_TZCNT, size, result, instr->arg[0]);
-        break;
-    case IR_CLZ: {
-        Reg highest = emit_bit_scan(selector, X86_BSR, size, new_reg(selector, integer_class(size)), instr->arg[0]);
-        emit_with_immediate(selector, X86_XOR, 4, result, highest, 8 * size - 1);
-        break;
-    }
-    case IR_BSWAP:
-        if (instr->type == IR_I16)
-            emit_with_immediate(selector, X86_ROL, 2, result, reg_of(selector, instr->arg[0]), 8);
-        else
-            emit(selector, make_tied(X86_BSWAP, size, result, reg_of(selector, instr->arg[0])));
-        break;
-    default:
-        internal_error(selector->mir->context, "cannot select an integer %s", ir_ops[instr->op].name);
-    }
+static void select_addition(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    if (instr->op != IR_SUB || !select_highest_bit(selector, instr->arg[1], instr->arg[0], result))
+        select_sum(selector, instr, result, size);
 }
+
+static void select_logic(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    if (instr->op != IR_XOR || !select_highest_bit(selector, instr->arg[0], instr->arg[1], result))
+        select_bitwise(selector, instr, result, size);
+}
+
+static void select_bit_count(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    if (instr->op == IR_CTZ) {
+        emit_bit_scan(selector, X86_TZCNT, size, result, instr->arg[0]);
+        return;
+    }
+    Reg highest = emit_bit_scan(selector, X86_BSR, size, new_reg(selector, integer_class(size)), instr->arg[0]);
+    emit_with_immediate(selector, X86_XOR, 4, result, highest, 8 * size - 1);
+}
+
+static void select_byte_swap(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    if (instr->type == IR_I16)
+        emit_with_immediate(selector, X86_ROL, 2, result, reg_of(selector, instr->arg[0]), 8);
+    else
+        emit(selector, make_tied(X86_BSWAP, size, result, reg_of(selector, instr->arg[0])));
+}
+
+const IntegerPatterns x86_integer_patterns = {
+    .sum = select_addition,
+    .logic = select_logic,
+    .shift = select_shift,
+    .rotation = select_shift,
+    .product = select_product,
+    .high_product = select_high_product,
+    .division = select_division,
+    .negation = select_negation,
+    .bit_count = select_bit_count,
+    .byte_swap = select_byte_swap,
+};

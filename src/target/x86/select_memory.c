@@ -14,7 +14,7 @@ MirInstr x86_load_of(IrType type) {
     return make(size == 1 ? X86_MOVZB : size == 2 ? X86_MOVZW : X86_MOV, MAX(size, 4));
 }
 
-void x86_select_load(Selector *selector, const IrInstr *instr) {
+static void select_load(Selector *selector, const IrInstr *instr) {
     unsigned size = ir_type_size(instr->type);
     bool is_narrow_sse = !ir_is_word(instr->type) && size < 4;
     MirInstr load =
@@ -123,7 +123,7 @@ static void emit_exchange(Selector *selector, X86Opcode op, const IrInstr *instr
     emit(selector, exchange);
 }
 
-void x86_select_store(Selector *selector, const IrInstr *instr) {
+static void select_store(Selector *selector, const IrInstr *instr) {
     IrType type = type_of(selector, instr->arg[1]);
     bool is_ordered = (instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST;
     if (is_ordered && ir_is_word(type)) {
@@ -280,49 +280,38 @@ static void select_alloca(Selector *selector, const IrInstr *instr) {
         mir_set_base(emit(selector, make_def(X86_LEA, 8, result)), X86_RSP, (int32_t)arguments);
 }
 
-void x86_select_memory(Selector *selector, const IrInstr *instr) {
-    static const uint16_t prefetches[] = {X86_PREFETCHNTA, X86_PREFETCHT2, X86_PREFETCHT1, X86_PREFETCHT0};
+static void select_block_operation(Selector *selector, const IrInstr *instr) {
     MirInstr place = {0};
-    switch (instr->op) {
-    case IR_COPY:
-    case IR_FILL:
-        x86_set_address(selector, &place, instr->arg[0], 0);
-        (instr->op == IR_COPY ? x86_emit_copy : emit_fill)(selector, place, instr->arg[1],
-                                                           instr_of(selector, instr->third)->bits.low);
-        break;
-    case IR_ATOMIC_UPDATE:
-        select_atomic_update(selector, instr);
-        break;
-    case IR_ATOMIC_CAS:
-        select_compare_and_swap(selector, instr);
-        break;
-    case IR_FENCE:
-        if ((instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST)
-            emit_barrier(selector);
-        break;
-    case IR_PREFETCH:
-        place.op = prefetches[instr->aux % COUNT_OF(prefetches)];
-        x86_set_address(selector, &place, instr->arg[0], 0);
-        emit(selector, place);
-        break;
-    case IR_ALLOCA:
-        select_alloca(selector, instr);
-        break;
-    case IR_STACK_SAVE:
-        emit(selector, make_unary(X86_MOV, 8, reg_of(selector, selector->root), X86_RSP));
-        break;
-    case IR_STACK_RESTORE:
-        emit(selector, make_unary(X86_MOV, 8, X86_RSP, reg_of(selector, instr->arg[0])));
-        break;
-    case IR_STACK_GUARD:
-        place = make_def(X86_MOV, 8, reg_of(selector, selector->root));
-        place.address = (MirAddress){.offset = GUARD_OFFSET, .kind = MIR_AT_REGISTERS, .modifier = X86_FS};
-        emit(selector, place);
-        break;
-    case IR_SLOT_BEGIN:
-    case IR_SLOT_END:
-        break;
-    default:
-        internal_error(selector->mir->context, "cannot select %s", ir_ops[instr->op].name);
-    }
+    x86_set_address(selector, &place, instr->arg[0], 0);
+    uint64_t size = instr_of(selector, instr->third)->bits.low;
+    (instr->op == IR_COPY ? x86_emit_copy : emit_fill)(selector, place, instr->arg[1], size);
 }
+
+static void select_fence(Selector *selector, const IrInstr *instr) {
+    if ((instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST)
+        emit_barrier(selector);
+}
+
+static void select_prefetch(Selector *selector, const IrInstr *instr) {
+    static const uint16_t prefetches[] = {X86_PREFETCHNTA, X86_PREFETCHT2, X86_PREFETCHT1, X86_PREFETCHT0};
+    MirInstr prefetch = make(prefetches[instr->aux % COUNT_OF(prefetches)], 0);
+    x86_set_address(selector, &prefetch, instr->arg[0], 0);
+    emit(selector, prefetch);
+}
+
+static void select_stack_guard(Selector *selector, Reg result) {
+    emit(selector, make_def(X86_MOV, 8, result))->address =
+        (MirAddress){.offset = GUARD_OFFSET, .kind = MIR_AT_REGISTERS, .modifier = X86_FS};
+}
+
+const MemoryPatterns x86_memory_patterns = {
+    .load = select_load,
+    .store = select_store,
+    .block = select_block_operation,
+    .atomic_update = select_atomic_update,
+    .compare_and_swap = select_compare_and_swap,
+    .fence = select_fence,
+    .prefetch = select_prefetch,
+    .allocate = select_alloca,
+    .stack_guard = select_stack_guard,
+};

@@ -1,0 +1,49 @@
+// What the targets' `finish` steps share: where the frame lies, and the making of instructions and unwind rules.
+#pragma once
+
+#include "codegen/frame_needs.h"
+
+// A target's own state for finishing begins with this.
+typedef struct {
+    MirFunction *function;
+    const FrameNeeds *needs;
+    const CodeOptions *options;
+    Reg stack_pointer;
+    uint8_t word_size;
+
+    int32_t pushed;   // The bytes from the canonical frame address (CFA) down to the lowest saved register.
+    int32_t allotted; // The bytes below that.
+    bool realigns;
+    Reg locals_base;
+    int32_t locals_offset;
+
+    IrLocation location; // Of the instructions that are being made.
+} FramePlan;
+
+FramePlan new_frame_plan(MirFunction *function, Reg stack_pointer);
+// Ends the compilation if offsets in a frame of this size might overflow.
+void check_frame_size(const FramePlan *plan, uint64_t size);
+// Gives an address in a slot its base register.
+void resolve_slot(const FramePlan *plan, MirInstr *instr);
+
+// An instruction of a word's size, good until the next is made.
+MirInstr *plan_emit(FramePlan *plan, unsigned op);
+// An unwind rule: one of MIR_CFI_DEF_CFA, MIR_CFI_OFFSET and MIR_CFI_RESTORE.
+void emit_frame_rule(FramePlan *plan, MirOp rule, Reg reg, int64_t number);
+// Notes that the stack pointer is now this far below the CFA.
+void describe_depth(FramePlan *plan, int32_t depth);
+
+static inline MirAddress block_address(Block block) {
+    return (MirAddress){.anchor = block, .kind = MIR_AT_BLOCK};
+}
+
+static inline bool starts_in_frame(const MirBlock *block) {
+    return block->has_frame && !block->opens_frame;
+}
+
+// The successor to which the block's conditional jump goes: the one that is not next, or else the likelier one.
+static inline unsigned jumping_successor(const MirBlock *block, Block next) {
+    return mir_successor(block, 0) == next ||
+           (mir_successor(block, 1) != next &&
+            block->successors.items[1].probability > block->successors.items[0].probability);
+}
