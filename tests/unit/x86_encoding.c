@@ -40,6 +40,19 @@ static const char *const shapes[][6] = {
     [X86_FORM_SSE_TO_INT] = {"rx", "rm"},
     [X86_FORM_SSE_INSERT] = {"xrb", "xmb"},
     [X86_FORM_SSE_EXTRACT] = {"rxb"},
+    [X86_FORM_SSE_SELF] = {"x"},
+    [X86_FORM_SSE_LANE] = {"rxb", "mxb"},
+    [X86_FORM_SSE_PART] = {"xxb", "mxb"},
+    [X86_FORM_SSE_STORE] = {"mx"},
+    [X86_FORM_VEX_STORE] = {"mxx"},
+    [X86_FORM_VEX_BLEND] = {"xxxx", "xxxm"},
+    [X86_FORM_VEX_FUSED] = {"xxx", "xxm"},
+    [X86_FORM_VEX_GATHER] = {"xxm"},
+    [X86_FORM_CRC] = {"rr", "rm"},
+    [X86_FORM_BMI] = {"rr", "rm"},
+    [X86_FORM_BMI_COUNTED] = {"rr", "rm"},
+    [X86_FORM_BMI_UNARY] = {"rr", "rm"},
+    [X86_FORM_BMI_ROTATE] = {"rrb", "rmb"},
 };
 
 static int64_t random_number(Test *test, unsigned bits) {
@@ -90,6 +103,8 @@ static unsigned smallest_size(const X86InstructionInfo *info) {
     case X86_FORM_SHIFT_PAIR:
     case X86_FORM_BIT:
         return 2;
+    case X86_FORM_CRC:
+        return 1;
     default:
         return info->form > X86_FORM_SET ? 4 : 1;
     }
@@ -102,11 +117,70 @@ static bool is_allowed(X86Opcode opcode, const char *shape) {
         return !(info->properties & X86_NEEDS_MEMORY) && (opcode != X86_JCC || *shape == 't') &&
                (opcode != X86_JMP_NOTRACK || *shape != 't');
     if (info->form == X86_FORM_LEA || info->form == X86_FORM_TEST || info->form == X86_FORM_RM_REG ||
-        info->form == X86_FORM_BIT)
+        info->form == X86_FORM_BIT || (info->form >= X86_FORM_VEX_STORE && info->form <= X86_FORM_VEX_GATHER))
         return true;
     if (info->properties & X86_LOCKED)
         return memory == shape;
     return x86_accepts_memory(opcode, (unsigned)(memory - shape));
+}
+
+static bool is_one_of(X86Opcode opcode, const X86Opcode *list) {
+    while (*list && *list != opcode)
+        list++;
+    return *list;
+}
+
+static bool takes_whole_registers(X86Opcode opcode) {
+    static const X86Opcode halves_only[] = {
+        X86_MOVQ,   X86_MOVLPS,          X86_MOVHPS,    X86_MOVHPS_STORE, X86_DPPD,      X86_PHMINPOSUW,
+        X86_AESIMC, X86_AESKEYGENASSIST, X86_PCMPESTRM, X86_PCMPESTRI,    X86_PCMPISTRM, X86_PCMPISTRI,
+        0};
+    const X86InstructionInfo *info = &x86_instructions[opcode];
+    const char *end = strchr(info->mnemonic, 0);
+    bool is_scalar = (end[-2] == 's' && (end[-1] == 's' || end[-1] == 'd') && *info->mnemonic != 'p') ||
+                     (info->form >= X86_FORM_SSE_INSERT && info->form <= X86_FORM_SSE_LANE);
+    if (info->form == X86_FORM_SSE_TO_INT)
+        return !info->memory_size;
+    if (info->form == X86_FORM_SSE_SHIFT || info->form == X86_FORM_SSE_SELF || opcode == X86_VBROADCASTSS)
+        return true;
+    return x86_has_vex_form(opcode) && info->memory_size && !is_scalar && !is_one_of(opcode, halves_only);
+}
+
+// A gather's three vector registers must differ.
+static void set_gather_registers(Test *test, MirInstr *instr) {
+    unsigned first = below(test, 16);
+    instr->operands[0] = instr->operands[1] = mir_use(X86_XMM0 + first);
+    instr->operands[2] = mir_use(X86_XMM0 + (first + 1 + below(test, 7)) % 16);
+    instr->operands[MIR_INDEX] = mir_use(X86_XMM0 + (first + 8 + below(test, 8)) % 16);
+    instr->address = (MirAddress){.offset = instr->address.offset, .kind = MIR_AT_REGISTERS};
+}
+
+static void use_vex(Test *test, MirInstr *instr) {
+    static const X86Opcode whole_only[] = {X86_VBROADCASTSD,
+                                           X86_VBROADCASTF128,
+                                           X86_VINSERTF128,
+                                           X86_VINSERTI128,
+                                           X86_VEXTRACTF128,
+                                           X86_VEXTRACTI128,
+                                           X86_VPERM2F128,
+                                           X86_VPERM2I128,
+                                           X86_VPERMQ,
+                                           X86_VPERMPD,
+                                           X86_VPERMD,
+                                           X86_VPERMPS,
+                                           0};
+    X86Form form = x86_instructions[instr->op].form;
+    instr->flags |= X86_VEX;
+    if (is_one_of(instr->op, whole_only) || (takes_whole_registers(instr->op) && below(test, 2)))
+        instr->size = 32;
+    if (form == X86_FORM_VEX_GATHER) {
+        set_gather_registers(test, instr);
+    } else if (x86_updates(instr->op)) {
+        if (form == X86_FORM_VEX_FUSED && !instr->address.kind)
+            instr->operands[3] = instr->operands[2];
+        instr->operands[2] = instr->operands[1];
+        instr->operands[1] = mir_use((instr->operands[0].reg & X86_XMM0) + below(test, 16));
+    }
 }
 
 static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
@@ -115,9 +189,8 @@ static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
     unsigned size = 1u << below(test, 4);
     instr.size = (uint8_t)MAX(size, smallest_size(info));
     for (unsigned i = 0; shape[i]; i++) {
-        bool is_sse = shape[i] == 'x' || opcode == X86_ZERO_XMM || opcode == X86_ONES_XMM;
         if (shape[i] == 'r' || shape[i] == 'x')
-            instr.operands[i] = mir_use(below(test, 16) + (is_sse ? X86_XMM0 : 0));
+            instr.operands[i] = mir_use(below(test, 16) + (shape[i] == 'x' ? X86_XMM0 : 0));
         else if (shape[i] == 'c')
             instr.operands[i] = mir_use(1);
         else if (shape[i] == 'm')
@@ -133,6 +206,8 @@ static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
         else
             instr.address = at_symbol(test->external, X86_IMMEDIATE, 8);
     }
+    if (info->properties & X86_VEX_ONLY || (x86_has_vex_form(opcode) && below(test, 2)))
+        use_vex(test, &instr);
     if (instr.address.modifier == X86_IMMEDIATE)
         instr.size = 8;
     if (opcode != X86_XCHG || instr.operands[0].reg != instr.operands[1].reg)

@@ -3,9 +3,11 @@
 //     prefixes, REX, opcode, ModRM, SIB, displacement, immediate
 //
 // where ModRM names a register (or holds a digit that extends the opcode) and a register or memory operand.
+// A VEX prefix stands for the mandatory prefix, REX and the opcode's escape bytes, and names one more register.
 // Where several encodings would do, this takes the one that GNU as takes.
 #include <elf.h>
 
+#include "target/x86/vector_operands.h"
 #include "target/x86/write.h"
 
 // An operand is a register's number or MEMORY. The byte registers spl to dil exist only under a REX prefix, so they
@@ -142,6 +144,11 @@ static inline unsigned rex_bit(MirOperand operand, unsigned bit) {
     return operand.role && operand.reg & 8 ? bit : 0;
 }
 
+static inline void add_segment(Encoder *encoder) {
+    if (UNLIKELY(x86_uses_fs(encoder->instr->address)))
+        add_byte(encoder, FS_PREFIX);
+}
+
 // All that comes before the opcode, and that.
 static inline void add_head(Encoder *encoder, Encoding encoding) {
     const MirInstr *instr = encoder->instr;
@@ -149,15 +156,14 @@ static inline void add_head(Encoder *encoder, Encoding encoding) {
                    ((encoding.reg | encoding.rm) & REX);
     if (encoding.rm == MEMORY) {
         rex |= rex_bit(instr->operands[MIR_BASE], 1) | rex_bit(instr->operands[MIR_INDEX], 2);
-        if (UNLIKELY(x86_uses_fs(instr->address)))
-            add_byte(encoder, FS_PREFIX);
+        add_segment(encoder);
     }
     if (UNLIKELY(encoding.size == 2))
         add_byte(encoder, OPERAND_SIZE_PREFIX);
     if (UNLIKELY(encoder->info->properties & (X86_LOCKED | X86_NOTRACK)))
         add_byte(encoder, encoder->info->properties & X86_LOCKED ? LOCK_PREFIX : NOTRACK_PREFIX);
     uint32_t opcode = encoding.opcode;
-    if (opcode > UINT16_MAX) {
+    if (opcode > UINT16_MAX && opcode >> 16 != ESCAPE) {
         unsigned shift = floor_log2(opcode) & ~7u;
         add_byte(encoder, opcode >> shift);
         opcode &= (1u << shift) - 1;
@@ -174,13 +180,40 @@ static void add_short_form(Encoder *encoder, Encoding encoding) {
     add_integer(encoder, encoder->instr->immediate, encoding.immediate_size);
 }
 
-static inline void add_modrm_form(Encoder *encoder, Encoding encoding) {
-    add_head(encoder, encoding);
+static inline void add_modrm(Encoder *encoder, Encoding encoding) {
     if (encoding.rm == MEMORY)
         add_memory_operand(encoder, encoding);
     else
         add_byte(encoder, DIRECT | (encoding.reg & 7) << 3 | (encoding.rm & 7));
+}
+
+static inline void add_modrm_form(Encoder *encoder, Encoding encoding) {
+    add_head(encoder, encoding);
+    add_modrm(encoder, encoding);
     add_integer(encoder, encoder->instr->immediate, encoding.immediate_size);
+}
+
+// The bits that extend register numbers are stored inverted, as is the extra register.
+static void add_vex_head(Encoder *encoder, Encoding encoding, unsigned extra, bool is_long) {
+    const MirInstr *instr = encoder->instr;
+    unsigned escape = encoding.opcode >> 8 & 0xff;
+    unsigned map = escape == ESCAPE ? 1 : escape == 0x38 ? 2 : 3;
+    unsigned prefix = encoding.opcode >> (map == 1 ? 16 : 24);
+    unsigned rex = (encoding.reg & 8) >> 1 | (encoding.rm & 8) >> 3;
+    if (encoding.rm == MEMORY) {
+        rex |= rex_bit(instr->operands[MIR_BASE], 1) | rex_bit(instr->operands[MIR_INDEX], 2);
+        add_segment(encoder);
+    }
+    unsigned last = (~extra & 15) << 3 | is_long << 2 | (!prefix ? 0 : prefix == 0x66 ? 1 : prefix == 0xf3 ? 2 : 3);
+    if (map == 1 && !(rex & 3) && encoding.size != 8) {
+        add_byte(encoder, 0xc5);
+        add_byte(encoder, (~rex & 4) << 5 | last);
+    } else {
+        add_byte(encoder, 0xc4);
+        add_byte(encoder, (~rex & 7) << 5 | map);
+        add_byte(encoder, (encoding.size == 8) << 7 | last);
+    }
+    add_byte(encoder, encoding.opcode);
 }
 
 static inline unsigned operand_bits(MirOperand operand, unsigned size) {
@@ -252,19 +285,21 @@ static Encoding shift(const MirInstr *instr, const X86InstructionInfo *info) {
                       is_counted};
 }
 
-static Encoding move_sse(const MirInstr *instr, const X86InstructionInfo *info) {
-    if (instr->operands[0].role)
-        return (Encoding){info->opcode, 4, destination(instr, 4), source(instr, 4), 0};
-    return (Encoding){info->extra, 4, source(instr, 4), MEMORY, 0};
-}
-
-static Encoding transfer(const MirInstr *instr, const X86InstructionInfo *info) {
-    if (instr->size == 8 && instr->address.kind)
-        return move_sse(instr, &x86_instructions[X86_MOVQ]);
-    unsigned size = x86_operand_size(instr);
-    if (instr->operands[0].role && x86_is_sse(instr->operands[0].reg))
-        return (Encoding){info->opcode, size, destination(instr, 4), source(instr, 4), 0};
-    return (Encoding){info->extra, size, source(instr, 4), destination(instr, 4), 0};
+static void encode_vector(Encoder *encoder) {
+    const MirInstr *instr = encoder->instr;
+    X86VectorOperands operands = x86_vector_operands(instr);
+    unsigned fields[X86_FIELD_COUNT] = {[X86_IN_REG] = encoder->info->extra};
+    for (const X86FieldOperand *item = operands.items; item < operands.items + operands.count; item++)
+        fields[item->field] = operand_bits(item->operand, item->size);
+    bool has_mask = encoder->info->form == X86_FORM_VEX_BLEND;
+    Encoding encoding = {operands.opcode, operands.size, fields[X86_IN_REG], fields[X86_IN_RM],
+                         operands.has_immediate || has_mask};
+    if (instr->flags & X86_VEX)
+        add_vex_head(encoder, encoding, fields[X86_IN_VEX], instr->size == 32);
+    else
+        add_head(encoder, encoding);
+    add_modrm(encoder, encoding);
+    add_integer(encoder, has_mask ? fields[X86_IN_IMMEDIATE] << 4 : instr->immediate, encoding.immediate_size);
 }
 
 // The forms that always have a ModRM byte.
@@ -295,16 +330,6 @@ static inline Encoding choose_encoding(const MirInstr *instr, const X86Instructi
     case X86_FORM_SET:
     case X86_FORM_MEMORY:
         return (Encoding){opcode, size, info->extra, destination(instr, 1), 0};
-    case X86_FORM_SSE_MOVE:
-        return move_sse(instr, info);
-    case X86_FORM_SSE_TRANSFER:
-        return transfer(instr, info);
-    case X86_FORM_SSE_SHIFT:
-        return (Encoding){opcode, size, info->extra, first, 1};
-    case X86_FORM_SSE_IMMEDIATE:
-    case X86_FORM_SSE_INSERT:
-    case X86_FORM_SSE_EXTRACT:
-        return (Encoding){opcode, size, first, second, 1};
     default:
         return (Encoding){opcode, size, first, second, 0};
     }
@@ -395,7 +420,9 @@ static inline void encode(Encoder *encoder) {
         call_for_thread_local(encoder);
         break;
     default:
-        if (instr->op != X86_XCHG || !exchange_briefly(encoder))
+        if (info->form >= X86_FORM_SSE)
+            encode_vector(encoder);
+        else if (instr->op != X86_XCHG || !exchange_briefly(encoder))
             add_modrm_form(encoder, choose_encoding(instr, info));
     }
 }

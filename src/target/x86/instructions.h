@@ -7,7 +7,10 @@
 //     {tied, use, use}   add r, r        {tied, use}, address    add r, [m]      {tied, use}        add r, i
 //     {use, use}         cmp r, r        {absent, use}, address  mov [m], r      {}, address        mov [m], i
 //
-// Integer instructions have a `size` of 1, 2, 4 or 8 bytes.
+// Integer instructions have a `size` of 1, 2, 4 or 8 bytes, and one on whole AVX registers has 32.
+//
+// With the flag X86_VEX, an instruction that updates its destination is not tied, and reads operand 1 instead. A third
+// source is operand 3, where the base of an address would be, or else the address.
 #pragma once
 
 #include "codegen/mir.h"
@@ -21,7 +24,7 @@ typedef enum {
     X86_FORM_EXTEND,        // r, r/m
     X86_FORM_ALU,           // r/m, r    r, m    r/m, i
     X86_FORM_TEST,          // r/m, r    r, m    r/m, i
-    X86_FORM_SELF,          // r or x, which stands for both operands.
+    X86_FORM_SELF,          // r, which stands for both operands.
     X86_FORM_UNARY,         // r/m
     X86_FORM_REG_RM,        // r, r/m    (no bytes)
     X86_FORM_RM_REG,        // r/m, r    r, m (the same: memory is always what is updated)
@@ -42,11 +45,24 @@ typedef enum {
     X86_FORM_SSE_IMMEDIATE, // x, x/m, i
     X86_FORM_SSE_MOVE,      // x, x/m    m, x (`extra` is its opcode)
     X86_FORM_SSE_TRANSFER,  // x, r/m    r/m, x (likewise)
+    X86_FORM_SSE_SELF,      // x, which stands for all operands.
     X86_FORM_SSE_SHIFT,     // x, i
     X86_FORM_SSE_FROM_INT,  // x, r/m
     X86_FORM_SSE_TO_INT,    // r, x/m
     X86_FORM_SSE_INSERT,    // x, r/m, i
     X86_FORM_SSE_EXTRACT,   // r, x, i
+    X86_FORM_SSE_LANE,      // r/m, x, i
+    X86_FORM_SSE_PART,      // x/m, x, i
+    X86_FORM_SSE_STORE,     // m, x
+    X86_FORM_VEX_STORE,     // m, x, x
+    X86_FORM_VEX_BLEND,     // x, x, x (the mask), x/m
+    X86_FORM_VEX_FUSED,     // x (tied), x, x/m
+    X86_FORM_VEX_GATHER,    // x (tied), x (the mask), m with an x as its index
+    X86_FORM_CRC,           // r, r/m
+    X86_FORM_BMI,           // r, r, r/m
+    X86_FORM_BMI_COUNTED,   // r, r, r/m
+    X86_FORM_BMI_UNARY,     // r, r/m
+    X86_FORM_BMI_ROTATE,    // r, r/m, i
 } X86Form;
 
 enum {
@@ -64,6 +80,13 @@ enum {
     X86_LOCKED = 1 << 8,        // Has that prefix.
     X86_NOTRACK = 1 << 9,       // Likewise.
     X86_NEEDS_MEMORY = 1 << 10, // One operand must be memory.
+    X86_VEX_ONLY = 1 << 11,
+    X86_NO_VEX = 1 << 12,
+    X86_WIDE = 1 << 13, // Has the W bit, whatever its size.
+    // At a size of 32, `memory_size` doubles and the result takes a whole register, unless one of these says otherwise.
+    X86_FIXED_SOURCE = 1 << 14,
+    X86_WHOLE_SOURCE = 1 << 15,
+    X86_NARROW_RESULT = 1 << 16,
 
     X86_CONDITIONAL = X86_HAS_CONDITION | X86_READS_FLAGS,
     X86_COMPUTES = X86_UPDATES | X86_WRITES_FLAGS,
@@ -96,10 +119,10 @@ typedef struct {
     const char *mnemonic;
     uint32_t opcode;     // Its bytes as a number, the first highest, a mandatory prefix included.
     uint32_t extra;      // The digit in the ModRM byte of the encodings that have one, unless the form says otherwise.
-    uint16_t properties; // X86_READS...
+    uint32_t properties; // X86_READS...
     uint8_t form;        // X86Form
     // The bytes of a memory operand. 0 is the instruction's size or, in an SSE form that takes no integer operand from
-    // there, says that none is allowed. Operands of 16 bytes must be aligned, but for MOVUPS and MOVDQU.
+    // there, says that none is allowed. Operands of 16 bytes must be aligned, but under VEX and for unaligned moves.
     uint8_t memory_size;
 } X86InstructionInfo;
 
@@ -128,10 +151,29 @@ typedef enum {
 extern const X86InstructionInfo x86_instructions[X86_OPCODE_COUNT];
 extern const char *const x86_condition_names[X86_CONDITION_COUNT];
 
-// The source of a two-operand instruction; MIR_ABSENT if it is memory or the immediate.
-static inline MirOperand x86_source(const MirInstr *instr) {
-    return instr->operands[1 + (instr->operands[0].role == MIR_TIED_DEF)];
+// A MirInstr's flag.
+enum { X86_VEX = MIR_TARGET_FLAG << 1 };
+
+static inline bool x86_updates(X86Opcode opcode) {
+    return (x86_instructions[opcode].properties & X86_UPDATES) == X86_UPDATES;
 }
+
+// Where the source of a two-operand instruction is.
+static inline unsigned x86_source_index(const MirInstr *instr) {
+    return 1 + (instr->operands[0].role == MIR_TIED_DEF || (instr->flags & X86_VEX && x86_updates(instr->op)));
+}
+
+// MIR_ABSENT if it is memory or the immediate.
+static inline MirOperand x86_source(const MirInstr *instr) {
+    return instr->operands[x86_source_index(instr)];
+}
+
+// The bytes that the instruction's memory operand has, or would have.
+unsigned x86_memory_size(const MirInstr *instr);
+// The fused multiplication that computes the same with its last two operands exchanged.
+X86Opcode x86_exchange_fused_sources(X86Opcode opcode);
+// Whether the instruction works on SSE registers, and has an encoding with VEX.
+bool x86_has_vex_form(X86Opcode opcode);
 
 // Whether the destination (0) or the source (1) may be memory, provided that no other is.
 bool x86_accepts_memory(X86Opcode opcode, unsigned operand);

@@ -42,18 +42,33 @@ static bool fold_destination(MirInstr *instr, unsigned size) {
     return true;
 }
 
-static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
-    const X86InstructionInfo *info = &x86_instructions[instr->op];
-    if ((info->memory_size ? info->memory_size : instr->size) > size || instr->op == X86_MOVD)
+// A fused multiplication has its last source in memory, and an order of operands for each choice of that.
+static bool fold_factor(MirInstr *instr, unsigned operand) {
+    if (operand < 2)
         return false;
-    bool is_tied_use = operand == 1 && instr->operands[0].role == MIR_TIED_DEF;
-    bool swaps = is_tied_use || (operand == 1 && instr->op == X86_TEST);
-    if (is_tied_use && !(instr->flags & MIR_COMMUTES))
+    if (operand == 2) {
+        instr->op = x86_exchange_fused_sources(instr->op);
+        instr->operands[2] = instr->operands[3];
+    }
+    instr->operands[3] = (MirOperand){0};
+    return true;
+}
+
+static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
+    X86Form form = x86_instructions[instr->op].form;
+    if (x86_memory_size(instr) > size || instr->op == X86_MOVD || form == X86_FORM_SSE_LANE)
+        return false;
+    if (form == X86_FORM_VEX_FUSED)
+        return fold_factor(instr, operand);
+    bool is_first_of_two = operand == 1 && x86_source_index(instr) == 2;
+    bool swaps = is_first_of_two || (operand == 1 && instr->op == X86_TEST);
+    if (is_first_of_two && !(instr->flags & MIR_COMMUTES) &&
+        !(instr->flags & X86_VEX && x86_instructions[instr->op].properties & X86_COMMUTES && instr->size >= 16))
         return false;
     if (instr->op != X86_TEST && !x86_accepts_memory(instr->op, operand != 0))
         return false;
     if (swaps) {
-        unsigned other = is_tied_use ? 2 : 0;
+        unsigned other = is_first_of_two ? 2 : 0;
         instr->operands[operand] = instr->operands[other];
         operand = other;
     }

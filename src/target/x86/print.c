@@ -1,6 +1,8 @@
 // Prints x86-64 instructions in AT&T syntax: sources first, and the operand size as a suffix of the mnemonic.
 #include "target/x86/write.h"
 
+#include "target/x86/vector_operands.h"
+
 const char *x86_register_name(Reg reg, unsigned size) {
     static const char general[4][16][5] = {
         {"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b", "r9b", "r10b", "r11b", "r12b", "r13b", "r14b",
@@ -10,9 +12,13 @@ const char *x86_register_name(Reg reg, unsigned size) {
          "r15d"},
         {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"},
     };
-    static const char sse[16][6] = {"xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
-                                    "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"};
-    return x86_is_sse(reg) ? sse[reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
+    static const char sse[2][16][6] = {
+        {"xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12",
+         "xmm13", "xmm14", "xmm15"},
+        {"ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7", "ymm8", "ymm9", "ymm10", "ymm11", "ymm12",
+         "ymm13", "ymm14", "ymm15"},
+    };
+    return x86_is_sse(reg) ? sse[size == 32][reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
 }
 
 static void print(Emitter *emitter, const char *text) {
@@ -54,7 +60,7 @@ void x86_print_address(Emitter *emitter, const MirInstr *instr) {
         print_register(emitter, base.reg, 8);
     if (index.role) {
         print(emitter, ",");
-        print_register(emitter, index.reg, 8);
+        print_register(emitter, index.reg, x86_is_sse(index.reg) ? x86_memory_size(instr) : 8);
     }
     if (index.role && instr->scale > 1) {
         print(emitter, ",");
@@ -128,7 +134,6 @@ static void print_sources(Emitter *emitter, const MirInstr *instr, const X86Inst
         print_source(emitter, instr, size);
         break;
     case X86_FORM_SHIFT:
-    case X86_FORM_SSE_SHIFT:
         print_count(emitter, instr, x86_source(instr).role);
         break;
     case X86_FORM_BIT:
@@ -138,10 +143,7 @@ static void print_sources(Emitter *emitter, const MirInstr *instr, const X86Inst
             print_byte_immediate(emitter, instr);
         break;
     case X86_FORM_SHIFT_PAIR:
-    case X86_FORM_SSE_IMMEDIATE:
-    case X86_FORM_SSE_INSERT:
-    case X86_FORM_SSE_EXTRACT:
-        print_count(emitter, instr, info->form == X86_FORM_SHIFT_PAIR && !instr->immediate);
+        print_count(emitter, instr, !instr->immediate);
         print_source(emitter, instr, size);
         break;
     case X86_FORM_UNARY:
@@ -158,13 +160,10 @@ static void print_sources(Emitter *emitter, const MirInstr *instr, const X86Inst
 
 static const char *size_suffix(const MirInstr *instr, const X86InstructionInfo *info, unsigned size) {
     static const char suffixes[][2] = {"b", "w", "l", "q"};
-    if (info->form == X86_FORM_SSE_TRANSFER)
-        return size == 8 ? "q" : "d";
     if (info->form == X86_FORM_MOV && size == 8 && x86_has_immediate_source(instr) &&
         !fits_signed(instr->immediate, 32))
         return "absq";
-    bool is_integer = info->form < X86_FORM_JUMP && !x86_is_sse(instr->operands[0].reg);
-    if ((is_integer || info->form == X86_FORM_SSE_FROM_INT) && !(info->properties & X86_HAS_CONDITION))
+    if (info->form < X86_FORM_JUMP && !(info->properties & X86_HAS_CONDITION))
         return suffixes[floor_log2(size)];
     return "";
 }
@@ -232,13 +231,22 @@ static unsigned printed_size(const MirInstr *instr, const X86InstructionInfo *in
     }
 }
 
-void x86_print(Emitter *emitter, const MirInstr *instr) {
+static void print_vector_instruction(Emitter *emitter, const MirInstr *instr) {
+    X86VectorOperands operands = x86_vector_operands(instr);
+    if (instr->flags & X86_VEX && x86_has_vex_form(instr->op))
+        print(emitter, "v");
+    print(emitter, x86_instructions[instr->op].mnemonic);
+    print(emitter, operands.suffix);
     print(emitter, "\t");
-    if (instr->op == MIR_ASM) {
-        x86_print_asm(emitter, instr);
-        print(emitter, "\n");
-        return;
+    if (operands.has_immediate)
+        print_byte_immediate(emitter, instr);
+    for (unsigned i = operands.count; i-- > 0;) {
+        print_operand(emitter, instr, operands.items[i].operand, operands.items[i].size);
+        print(emitter, i ? ", " : "");
     }
+}
+
+static void print_general_instruction(Emitter *emitter, const MirInstr *instr) {
     const X86InstructionInfo *info = &x86_instructions[instr->op];
     if (info->properties & (X86_LOCKED | X86_NOTRACK))
         print(emitter, info->properties & X86_LOCKED ? "lock " : "notrack ");
@@ -253,6 +261,19 @@ void x86_print(Emitter *emitter, const MirInstr *instr) {
         print(emitter, "\t");
         print_operands(emitter, instr, info, size);
     }
+}
+
+void x86_print(Emitter *emitter, const MirInstr *instr) {
+    print(emitter, "\t");
+    if (instr->op == MIR_ASM) {
+        x86_print_asm(emitter, instr);
+        print(emitter, "\n");
+        return;
+    }
+    if (x86_instructions[instr->op].form >= X86_FORM_SSE)
+        print_vector_instruction(emitter, instr);
+    else
+        print_general_instruction(emitter, instr);
     emitter_print_variable_name(emitter, instr->address);
     print(emitter, "\n");
 }

@@ -18,7 +18,7 @@ void x86_assemble(Emitter *emitter, const MirInstr *instr);
 void x86_write_jump(uint8_t *code, uint32_t kind, unsigned size, int64_t distance);
 void x86_write_nops(uint8_t *code, size_t size);
 
-// Without the `%`. `size` matters only for a general register.
+// Without the `%`. An SSE register has one name for all sizes below 32.
 const char *x86_register_name(Reg reg, unsigned size);
 // Appends the memory operand of the instruction to the writer's `out`.
 void x86_print_address(Emitter *emitter, const MirInstr *instr);
@@ -57,11 +57,6 @@ static inline unsigned x86_operand_size(const MirInstr *instr) {
     switch (info->form) {
     case X86_FORM_SELF:
         return instr->op == X86_CARRY_MASK && instr->size == 8 ? 8 : 4;
-    case X86_FORM_SSE_TO_INT:
-        return info->memory_size && instr->size == 8 ? 8 : 4;
-    case X86_FORM_SSE_TRANSFER:
-    case X86_FORM_SSE_FROM_INT:
-        return instr->size == 8 ? 8 : 4;
     default:
         return info->form < X86_FORM_SET || info->form == X86_FORM_IN_OPCODE ? instr->size : 4;
     }
