@@ -5,6 +5,7 @@
 #include "ir/edit.h"
 #include "ir/fold.h"
 #include "ir/value_table.h"
+#include "ir/vector.h"
 
 enum { MOST_RUNTIME_ARGUMENTS = 8 };
 
@@ -62,7 +63,8 @@ Value ir_binary_int(IrBuilder *builder, IrOp op, Value a, int64_t b) {
         type = function->module->size_type;
     else if (ir_is_shift(op))
         type = IR_I32;
-    return ir_binary(builder, op, a, ir_int(function, type, b));
+    return ir_binary(builder, op, a,
+                     UNLIKELY(ir_is_vector(type)) ? ir_splat_int(function, type, b) : ir_int(function, type, b));
 }
 
 Value ir_compare_flagged(IrBuilder *builder, IrCondition condition, unsigned flags, Value a, Value b) {
@@ -108,7 +110,10 @@ Value ir_repeat_byte(IrBuilder *builder, IrType type, Value byte) {
 }
 
 Value ir_extract_bytes(IrBuilder *builder, IrType type, Value value, unsigned offset) {
-    unsigned size = ir_type_size(ir_type_of(builder->function, value));
+    IrType whole = ir_type_of(builder->function, value);
+    unsigned size = ir_type_size(whole);
+    if (ir_is_vector(whole) && size != ir_type_size(type))
+        return ir_extract_vector_bytes(builder, type, value, offset);
     if (size != ir_type_size(type)) {
         value = ir_convert(builder, IR_BITCAST, ir_integer_type(size), value);
         value = ir_binary_int(builder, IR_LSHR, value, 8 * (int64_t)offset);

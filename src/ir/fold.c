@@ -145,8 +145,10 @@ Value ir_fold(IrBuilder *builder, IrInstr *instr) {
     IrFunction *function = builder->function;
     if (instr->op == IR_LOAD || instr->op == IR_STORE)
         ir_fold_address(function, instr);
-    if (instr->op < IR_ADD || instr->op > IR_FCONVERT)
+    if (instr->op < IR_ADD || instr->op > IR_USAD)
         return NO_VALUE;
+    if (UNLIKELY(instr->op > IR_FCONVERT || ir_is_vector(instr->type)))
+        return ir_fold_vector(builder, instr);
     if (ir_may_contain(function, IR_UNDEF) && instr->op != IR_SELECT)
         define_operands(function, instr);
     Value result = evaluate(function, instr);

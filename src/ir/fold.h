@@ -7,6 +7,9 @@
 // instruction in canonical form. Its operands must be resolved.
 Value ir_fold(IrBuilder *builder, IrInstr *instr);
 
+// The same, for an instruction that gives a vector or works across lanes.
+Value ir_fold_vector(IrBuilder *builder, IrInstr *instr);
+
 void ir_fold_address_slowly(IrFunction *function, IrInstr *access);
 
 // Moves the constant part of a load's or store's address into its offset.

@@ -28,7 +28,7 @@ enum { OP_LIST = 4 };
     X(NOP,            "nop",            0, 0) /* Deleted. */ \
     X(FORWARD,        "forward",        0, 0) /* Deleted, and stands for arg[0]: see ir_replace. */ \
     /* The bits of a scalar are in `bits`: an integer's or pointer's sign-extended to 128, a float's zero-extended. */ \
-    /* A vector constant has its first 128 bits there. */ \
+    /* A vector's are zero-extended; one of more than 128 bits repeats them. */ \
     X(CONST,          "const",          0, OP_FLOATS) \
     X(UNDEF,          "undef",          0, OP_FLOATS) \
     X(GLOBAL,         "global",         0, OP_FLOATS) /* The address of `address.base`, a symbol, plus `.offset`. */ \
@@ -90,6 +90,32 @@ enum { OP_LIST = 4 };
     X(FTOSI,          "ftosi",          1, OP_PURE) \
     X(FTOUI,          "ftoui",          1, OP_PURE) \
     X(FCONVERT,       "fconvert",       1, OP_PURE) \
+    X(FMA,            "fma",            3, OP_PURE) /* a * b + c, rounded once. */ \
+    /* Vectors: see ir/vector.h. The operations above work lane by lane; those below take or give vectors only. */ \
+    X(SMIN,           "smin",           2, OP_PURE | OP_COMMUTES) \
+    X(SMAX,           "smax",           2, OP_PURE | OP_COMMUTES) \
+    X(UMIN,           "umin",           2, OP_PURE | OP_COMMUTES) \
+    X(UMAX,           "umax",           2, OP_PURE | OP_COMMUTES) \
+    X(ABS,            "abs",            1, OP_PURE) /* The least number stays as it is. */ \
+    X(SADD_SAT,       "sadd_sat",       2, OP_PURE | OP_COMMUTES) /* These four clamp instead of wrapping. */ \
+    X(UADD_SAT,       "uadd_sat",       2, OP_PURE | OP_COMMUTES) \
+    X(SSUB_SAT,       "ssub_sat",       2, OP_PURE) \
+    X(USUB_SAT,       "usub_sat",       2, OP_PURE) \
+    X(UAVG,           "uavg",           2, OP_PURE | OP_COMMUTES) /* (a + b + 1) / 2, without wrapping. */ \
+    X(NARROW,         "narrow",         1, OP_PURE | OP_HAS_AUX) /* Clamps to lanes half as wide; aux: IrNarrowing. */ \
+    X(MASK,           "mask",           2, OP_PURE | OP_HAS_AUX) /* All ones where the IrCondition holds, else 0. */ \
+    X(BLEND,          "blend",          3, OP_PURE) /* a ? b : c, where each lane of a is all ones or 0. */ \
+    /* Across lanes. */ \
+    X(SPLAT,          "splat",          1, OP_PURE) /* The scalar a in every lane. */ \
+    X(EXTRACT,        "extract",        1, OP_PURE | OP_HAS_AUX) /* Lanes from aux, a multiple of their number. */ \
+    X(INSERT,         "insert",         2, OP_PURE | OP_HAS_AUX) /* a with the scalar b in lane aux. */ \
+    X(CONCAT,         "concat",         2, OP_PURE) /* The lanes of a, then of b: two scalars or two vectors. */ \
+    X(SHUFFLE,        "shuffle",        3, OP_PURE) /* Lane i is lane c[i], wrapped, of a followed by b. */ \
+    X(REDUCE,         "reduce",         1, OP_PURE | OP_HAS_AUX) /* Joins all lanes by the IrOp aux, in any order. */ \
+    /* A lane of the result is the sum over the narrower lanes of a and b that lie in the same bytes. */ \
+    X(SDOT,           "sdot",           2, OP_PURE | OP_COMMUTES) /* Of sext(a) * sext(b). */ \
+    X(UDOT,           "udot",           2, OP_PURE | OP_COMMUTES) /* Of zext(a) * zext(b). */ \
+    X(USAD,           "usad",           2, OP_PURE | OP_COMMUTES) /* Of |zext(a) - zext(b)|. */ \
     /* Memory at a + offset, of any alignment unless atomic. aux is an AliasTag. */ \
     X(LOAD,           "load",           1, OP_READS | OP_MAY_TRAP | OP_ACCESS) \
     X(STORE,          "store",          2, OP_WRITES | OP_ACCESS) /* Stores b. Its own type is void. */ \
@@ -160,6 +186,15 @@ static inline bool ir_is_shift(IrOp op) {
     return op >= IR_SHL && op <= IR_ROTR;
 }
 
+static inline bool ir_is_conversion(IrOp op) {
+    return op >= IR_ZEXT && op <= IR_FCONVERT;
+}
+
+// Whether each lane of the result depends on the same lane of the operands alone.
+static inline bool ir_is_lanewise(IrOp op) {
+    return op >= IR_ADD && op <= IR_BLEND && op != IR_BITCAST;
+}
+
 // An access's offset fits in this many bits, so that adding a size or a frame offset to it cannot overflow.
 enum { IR_OFFSET_BITS = 30 };
 
@@ -172,12 +207,12 @@ typedef enum {
     IR_GE = IR_GT | IR_EQ,
     IR_NE = IR_LT | IR_GT,
     IR_ORDERED = IR_LT | IR_EQ | IR_GT,
-    IR_UNSIGNED = 8, // IR_CMP only, and never with IR_EQ or IR_NE.
+    IR_UNSIGNED = 8, // Integers only, and never with IR_EQ or IR_NE.
     IR_ULT = IR_UNSIGNED | IR_LT,
     IR_ULE = IR_UNSIGNED | IR_LE,
     IR_UGT = IR_UNSIGNED | IR_GT,
     IR_UGE = IR_UNSIGNED | IR_GE,
-    IR_UNORDERED = 16, // IR_FCMP only: holds if an operand is a NaN. C's != is IR_NE | IR_UNORDERED.
+    IR_UNORDERED = 16, // Floats only: holds if an operand is a NaN. C's != is IR_NE | IR_UNORDERED.
 } IrCondition;
 
 // The condition that says the same of the operands exchanged.
@@ -188,6 +223,8 @@ static inline IrCondition ir_swap_condition(IrCondition condition) {
 static inline IrCondition ir_invert_condition(IrOp op, IrCondition condition) {
     return condition ^ (op == IR_FCMP ? IR_ORDERED | IR_UNORDERED : IR_ORDERED);
 }
+
+typedef enum { IR_SIGNED_TO_SIGNED, IR_SIGNED_TO_UNSIGNED, IR_UNSIGNED_TO_UNSIGNED } IrNarrowing;
 
 typedef enum {
     IR_UPDATE_EXCHANGE,

@@ -3,7 +3,8 @@
 
 #include "support/base.h"
 
-// A scalar type in the low four bits; for a vector, the log2 of the number of lanes above them.
+// A scalar type in the low four bits; for a vector, the log2 of the number of lanes above them. A vector's elements
+// are IR_I8 to IR_I64, IR_F16, IR_F32 or IR_F64. A vector of one lane is the scalar.
 typedef uint8_t IrType;
 
 enum {
@@ -74,4 +75,19 @@ static inline unsigned ir_type_bits(IrType type) {
 // `size` is 1, 2, 4, 8 or 16.
 static inline IrType ir_integer_type(uint64_t size) {
     return (IrType)(IR_I8 + floor_log2(size));
+}
+
+// The same number of lanes, of another element.
+static inline IrType ir_with_element(IrType type, IrType element) {
+    return (IrType)(type - ir_element_type(type) + element);
+}
+
+// Half as many lanes: of two lanes, the scalar.
+static inline IrType ir_half_vector(IrType type) {
+    return (IrType)(type - (1 << IR_LANE_SHIFT));
+}
+
+// Integer lanes as wide as the type's: what IR_MASK gives.
+static inline IrType ir_mask_type(IrType type) {
+    return ir_with_element(type, ir_integer_type(ir_type_size(ir_element_type(type))));
 }

@@ -83,6 +83,9 @@ static bool list_matches(const IrFunction *function, const Value *values, uint32
 }
 
 static bool conversion_fits(IrOp op, IrType from, IrType to) {
+    if (op != IR_BITCAST && ir_is_vector(from))
+        return ir_lane_count(from) == ir_lane_count(to) &&
+               conversion_fits(op, ir_element_type(from), ir_element_type(to));
     switch (op) {
     case IR_ZEXT:
     case IR_SEXT:
@@ -110,10 +113,48 @@ static bool arithmetic_fits(const IrFunction *function, const IrInstr *instr, Ir
     if (op == IR_PTRADD)
         return ir_is_pointer(a) && a == instr->type && b == function->module->size_type;
     if (op >= IR_CMP && op <= IR_UMUL_OVERFLOWS)
-        return a == b && instr->type == IR_TRUTH && ir_is_float(a) == (op == IR_FCMP);
+        return a == b && !ir_is_vector(a) && instr->type == IR_TRUTH && ir_is_float(a) == (op == IR_FCMP);
     bool has_right_class = op >= IR_FADD ? ir_is_float(ir_element_type(a)) : ir_is_integer(ir_element_type(a));
     return has_right_class && a == instr->type &&
-           (ir_ops[op].operand_count == 1 || b == (ir_is_shift(op) ? IR_I32 : a));
+           (ir_ops[op].operand_count == 1 || b == (ir_is_shift(op) && !ir_is_vector(b) ? IR_I32 : a));
+}
+
+static bool vector_operation_fits(const IrFunction *function, const IrInstr *instr, IrType a, IrType b) {
+    IrType type = instr->type;
+    IrType c = ir_operand_count(instr) == 3 ? ir_type_of(function, instr->third) : IR_VOID;
+    IrType element = ir_element_type(type);
+    bool is_of_integers = ir_is_vector(a) && ir_is_integer(element) && ir_is_integer(ir_element_type(a));
+    switch (instr->op) {
+    case IR_FMA:
+        return ir_is_float(element) && a == type && b == type && c == type;
+    case IR_NARROW:
+        return is_of_integers && a == type + 1 && instr->aux <= IR_UNSIGNED_TO_UNSIGNED;
+    case IR_MASK:
+        return ir_is_vector(a) && a == b && type == ir_mask_type(a);
+    case IR_BLEND:
+        return ir_is_vector(type) && a == ir_mask_type(type) && b == type && c == type;
+    case IR_SPLAT:
+        return ir_is_vector(type) && a == element;
+    case IR_EXTRACT:
+        return ir_element_type(a) == element && type < a && instr->aux < ir_lane_count(a) &&
+               instr->aux % ir_lane_count(type) == 0;
+    case IR_INSERT:
+        return ir_is_vector(type) && a == type && b == element && instr->aux < ir_lane_count(type);
+    case IR_CONCAT:
+        return ir_is_vector(type) && a == b && a == ir_half_vector(type);
+    case IR_SHUFFLE:
+        return ir_is_vector(type) && a == type && b == type && ir_is_integer(ir_element_type(c)) &&
+               ir_lane_count(c) == ir_lane_count(type);
+    case IR_REDUCE:
+        return ir_is_vector(a) && ir_element_type(a) == type && instr->aux <= IR_UMAX &&
+               ir_op_is(instr->aux, OP_COMMUTES);
+    case IR_SDOT:
+    case IR_UDOT:
+    case IR_USAD:
+        return is_of_integers && a == b && ir_type_size(a) == ir_type_size(type) && ir_element_type(a) < element;
+    default:
+        return is_of_integers && a == type && (instr->op == IR_ABS || b == type);
+    }
 }
 
 static bool cases_fit(const IrFunction *function, const IrInstr *instr) {
@@ -156,6 +197,8 @@ static bool types_fit(const IrFunction *function, const IrInstr *instr) {
     case IR_TABLE_JUMP:
         return ir_is_word(a) && cases_fit(function, instr);
     default:
+        if (instr->op >= IR_FMA && instr->op <= IR_USAD)
+            return vector_operation_fits(function, instr, a, b);
         return instr->op < IR_ADD || instr->op > IR_FCONVERT || arithmetic_fits(function, instr, a, b);
     }
 }

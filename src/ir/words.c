@@ -141,5 +141,5 @@ const IrWord *ir_aux_words(IrOp op) {
         {"nand", UINT32_MAX, IR_UPDATE_NAND},
         {0},
     };
-    return op == IR_CMP || op == IR_FCMP ? conditions : op == IR_ATOMIC_UPDATE ? updates : NULL;
+    return op == IR_CMP || op == IR_FCMP || op == IR_MASK ? conditions : op == IR_ATOMIC_UPDATE ? updates : NULL;
 }

@@ -31,6 +31,14 @@ typedef struct {
     VaListKind va_list;
 } DataLayout;
 
+// An instruction that takes or gives a vector, as much of it as decides how it is selected.
+typedef struct {
+    IrOp op;
+    IrType type, a, b; // Of the result and of the first two operands; IR_VOID where there is none.
+    uint32_t aux;
+    const uint8_t *indices; // Of an IR_SHUFFLE, if they are constant: one for each lane, already wrapped.
+} VectorOperation;
+
 // What the optimizer may ask.
 typedef struct {
     uint8_t integer_registers;
@@ -39,6 +47,12 @@ typedef struct {
     uint8_t largest_chained_constant; // If not 0, one branch can depend on two comparisons, the second with up to this.
     bool has_widening_multiply;       // One instruction adds the 64-bit product of two 32-bit numbers to a third.
     bool (*is_native)(const CodeOptions *options, IrOp op, IrType type); // Takes no call and no branch.
+    // The bytes in the widest vector register, or 0 if there is none. Every vector type up to that size lives in a
+    // register's low bytes, and can be a constant or a phi, and be loaded and stored. Null stands for 0.
+    unsigned (*vector_size)(const CodeOptions *options);
+    // About how many instructions the selector makes of a pure operation on such types; 0 if it does not take it.
+    // Null stands for 0.
+    unsigned (*vector_cost)(const CodeOptions *options, const VectorOperation *operation);
 } TargetCosts;
 
 enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
