@@ -48,3 +48,75 @@ void describe_depth(FramePlan *plan, int32_t depth) {
     if (!plan->needs->has_frame_pointer)
         emit_frame_rule(plan, MIR_CFI_DEF_CFA, plan->stack_pointer, depth);
 }
+
+typedef struct {
+    FramePlan *plan;
+    const FinishRules *rules;
+    bool has_empty_frame;
+    bool describes_frame; // What the unwind rules say at this point of the text.
+} BlockWalk;
+
+static void emit_jump(BlockWalk *walk, Block target, Block next) {
+    if (target != next)
+        plan_emit(walk->plan, walk->rules->jump)->address = block_address(target);
+}
+
+static void emit_branch(BlockWalk *walk, const MirBlock *block, MirInstr branch, Block next) {
+    unsigned taken = jumping_successor(block, next);
+    branch.condition ^= taken;
+    branch.address = block_address(mir_successor(block, taken));
+    walk->rules->emit_branch(walk->plan, branch);
+    emit_jump(walk, mir_successor(block, !taken), next);
+}
+
+static void emit_exit(BlockWalk *walk, const MirBlock *block, MirInstr exit, Block next) {
+    bool closes = block->has_frame && !walk->has_empty_frame;
+    bool resumes = closes && next && starts_in_frame(mir_block(walk->plan->function, next));
+    if (resumes)
+        plan_emit(walk->plan, MIR_CFI_REMEMBER);
+    walk->rules->emit_exit(walk->plan, exit, closes);
+    if (resumes)
+        plan_emit(walk->plan, MIR_CFI_RECALL);
+    walk->describes_frame = resumes;
+}
+
+static void emit_terminator(BlockWalk *walk, const MirBlock *block, Block next) {
+    MirInstr terminator = *mir_terminator(block);
+    walk->plan->location = terminator.location;
+    switch (terminator.op) {
+    case MIR_JUMP:
+        emit_jump(walk, mir_successor(block, 0), next);
+        break;
+    case MIR_BRANCH:
+        emit_branch(walk, block, terminator, next);
+        break;
+    case MIR_UNREACHABLE:
+        // Nothing may fall off the end into another function. Unwinders look up the byte before a return address.
+        if (!next && !(block->count > 1 && mir_terminator(block)[-1].flags & MIR_CALLS))
+            plan_emit(walk->plan, walk->rules->trap);
+        break;
+    case MIR_RETURN:
+    case MIR_TAIL_CALL:
+        emit_exit(walk, block, terminator, next);
+        break;
+    default:
+        walk->rules->emit_branch(walk->plan, terminator);
+    }
+}
+
+void finish_blocks(FramePlan *plan, const FinishRules *rules) {
+    MirFunction *function = plan->function;
+    BlockWalk walk = {plan, rules, .has_empty_frame = plan->pushed == 0 && plan->allotted == 0};
+    for (uint32_t i = 0; i < function->order.count; i++) {
+        Block number = function->order.items[i];
+        MirBlock *block = mir_block(function, number);
+        plan->location = NO_LOCATION;
+        // The rules run on through the text, so they are stated anew where a block is entered in another state.
+        if (walk.describes_frame != starts_in_frame(block) && !walk.has_empty_frame)
+            rules->restate_rules(plan, starts_in_frame(block));
+        rules->emit_body(plan, number);
+        walk.describes_frame = block->has_frame;
+        emit_terminator(&walk, block, i + 1 < function->order.count ? function->order.items[i + 1] : NO_BLOCK);
+        mir_close_block(function, block);
+    }
+}

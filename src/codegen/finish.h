@@ -33,6 +33,22 @@ void emit_frame_rule(FramePlan *plan, MirOp rule, Reg reg, int64_t number);
 // Notes that the stack pointer is now this far below the CFA.
 void describe_depth(FramePlan *plan, int32_t depth);
 
+// For the targets whose calls leave the stack pointer alone, and whose every condition has `condition ^ 1` as opposite.
+typedef struct {
+    uint16_t jump, trap; // Opcodes.
+    // Emits the unwind rules that hold inside the frame, or outside it.
+    void (*restate_rules)(FramePlan *plan, bool in_frame);
+    // Emits all of the block but its terminator, with the prologue if it opens the frame.
+    void (*emit_body)(FramePlan *plan, Block block);
+    // Emits a MIR_BRANCH, whose address is now its target, a MIR_TABLE_JUMP or a MIR_INDIRECT_JUMP.
+    void (*emit_branch)(FramePlan *plan, MirInstr branch);
+    // Emits a MIR_RETURN or a MIR_TAIL_CALL, with the epilogue if asked.
+    void (*emit_exit)(FramePlan *plan, MirInstr exit, bool closes_frame);
+} FinishRules;
+
+// Rewrites each block in turn, with no jump to the next one, and keeps the unwind rules true throughout.
+void finish_blocks(FramePlan *plan, const FinishRules *rules);
+
 static inline MirAddress block_address(Block block) {
     return (MirAddress){.anchor = block, .kind = MIR_AT_BLOCK};
 }

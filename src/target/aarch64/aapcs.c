@@ -1,39 +1,9 @@
 // The AArch64 procedure call standard (AAPCS64 6.8). Up to four floats or vectors of one size go in as many vector
 // registers; any other value of up to 16 bytes in general registers; a larger one by reference. Whether the registers
 // suffice is left to select_call.c, so a value is cut in the same way wherever it stands.
+#include "target/aapcs.h"
 #include "ir/edit.h"
 #include "target/aarch64/target.h"
-
-enum { MOST_MEMBERS = 4 };
-
-static bool takes_vector_register(IrType type) {
-    return ir_is_float(type) || (ir_is_vector(type) && (ir_type_size(type) == 8 || ir_type_size(type) == 16));
-}
-
-// The number of members if the type is a float, a short vector or a homogeneous aggregate of them; else 0.
-static unsigned count_homogeneous(const AbiType *type) {
-    if (!type->leaf_count || !takes_vector_register(type->leaves[0].type))
-        return 0;
-    IrType first = type->leaves[0].type;
-    unsigned size = ir_type_size(first);
-    if (type->size > MOST_MEMBERS * size || type->size % size)
-        return 0;
-    uint64_t covered = 0;
-    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
-        bool is_alike =
-            ir_is_vector(first) ? ir_is_vector(leaf->type) && ir_type_size(leaf->type) == size : leaf->type == first;
-        if (!is_alike || leaf->offset % size)
-            return 0;
-        covered |= 1u << leaf->offset / size;
-    }
-    unsigned count = (unsigned)type->size / size;
-    return covered == low_mask(count) ? count : 0;
-}
-
-static void add_piece(AbiPassing *passing, IrType type, unsigned offset, unsigned size) {
-    IrParam param = {.type = type, .flags = offset ? IR_CONTINUES : 0};
-    passing->pieces[passing->piece_count++] = (AbiPiece){param, (uint8_t)offset, (uint8_t)size};
-}
 
 // Where a pointer fills the word, the piece has its type, so that no conversion is needed.
 static void add_word(AbiPassing *passing, const AbiType *type, unsigned offset) {
@@ -42,7 +12,7 @@ static void add_word(AbiPassing *passing, const AbiType *type, unsigned offset) 
     for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
         if (leaf->offset == offset && ir_is_pointer(leaf->type))
             word = IR_P64;
-    add_piece(passing, word, offset, size);
+    aapcs_add_piece(passing, word, offset, size);
 }
 
 static bool is_over_aligned(const AbiType *type) {
@@ -51,15 +21,15 @@ static bool is_over_aligned(const AbiType *type) {
 
 static AbiPassing pass(const AbiType *type) {
     AbiPassing passing = {.kind = ABI_IN_PIECES};
-    unsigned members = count_homogeneous(type);
+    unsigned members = aapcs_count_homogeneous(type);
     if (members) {
         unsigned size = (unsigned)type->size / members;
         for (unsigned i = 0; i < members; i++)
-            add_piece(&passing, type->leaves[0].type, i * size, size);
+            aapcs_add_piece(&passing, type->leaves[0].type, i * size, size);
     } else if (type->size > 16) {
         return (AbiPassing){ABI_BY_REFERENCE, 1, {{.param = {.type = IR_P64}}}};
     } else if (!type->is_aggregate && type->size == 16) {
-        add_piece(&passing, IR_I128, 0, 16);
+        aapcs_add_piece(&passing, IR_I128, 0, 16);
     } else {
         for (unsigned offset = 0; offset < type->size; offset += 8)
             add_word(&passing, type, offset);
@@ -107,7 +77,7 @@ static Value gather_members(IrBuilder *builder, Value saved, const AbiType *type
 
 static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
     const float fits_probability = 0.9f;
-    unsigned members = count_homogeneous(type);
+    unsigned members = aapcs_count_homogeneous(type);
     if (!members && type->size > 16) {
         const AbiType pointer = {.size = 8, .alignment = 8};
         return ir_load(builder, IR_P64, build_va_arg(builder, list, &pointer), 0, 0, 0);

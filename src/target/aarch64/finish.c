@@ -30,8 +30,8 @@ typedef struct {
     Reg saves[MOST_SAVES]; // From the lowest address up.
     unsigned save_count;
     bool signs_return;
-    Reg scratch;          // For expanding the instructions inside the frame.
-    bool describes_frame; // What the unwind rules say at this point of the text.
+    Reg scratch;              // For expanding the instructions inside the frame.
+    const bool *jump_targets; // Null unless branches are protected.
 } Finisher;
 
 // x16 may be an operand of an `asm`, and then live while the other operands are put in place.
@@ -213,7 +213,6 @@ static void emit_prologue(Finisher *finisher) {
         emit_probe(finisher);
     if (finisher->plan.locals_base == A64_LOCALS_POINTER)
         emit_addition(finisher, A64_LOCALS_POINTER, A64_SP, 0);
-    finisher->describes_frame = true;
 }
 
 static void emit_epilogue(Finisher *finisher) {
@@ -234,75 +233,30 @@ static void emit_epilogue(Finisher *finisher) {
     }
 }
 
-static bool has_empty_frame(const Finisher *finisher) {
-    return finisher->plan.pushed == 0 && finisher->plan.allotted == 0;
-}
-
-// The rules run on through the text, so they are stated anew where a block is entered in another state.
-static void restate_rules(Finisher *finisher, bool in_frame) {
-    if (finisher->describes_frame == in_frame || has_empty_frame(finisher))
-        return;
-    if (in_frame && finisher->plan.needs->has_frame_pointer)
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_FP, finisher->plan.pushed);
+static void restate_rules(FramePlan *plan, bool in_frame) {
+    Finisher *finisher = (Finisher *)plan;
+    if (in_frame && plan->needs->has_frame_pointer)
+        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_FP, plan->pushed);
     else
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP,
-                        in_frame ? finisher->plan.pushed + finisher->plan.allotted : 0);
+        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_SP, in_frame ? plan->pushed + plan->allotted : 0);
     describe_saves(finisher, in_frame ? MIR_CFI_OFFSET : MIR_CFI_RESTORE);
     if (finisher->signs_return)
-        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
-    finisher->describes_frame = in_frame;
+        plan_emit(plan, MIR_CFI_NEGATE_RA);
 }
 
-static void emit_exit(Finisher *finisher, const MirBlock *block, MirInstr exit, Block next) {
-    bool closes = block->has_frame && !has_empty_frame(finisher);
-    bool resumes = closes && next && starts_in_frame(mir_block(finisher->plan.function, next));
-    if (resumes)
-        plan_emit(&finisher->plan, MIR_CFI_REMEMBER);
-    if (closes)
-        emit_epilogue(finisher);
+static void emit_exit(FramePlan *plan, MirInstr exit, bool closes_frame) {
+    if (closes_frame)
+        emit_epilogue((Finisher *)plan);
     exit.op = exit.op == MIR_RETURN ? A64_RET : exit.address.kind ? A64_B : A64_BR;
-    *mir_emit(finisher->plan.function) = exit;
-    if (resumes)
-        plan_emit(&finisher->plan, MIR_CFI_RECALL);
-    finisher->describes_frame = resumes;
+    *mir_emit(plan->function) = exit;
 }
 
-static void emit_jump(Finisher *finisher, Block target, Block next) {
-    if (target != next)
-        plan_emit(&finisher->plan, A64_B)->address = block_address(target);
-}
-
-static void emit_branch(Finisher *finisher, const MirBlock *block, MirInstr branch, Block next) {
-    unsigned swaps = jumping_successor(block, next);
-    branch.condition ^= swaps;
-    branch.op = branch.condition < A64_CONDITION_COUNT ? A64_BCOND : A64_CBZ + branch.condition - A64_IF_ZERO;
-    branch.address = block_address(mir_successor(block, swaps));
-    *mir_emit(finisher->plan.function) = branch;
-    emit_jump(finisher, mir_successor(block, !swaps), next);
-}
-
-static void emit_terminator(Finisher *finisher, const MirBlock *block, MirInstr terminator, Block next) {
-    finisher->plan.location = terminator.location;
-    switch (terminator.op) {
-    case MIR_JUMP:
-        emit_jump(finisher, mir_successor(block, 0), next);
-        break;
-    case MIR_BRANCH:
-        emit_branch(finisher, block, terminator, next);
-        break;
-    case MIR_UNREACHABLE:
-        // Nothing may fall off the end into another function. Unwinders look up the byte before a return address.
-        if (!next && !(block->count > 1 && mir_terminator(block)[-1].flags & MIR_CALLS))
-            plan_emit(&finisher->plan, A64_BRK);
-        break;
-    case MIR_RETURN:
-    case MIR_TAIL_CALL:
-        emit_exit(finisher, block, terminator, next);
-        break;
-    default:
-        terminator.op = A64_BR;
-        *mir_emit(finisher->plan.function) = terminator;
-    }
+static void emit_branch(FramePlan *plan, MirInstr branch) {
+    if (branch.op == MIR_BRANCH)
+        branch.op = branch.condition < A64_CONDITION_COUNT ? A64_BCOND : A64_CBZ + branch.condition - A64_IF_ZERO;
+    else
+        branch.op = A64_BR;
+    *mir_emit(plan->function) = branch;
 }
 
 // By block, whether `br` may lead there.
@@ -316,31 +270,27 @@ static bool *find_jump_targets(MirFunction *function) {
     return is_target;
 }
 
-// `jump_targets` is null unless branches are protected.
-static void finish_block(Finisher *finisher, Block number, Block next, const bool *jump_targets) {
-    MirFunction *function = finisher->plan.function;
-    MirBlock *block = mir_block(function, number);
-    finisher->plan.location = NO_LOCATION;
-    restate_rules(finisher, starts_in_frame(block));
+static void emit_body(FramePlan *plan, Block number) {
+    Finisher *finisher = (Finisher *)plan;
+    const MirBlock *block = mir_block(plan->function, number);
+    const bool *jump_targets = finisher->jump_targets;
     // `paciasp` marks a function's start as well.
     if (jump_targets && number == ENTRY_BLOCK && !(block->opens_frame && finisher->signs_return))
-        plan_emit(&finisher->plan, A64_BTI_C);
+        plan_emit(plan, A64_BTI_C);
     if (jump_targets && jump_targets[number])
-        plan_emit(&finisher->plan, A64_BTI_J);
+        plan_emit(plan, A64_BTI_J);
     if (block->opens_frame)
         emit_prologue(finisher);
     for (MirInstr *instr = block->instrs; instr != mir_terminator(block); instr++) {
         if (instr->address.kind == MIR_AT_SLOT || instr->address.kind == MIR_AT_INCOMING)
             resolve_address(finisher, instr, block->has_frame);
-        a64_expand(function, instr, block->has_frame ? finisher->scratch : A64_X16);
+        a64_expand(plan->function, instr, block->has_frame ? finisher->scratch : A64_X16);
         if (jump_targets && instr->flags & MIR_RETURNS_TWICE)
-            plan_emit(&finisher->plan, A64_BTI_J);
+            plan_emit(plan, A64_BTI_J);
     }
-    emit_terminator(finisher, block, *mir_terminator(block), next);
-    mir_close_block(function, block);
-    if (finisher->plan.options->level > 0)
-        a64_apply_peepholes(block);
 }
+
+static const FinishRules finish_rules = {A64_B, A64_BRK, restate_rules, emit_body, emit_branch, emit_exit};
 
 static const MirOperand *compared_operands(const MirInstr *instr) {
     bool compares =
@@ -362,10 +312,11 @@ void a64_finish(MirFunction *function) {
         drop_repeats(function, &repeat_rules);
     Finisher finisher = {.plan = new_frame_plan(function, A64_SP)};
     plan_frame(&finisher);
-    const bool *jump_targets =
-        finisher.plan.options->cf_protection & CF_PROTECT_BRANCH ? find_jump_targets(function) : NULL;
-    const IndexVec order = function->order;
-    for (uint32_t i = 0; i < order.count; i++)
-        finish_block(&finisher, order.items[i], i + 1 < order.count ? order.items[i + 1] : NO_BLOCK, jump_targets);
+    if (function->ir->options.cf_protection & CF_PROTECT_BRANCH)
+        finisher.jump_targets = find_jump_targets(function);
+    finish_blocks(&finisher.plan, &finish_rules);
+    if (function->ir->options.level > 0)
+        MIR_EACH_BLOCK (block, function)
+            a64_apply_peepholes(block);
     a64_relax_branches(function);
 }

@@ -27,7 +27,6 @@ enum { A64_EXACT = MIR_TARGET_FLAG };
 // Reaches the locals when they are over-aligned and the stack pointer moves.
 enum { A64_LOCALS_POINTER = 28 };
 
-void a64_prepare(MirFunction *mir);
 void a64_select(MirFunction *mir);
 MirTraits a64_describe(const MirInstr *instr);
 bool a64_writes_flags(const MirInstr *instr);

@@ -119,7 +119,7 @@ static const SelectionRules rules = {
 
 void a64_select(MirFunction *mir) {
     if (mir->ir->options.level > 0)
-        a64_prepare(mir);
+        expose_patterns(mir);
     A64Selector state = {.shared = new_selector(mir, &rules)};
     Selector *selector = &state.shared;
     if (ir_may_contain(mir->ir, IR_VA_START))

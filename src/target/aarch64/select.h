@@ -1,7 +1,7 @@
 // Instruction selection for AArch64: the helpers that its files share. codegen/select.c has the method.
 #pragma once
 
-#include "codegen/select.h"
+#include "codegen/fields.h"
 #include "target/aarch64/machine.h"
 #include "target/aarch64/target.h"
 
@@ -119,12 +119,4 @@ static inline Reg emit_immediate(Selector *selector, unsigned op, unsigned size,
 // result = the condition holds
 static inline void emit_set(Selector *selector, Reg result, unsigned condition) {
     emit(selector, make_def(A64_CSINC, 4, result))->condition = (uint8_t)(condition ^ 1);
-}
-
-// The constant count of a shift, if it is less than the width.
-static inline bool get_shift_count(const Selector *selector, const IrInstr *instr, unsigned *count) {
-    int64_t number = 0;
-    bool is_constant = ir_is_shift(instr->op) && ir_get_int(selector->function, instr->arg[1], &number);
-    *count = (unsigned)number;
-    return is_constant && (uint64_t)number < ir_type_bits(instr->type);
 }

@@ -1,6 +1,7 @@
-// Before selection, rewrites the IR that the optimizer leaves in a form which AArch64 has no pattern for.
+// Before selection, rewrites the IR that the optimizer leaves in a form for which a target with bit-field
+// instructions and whole-register comparisons has no pattern.
+#include "codegen/fields.h"
 #include "ir/edit.h"
-#include "target/aarch64/machine.h"
 
 // p + (x >> 6 & 0x3fc) becomes p + ((x >> 8 & 0xff) << 2): a bit-field, and a shift that the sum takes in.
 static void expose_field_index(IrFunction *function, Value sum) {
@@ -76,7 +77,7 @@ static void widen_comparison(Widener *widener, Value comparison) {
     }
 }
 
-void a64_prepare(MirFunction *mir) {
+void expose_patterns(MirFunction *mir) {
     IrFunction *function = mir->ir;
     Widener widener = {.mir = mir};
     for (Value value = 1, end = function->instr_count; value < end; value++) {
