@@ -8,7 +8,7 @@
 #include "support/softfloat.h"
 #include "target/target.h"
 
-// Unsigned 64-bit numbers that are converted to or from floating point seldom have their top bit set.
+// Unsigned numbers that are converted to or from floating point seldom have their top bit set.
 static const float top_bit_probability = 0.02f;
 static const float contention_probability = 0.02f;
 
@@ -54,14 +54,33 @@ static Value expand_popcount(IrBuilder *builder, IrType type, Value x) {
     return ir_binary_int(builder, IR_LSHR, ir_binary_int(builder, IR_MUL, bytes, ones), ir_type_bits(type) - 8);
 }
 
+static Value count_bits_by_halves(IrBuilder *builder, IrType type, Value x) {
+    IrType half = type - 1;
+    Value low = ir_unary(builder, IR_POPCOUNT, ir_extract_bytes(builder, half, x, 0));
+    Value high = ir_unary(builder, IR_POPCOUNT, ir_extract_bytes(builder, half, x, ir_type_size(half)));
+    return ir_convert(builder, IR_ZEXT, type, ir_binary(builder, IR_ADD, low, high));
+}
+
+static bool is_narrower_than_registers(const IrBuilder *builder, IrType integer) {
+    return integer < builder->function->module->size_type;
+}
+
 static Value power_of_two(IrFunction *function, IrType type, unsigned exponent) {
     Wide integer = wide_shift_left(wide_from_unsigned(1), exponent);
     return ir_const(function, type, float_from_integer((FloatFormat)(type - IR_F16), integer, false, NULL));
 }
 
 static Value expand_unsigned_to_float(IrBuilder *builder, IrType type, Value x) {
-    if (ir_type_of(builder->function, x) == IR_I32)
+    IrType from = ir_type_of(builder->function, x);
+    if (is_narrower_than_registers(builder, from) || (from == IR_I32 && type == IR_F80))
         return ir_convert(builder, IR_SITOF, type, ir_convert(builder, IR_ZEXT, IR_I64, x));
+    if (from == IR_I32) { // A double holds it exactly. The sum is 0 for 0, but may be -0 when rounding down.
+        Value lowered = ir_convert(builder, IR_SITOF, IR_F64, ir_binary_int(builder, IR_XOR, x, INT32_MIN));
+        Value exact = ir_binary(builder, IR_FADD, lowered, power_of_two(builder->function, IR_F64, 31));
+        if (builder->function->options.rounding_math)
+            exact = ir_unary(builder, IR_FABS, exact);
+        return ir_convert(builder, IR_FCONVERT, type, exact);
+    }
     Diamond diamond = open_diamond(builder, ir_compare_int(builder, IR_LT, x, 0), top_bit_probability);
     IrBuilder *large = &diamond.if_true;
     Value result;
@@ -78,13 +97,14 @@ static Value expand_unsigned_to_float(IrBuilder *builder, IrType type, Value x) 
 }
 
 static Value expand_float_to_unsigned(IrBuilder *builder, IrType type, Value x) {
-    if (type == IR_I32)
+    if (is_narrower_than_registers(builder, type))
         return ir_convert(builder, IR_TRUNC, type, ir_convert(builder, IR_FTOSI, IR_I64, x));
-    Value limit = power_of_two(builder->function, ir_type_of(builder->function, x), 63);
+    unsigned top_bit = ir_type_bits(type) - 1;
+    Value limit = power_of_two(builder->function, ir_type_of(builder->function, x), top_bit);
     Diamond diamond = open_diamond(builder, ir_compare(builder, IR_GE, x, limit), top_bit_probability);
     IrBuilder *large = &diamond.if_true;
     Value excess = ir_convert(large, IR_FTOSI, type, ir_binary(large, IR_FSUB, x, limit));
-    Value result = ir_binary_int(large, IR_XOR, excess, INT64_MIN);
+    Value result = ir_binary_int(large, IR_XOR, excess, (int64_t)((uint64_t)1 << top_bit));
     return close_diamond(&diamond, result, ir_convert(&diamond.if_false, IR_FTOSI, type, x));
 }
 
@@ -128,6 +148,8 @@ static Value expand(IrBuilder *builder, const IrInstr *instr) {
     IrType from = ir_type_of(builder->function, instr->arg[0]);
     switch (instr->op) {
     case IR_POPCOUNT:
+        if (instr->type > builder->function->module->size_type)
+            return count_bits_by_halves(builder, instr->type, instr->arg[0]);
         return expand_popcount(builder, instr->type, instr->arg[0]);
     case IR_SELECT: {
         Diamond diamond = open_diamond(builder, instr->arg[0], IR_UNKNOWN_PROBABILITY);
@@ -160,7 +182,9 @@ static void expand_illegal_instructions(IrFunction *function) {
         IR_EACH_OPERAND (operand, &instr)
             *operand = ir_resolve(function, *operand);
         IrBuilder builder = ir_builder_before(function, value);
-        Value replacement = expand(&builder, &instr);
+        Value replacement = context->target->expand ? context->target->expand(&builder, &instr) : NO_VALUE;
+        if (!replacement)
+            replacement = expand(&builder, &instr);
         if (replacement)
             ir_replace(function, value, replacement);
         else
@@ -225,21 +249,14 @@ static bool may_need_expansion(const IrFunction *function, IrType wide) {
     return false;
 }
 
-static bool signature_has_type(const IrSignature *signature, IrType type) {
-    for (uint32_t i = 0; i < signature->param_count; i++)
-        if (signature->params[i].type == type)
-            return true;
-    return false;
-}
-
 void legalize_function(IrFunction *function) {
     Arena *scratch = &function->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     IrType wide = function->module->size_type + 1;
     if (may_need_expansion(function, wide))
         expand_illegal_instructions(function);
-    if (function->types_seen & 1u << wide || signature_has_type(ir_signature(function, function->signature), wide))
-        split_wide_integers(function);
+    for (IrType type = IR_I128; type >= wide; type--) // The bits of a vector may pass through the widest integer.
+        split_wide_integers(function, type);
     if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))
         demote_x87_phis(function);
     if (function->options.level > 0 && ir_may_contain(function, IR_MUL))

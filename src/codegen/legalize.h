@@ -19,5 +19,5 @@ void probe_allocas(IrFunction *function);
 void expand_asm_goto_outputs(IrFunction *function);
 // Builds what computes an arithmetic instruction or a conversion by way of libgcc.
 Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr);
-// Turns each integer of twice a pointer's width into a pair of values.
-void split_wide_integers(IrFunction *function);
+// Turns each integer of that type into a pair of values.
+void split_wide_integers(IrFunction *function, IrType wide);

@@ -1,47 +1,44 @@
-// Splits integers of twice a pointer's width into pairs: __int128 on 64-bit targets, long long on 32-bit ones.
-//
-//     s = add a, b    =>    s.low = add a.low, b.low
-//                           s.high = add (add a.high, b.high), zext (uadd_overflows a.low, b.low)
+// Splits integers of twice a register's width into pairs: __int128 on 64-bit targets, long long on 32-bit ones.
+// pairs.c has the arithmetic; here are the walk, memory, calls and conversions.
 //
 // Blocks are visited in reverse postorder, so an operand's halves exist before its users but for phis, which are filled
-// in last. Division and conversions to and from floating point are calls by now.
+// in last. Division is a call by now, and so is each conversion to or from floating point that the target cannot do.
 #include "codegen/legalize.h"
+#include "codegen/pairs.h"
 #include "ir/dominators.h"
 #include "ir/edit.h"
+#include "ir/known_bits.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
-
-typedef struct {
-    Value low, high;
-} Pair;
 
 typedef struct {
     IrFunction *function;
     Arena *scratch;
     IrBuilder builder;
     IrType wide, half;
-    unsigned half_bits;
+    unsigned half_size;
     Pair *pairs;    // By value.
-    IndexVec split; // The instructions that now have a pair.
+    IndexVec split; // The instructions that their pairs replace.
+    bool has_phis;
 } Splitter;
 
 static bool is_wide(const Splitter *splitter, Value value) {
     value = ir_resolve(splitter->function, value);
     IrType type = ir_type_of(splitter->function, value);
-    return type == splitter->wide || (type == IR_TUPLE && splitter->pairs[value].low); // See split_call.
-}
-
-static Value half_constant(const Splitter *splitter, int64_t number) {
-    return ir_int(splitter->function, splitter->half, number);
+    return type == splitter->wide || (type == IR_TUPLE && splitter->pairs[value].low); // See split_results.
 }
 
 static Pair pair_of(const Splitter *splitter, Value value) {
-    value = ir_resolve(splitter->function, value);
-    IrInstr instr = *ir_instr(splitter->function, value);
-    if (instr.op != IR_CONST && instr.op != IR_UNDEF)
+    IrFunction *function = splitter->function;
+    value = ir_resolve(function, value);
+    IrInstr instr = *ir_instr(function, value);
+    if (instr.op == IR_UNDEF)
+        return (Pair){ir_undef(function, splitter->half), ir_undef(function, splitter->half)};
+    if (instr.op != IR_CONST)
         return splitter->pairs[value];
-    Value low = half_constant(splitter, (int64_t)instr.bits.low);
-    return (Pair){low, half_constant(splitter, (int64_t)wide_shift_right(instr.bits, splitter->half_bits, false).low)};
+    Value low = ir_int(function, splitter->half, (int64_t)instr.bits.low);
+    Wide high = wide_shift_right(instr.bits, 8 * splitter->half_size, false);
+    return (Pair){low, ir_int(function, splitter->half, (int64_t)high.low)};
 }
 
 static void set_pair(Splitter *splitter, Value value, Pair pair) {
@@ -49,94 +46,58 @@ static void set_pair(Splitter *splitter, Value value, Pair pair) {
     VEC_PUSH(splitter->scratch, splitter->split, value);
 }
 
-static Pair map_halves(IrBuilder *builder, IrOp op, Pair a, Pair b) {
-    Value low = ir_binary(builder, op, a.low, b.low);
-    return (Pair){low, ir_binary(builder, op, a.high, b.high)};
-}
-
-static Pair select_pair(IrBuilder *builder, Value condition, Pair a, Pair b) {
-    Value low = ir_select(builder, condition, a.low, b.low);
-    return (Pair){low, ir_select(builder, condition, a.high, b.high)};
-}
-
-static Pair add_or_subtract(Splitter *splitter, IrOp op, Pair a, Pair b) {
-    IrBuilder *builder = &splitter->builder;
-    Value high = ir_binary(builder, op, a.high, b.high);
-    Value low = ir_binary(builder, op, a.low, b.low);
-    IrOp carries = op == IR_ADD ? IR_UADD_OVERFLOWS : IR_USUB_OVERFLOWS;
-    Value carry = ir_build(builder, (IrInstr){.op = carries, .type = IR_TRUTH, .arg = {a.low, b.low}});
-    return (Pair){low, ir_binary(builder, op, high, ir_resize(builder, splitter->half, carry, false))};
-}
-
-static Value sign_of(Splitter *splitter, Value half) {
-    return ir_binary_int(&splitter->builder, IR_ASHR, half, splitter->half_bits - 1);
-}
-
-static bool is_sign_extended(const Splitter *splitter, Pair a) {
-    const IrFunction *function = splitter->function;
-    int64_t low;
-    if (ir_get_int(function, a.low, &low))
-        return ir_is_int(function, a.high, low < 0 ? -1 : 0);
-    return ir_op(function, a.high) == IR_ASHR && ir_arg(function, a.high, 0) == a.low &&
-           ir_is_int(function, ir_arg(function, a.high, 1), splitter->half_bits - 1);
-}
-
-static Pair multiply(Splitter *splitter, Pair a, Pair b) {
-    IrBuilder *builder = &splitter->builder;
-    Value low = ir_binary(builder, IR_MUL, a.low, b.low);
-    if (is_sign_extended(splitter, a) && is_sign_extended(splitter, b))
-        return (Pair){low, ir_binary(builder, IR_SMULH, a.low, b.low)};
-    Value high = ir_binary(builder, IR_UMULH, a.low, b.low);
-    high = ir_binary(builder, IR_ADD, high, ir_binary(builder, IR_MUL, a.low, b.high));
-    return (Pair){low, ir_binary(builder, IR_ADD, high, ir_binary(builder, IR_MUL, a.high, b.low))};
-}
-
-// With a constant count, the fold rules leave only the case that applies.
-static Pair shift(Splitter *splitter, IrOp op, Pair a, Value count) {
-    IrBuilder *builder = &splitter->builder;
-    bool is_left = op == IR_SHL;
-    IrOp onward = is_left ? IR_SHL : IR_LSHR;
-    IrOp backward = is_left ? IR_LSHR : IR_SHL;
-    Value source = is_left ? a.low : a.high; // The half whose bits cross into the other.
-    Value sink = is_left ? a.high : a.low;
-    Value part = ir_binary_int(builder, IR_AND, count, splitter->half_bits - 1);
-    Value rest = ir_binary_int(builder, IR_XOR, part, splitter->half_bits - 1);
-    Value crossing = ir_binary(builder, backward, ir_binary_int(builder, backward, source, 1), rest);
-    Value joined = ir_binary(builder, IR_OR, ir_binary(builder, onward, sink, part), crossing);
-    Value shifted = ir_binary(builder, op, source, part);
-    Value fill = op == IR_ASHR ? sign_of(splitter, source) : half_constant(splitter, 0);
-    Value is_far = ir_compare_int(builder, IR_NE, ir_binary_int(builder, IR_AND, count, splitter->half_bits), 0);
-    if (is_left)
-        return select_pair(builder, is_far, (Pair){fill, shifted}, (Pair){shifted, joined});
-    return select_pair(builder, is_far, (Pair){shifted, fill}, (Pair){joined, shifted});
-}
-
-static Pair rotate(Splitter *splitter, IrOp op, Pair a, Value count) {
-    Value negated = ir_unary(&splitter->builder, IR_NEG, count);
-    Pair left = shift(splitter, IR_SHL, a, op == IR_ROTL ? count : negated);
-    return map_halves(&splitter->builder, IR_OR, left, shift(splitter, IR_LSHR, a, op == IR_ROTL ? negated : count));
-}
-
-static Value compare(IrBuilder *builder, IrCondition condition, Pair a, Pair b) {
-    if (condition == IR_EQ || condition == IR_NE) {
-        Pair difference = map_halves(builder, IR_XOR, a, b);
-        return ir_compare_int(builder, condition, ir_binary(builder, IR_OR, difference.low, difference.high), 0);
-    }
-    Value by_low = ir_compare(builder, condition | IR_UNSIGNED, a.low, b.low);
-    Value by_high = ir_compare(builder, condition, a.high, b.high);
-    return ir_select(builder, ir_compare(builder, IR_EQ, a.high, b.high), by_low, by_high);
-}
+// ---- Memory ----
 
 static Pair load_pair(Splitter *splitter, Value address, int64_t offset, AliasTag tag, unsigned flags) {
     IrBuilder *builder = &splitter->builder;
     Value low = ir_load(builder, splitter->half, address, offset, tag, flags);
-    return (Pair){low, ir_load(builder, splitter->half, address, offset + splitter->half_bits / 8, tag, flags)};
+    return (Pair){low, ir_load(builder, splitter->half, address, offset + splitter->half_size, tag, flags)};
 }
 
 static void store_pair(Splitter *splitter, Value address, int64_t offset, Pair pair, AliasTag tag, unsigned flags) {
     ir_store(&splitter->builder, address, offset, pair.low, tag, flags);
-    ir_store(&splitter->builder, address, offset + splitter->half_bits / 8, pair.high, tag, flags);
+    ir_store(&splitter->builder, address, offset + splitter->half_size, pair.high, tag, flags);
 }
+
+// Two new parameters or results, numbered from `model.aux`, right after an instruction.
+static Pair add_numbered_pair(Splitter *splitter, IrInstr model, Value after) {
+    IrBuilder builder = splitter->builder;
+    builder.before = ir_instr(splitter->function, after)->next;
+    model.type = splitter->half;
+    Value low = insert_unfolded(&builder, model);
+    model.aux++;
+    return (Pair){low, insert_unfolded(&builder, model)};
+}
+
+// Returns the old contents, if the access gives any.
+static Pair access_atomically(Splitter *splitter, IrOp op, const IrInstr *access) {
+    IrInstr instr = {op, op == IR_PAIR_STORE ? IR_VOID : IR_TUPLE, access->flags, .count = 1};
+    instr.list = ir_new_list(splitter->function, 2 * ir_operand_count(access));
+    instr.list[0] =
+        ir_binary_int(&splitter->builder, IR_PTRADD, access->arg[0], op == IR_PAIR_CAS ? 0 : access->offset);
+    for (uint32_t i = 1; i < ir_operand_count(access); i++) {
+        Pair operand = pair_of(splitter, access->operands[i]);
+        instr.list[instr.count++] = operand.low;
+        instr.list[instr.count++] = operand.high;
+    }
+    Value value = insert_unfolded(&splitter->builder, instr);
+    return op == IR_PAIR_STORE ? (Pair){0} : add_numbered_pair(splitter, (IrInstr){IR_RESULT, .arg = {value}}, value);
+}
+
+static void split_store(Splitter *splitter, const IrInstr *store) {
+    const IrFunction *function = splitter->function;
+    Value value = store->arg[1];
+    if (store->flags & IR_ORDERING_MASK)
+        access_atomically(splitter, IR_PAIR_STORE, store);
+    else if (ir_op(function, value) == IR_BITCAST)
+        insert_unfolded(&splitter->builder,
+                        (IrInstr){IR_STORE, IR_VOID, store->flags, .arg = {store->arg[0], ir_arg(function, value, 0)},
+                                  .offset = store->offset, .aux = store->aux});
+    else
+        store_pair(splitter, store->arg[0], store->offset, pair_of(splitter, value), store->aux, store->flags);
+}
+
+// ---- Conversions ----
 
 static Value temporary(Splitter *splitter) {
     unsigned size = ir_type_size(splitter->wide);
@@ -144,90 +105,98 @@ static Value temporary(Splitter *splitter) {
     return ir_slot_address(splitter->function, slot, 0);
 }
 
-// The halves of an instruction that takes a value of another type.
-static Pair split_conversion(Splitter *splitter, const IrInstr *instr) {
-    IrBuilder *builder = &splitter->builder;
-    if (instr->op == IR_BITCAST) {
-        Value memory = temporary(splitter);
-        ir_store(builder, memory, 0, instr->arg[0], 0, 0);
-        return load_pair(splitter, memory, 0, 0, 0);
-    }
-    Value low = ir_resize(builder, splitter->half, instr->arg[0], instr->op == IR_SEXT);
-    return (Pair){low, instr->op == IR_SEXT ? sign_of(splitter, low) : half_constant(splitter, 0)};
+static Pair halves_of(Splitter *splitter, Value whole) {
+    IrInstr half = {IR_HALF, splitter->half, .arg = {whole}};
+    Value low = insert_unfolded(&splitter->builder, half);
+    half.aux = 1;
+    return (Pair){low, insert_unfolded(&splitter->builder, half)};
 }
 
-static Pair split_unary(Splitter *splitter, IrOp op, Pair a) {
-    if (op == IR_NEG)
-        return add_or_subtract(splitter, IR_SUB, (Pair){half_constant(splitter, 0), half_constant(splitter, 0)}, a);
-    Value low = ir_unary(&splitter->builder, op, a.low);
-    Value high = ir_unary(&splitter->builder, op, a.high);
-    return op == IR_BSWAP ? (Pair){high, low} : (Pair){low, high};
+static Value join(Splitter *splitter, IrType type, Pair pair) {
+    return insert_unfolded(&splitter->builder, (IrInstr){IR_JOIN, type, .arg = {pair.low, pair.high}});
 }
+
+static bool can_join(const Splitter *splitter, IrType type) {
+    return splitter->half == splitter->function->module->size_type &&
+           target_has_operation(splitter->function, IR_JOIN, type);
+}
+
+static Pair bits_of(Splitter *splitter, Value whole) {
+    if (can_join(splitter, ir_type_of(splitter->function, whole)))
+        return halves_of(splitter, whole);
+    Value memory = temporary(splitter);
+    ir_store(&splitter->builder, memory, 0, whole, 0, 0);
+    return load_pair(splitter, memory, 0, 0, 0);
+}
+
+static Value from_bits(Splitter *splitter, IrType type, Pair pair) {
+    if (can_join(splitter, type))
+        return join(splitter, type, pair);
+    Value memory = temporary(splitter);
+    store_pair(splitter, memory, 0, pair, 0, 0);
+    return ir_load(&splitter->builder, type, memory, 0, 0, 0);
+}
+
+// ---- Single instructions ----
 
 static Pair split_result(Splitter *splitter, const IrInstr *instr) {
+    IrBuilder *builder = &splitter->builder;
     Value a = instr->arg[0];
-    Value b = instr->arg[1];
     switch (instr->op) {
-    case IR_ADD:
-    case IR_SUB:
-    case IR_MUL:
-    case IR_AND:
-    case IR_OR:
-    case IR_XOR: {
-        Pair left = pair_of(splitter, a);
-        Pair right = pair_of(splitter, b);
-        if (instr->op == IR_ADD || instr->op == IR_SUB)
-            return add_or_subtract(splitter, instr->op, left, right);
-        return instr->op == IR_MUL ? multiply(splitter, left, right)
-                                   : map_halves(&splitter->builder, instr->op, left, right);
-    }
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-        return shift(splitter, instr->op, pair_of(splitter, a), b);
-    case IR_ROTL:
-    case IR_ROTR:
-        return rotate(splitter, instr->op, pair_of(splitter, a), b);
-    case IR_NEG:
-    case IR_NOT:
-    case IR_BSWAP:
-        return split_unary(splitter, instr->op, pair_of(splitter, a));
-    case IR_SELECT: {
-        Pair if_true = pair_of(splitter, b);
-        return select_pair(&splitter->builder, a, if_true, pair_of(splitter, instr->third));
-    }
     case IR_ZEXT:
     case IR_SEXT:
+        return pair_extend(builder, ir_resize(builder, splitter->half, a, instr->op == IR_SEXT), instr->op == IR_SEXT);
     case IR_BITCAST:
-        return split_conversion(splitter, instr);
+        return bits_of(splitter, a);
+    case IR_FTOSI:
+    case IR_FTOUI:
+        return halves_of(splitter, insert_unfolded(builder, *instr));
+    case IR_SELECT: {
+        Pair if_true = pair_of(splitter, instr->arg[1]);
+        return pair_select(builder, a, if_true, pair_of(splitter, instr->third));
+    }
     case IR_LOAD:
+        if (instr->flags & IR_ORDERING_MASK)
+            return access_atomically(splitter, IR_PAIR_LOAD, instr);
         return load_pair(splitter, a, instr->offset, instr->aux, instr->flags);
+    case IR_ATOMIC_CAS:
+        return access_atomically(splitter, IR_PAIR_CAS, instr);
     default:
+        break;
+    }
+    if (instr->op < IR_ADD || instr->op > IR_BSWAP || ir_op_is(instr->op, OP_MAY_TRAP))
         internal_error(splitter->function->module->context, "cannot split a wide %s", ir_ops[instr->op].name);
+    Pair left = pair_of(splitter, a);
+    if (ir_is_shift(instr->op))
+        return pair_shift(builder, instr->op, left, instr->arg[1]);
+    if (ir_operand_count(instr) == 1)
+        return pair_unary(builder, instr->op, left);
+    return pair_binary(builder, instr->op, left, pair_of(splitter, instr->arg[1]));
+}
+
+// An instruction that takes a wide value and gives one of another type.
+static Value split_user(Splitter *splitter, IrInstr instr) {
+    IrBuilder *builder = &splitter->builder;
+    Pair a = pair_of(splitter, instr.arg[0]);
+    switch (instr.op) {
+    case IR_CMP:
+        return pair_compare(builder, instr.aux, a, pair_of(splitter, instr.arg[1]));
+    case IR_TRUNC:
+        return ir_resize(builder, instr.type, a.low, false);
+    case IR_BITCAST:
+        return from_bits(splitter, instr.type, a);
+    case IR_SITOF:
+    case IR_UITOF:
+        instr.arg[0] = join(splitter, splitter->wide, a);
+        return insert_unfolded(builder, instr);
+    default:
+        if (instr.op < IR_SADD_OVERFLOWS || instr.op > IR_UMUL_OVERFLOWS)
+            internal_error(splitter->function->module->context, "cannot split what %s takes", ir_ops[instr.op].name);
+        return pair_overflows(builder, instr.op, a, pair_of(splitter, instr.arg[1]));
     }
 }
 
-// An instruction that takes a wide value and gives none.
-static void split_user(Splitter *splitter, Value value, const IrInstr *instr) {
-    IrBuilder *builder = &splitter->builder;
-    if (instr->op == IR_STORE) {
-        store_pair(splitter, instr->arg[0], instr->offset, pair_of(splitter, instr->arg[1]), instr->aux, instr->flags);
-        ir_remove(splitter->function, value);
-        return;
-    }
-    Pair a = pair_of(splitter, instr->arg[0]);
-    Value replacement;
-    if (instr->op == IR_CMP) {
-        replacement = compare(builder, instr->aux, a, pair_of(splitter, instr->arg[1]));
-    } else if (instr->op == IR_TRUNC) {
-        replacement = ir_resize(builder, instr->type, a.low, false);
-    } else {
-        Value memory = temporary(splitter);
-        store_pair(splitter, memory, 0, a, 0, 0);
-        replacement = ir_load(builder, instr->type, memory, 0, 0, 0);
-    }
-    ir_replace(splitter->function, value, replacement);
-}
+// ---- Calls ----
 
 // Copies the pieces, each wide one as two, and returns how many there are then.
 static uint32_t split_pieces(const Splitter *splitter, const IrParam *from, uint32_t count, IrParam *to) {
@@ -237,6 +206,7 @@ static uint32_t split_pieces(const Splitter *splitter, const IrParam *from, uint
         if (from[i].type != splitter->wide)
             continue;
         to[made - 1].type = splitter->half;
+        to[made - 1].alignment_log2 = (uint8_t)floor_log2(2 * splitter->half_size);
         to[made++] = (IrParam){.type = splitter->half, .flags = from[i].flags | IR_CONTINUES};
     }
     return made;
@@ -270,40 +240,74 @@ static void split_list(Splitter *splitter, Value value) {
     ir_instr(splitter->function, value)->count = count;
 }
 
-// Two new parameters or results, numbered from `model.aux`, right after an instruction.
-static Pair add_numbered_pair(Splitter *splitter, IrInstr model, Value after) {
-    IrFunction *function = splitter->function;
-    Value before = ir_instr(function, after)->next;
-    model.type = splitter->half;
-    Value low = ir_insert(function, &model, splitter->builder.block, before, splitter->builder.location);
-    model.aux++;
-    return (Pair){low, ir_insert(function, &model, splitter->builder.block, before, splitter->builder.location)};
+// Gives a parameter or a result its new number, or two if it is wide.
+static void renumber(Splitter *splitter, Value value, uint32_t wide_before) {
+    IrInstr *instr = ir_instr(splitter->function, value);
+    instr->aux += wide_before;
+    if (instr->type == splitter->wide)
+        set_pair(splitter, value, add_numbered_pair(splitter, *instr, value));
 }
 
-// A wide result is its call's only one.
-static void split_call(Splitter *splitter, Value call) {
+static uint32_t count_wide_pieces(const Splitter *splitter, const IrParam *pieces, uint32_t count) {
+    uint32_t wide = 0;
+    for (uint32_t i = 0; i < count; i++)
+        wide += pieces[i].type == splitter->wide;
+    return wide;
+}
+
+// How many of the first results of a call or an asm are wide.
+static uint32_t count_wide_results(const Splitter *splitter, const IrInstr *source, uint32_t count) {
+    if (source->op == IR_CALL)
+        return count_wide_pieces(splitter, ir_signature(splitter->function, source->aux)->results, count);
+    uint32_t wide = 0;
+    for (const IrAsmOperand *output = splitter->function->asms.items[source->aux]->operands; count; output++) {
+        wide += !output->is_address && output->type == splitter->wide;
+        count -= !output->is_address;
+    }
+    return wide;
+}
+
+static void split_results(Splitter *splitter, Value source) {
     IrFunction *function = splitter->function;
-    split_list(splitter, call);
-    ir_instr(function, call)->aux = split_signature(splitter, ir_instr(function, call)->aux);
-    if (!is_wide(splitter, call))
+    if (ir_type_of(function, source) == splitter->wide) {
+        ir_instr(function, source)->type = IR_TUPLE;
+        splitter->pairs[source] = add_numbered_pair(splitter, (IrInstr){.op = IR_RESULT, .arg = {source}}, source);
         return;
-    ir_instr(function, call)->type = IR_TUPLE;
-    splitter->pairs[call] = add_numbered_pair(splitter, (IrInstr){.op = IR_RESULT, .arg = {call}}, call);
+    }
+    for (Value result = ir_instr(function, source)->next, next; ir_op(function, result) == IR_RESULT; result = next) {
+        next = ir_instr(function, result)->next;
+        renumber(splitter, result,
+                 count_wide_results(splitter, ir_instr(function, source), ir_instr(function, result)->aux));
+    }
 }
 
-static void split_param(Splitter *splitter, Value value) {
+// ---- The walk ----
+
+// A counter of bits or a masked value often has nothing in its high half.
+static void split_phi(Splitter *splitter, Value phi) {
     IrFunction *function = splitter->function;
-    const IrSignature *signature = ir_signature(function, function->signature);
-    IrInstr param = *ir_instr(function, value);
-    for (uint32_t i = 0, number = param.aux; i < number; i++)
-        param.aux += signature->params[i].type == splitter->wide;
-    if (param.type == splitter->wide)
-        set_pair(splitter, value, add_numbered_pair(splitter, param, value));
-    else
-        ir_instr(function, value)->aux = param.aux;
+    bool is_short = ir_is_word(splitter->wide) && ir_possible_bits(function, phi) >> 8 * splitter->half_size == 0;
+    Value low = ir_add_phi(function, splitter->builder.block, splitter->half);
+    Value high =
+        is_short ? ir_int(function, splitter->half, 0) : ir_add_phi(function, splitter->builder.block, splitter->half);
+    set_pair(splitter, phi, (Pair){low, high});
+    splitter->has_phis = true;
 }
 
-static bool has_wide_operand(const Splitter *splitter, const IrInstr *instr) {
+static void fill_phis(Splitter *splitter, Value phi) {
+    IrFunction *function = splitter->function;
+    Pair halves = splitter->pairs[phi];
+    for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++) {
+        Pair incoming = pair_of(splitter, ir_instr(function, phi)->list[i]);
+        ir_instr(function, halves.low)->list[i] = incoming.low;
+        if (ir_op(function, halves.high) == IR_PHI)
+            ir_instr(function, halves.high)->list[i] = incoming.high;
+    }
+}
+
+static bool may_touch_wide(const Splitter *splitter, const IrInstr *instr) {
+    if (instr->op == IR_PARAM || instr->type == splitter->wide || instr->type == IR_TUPLE)
+        return true;
     IR_EACH_OPERAND (operand, instr)
         if (is_wide(splitter, *operand))
             return true;
@@ -313,59 +317,78 @@ static bool has_wide_operand(const Splitter *splitter, const IrInstr *instr) {
 static void split_instruction(Splitter *splitter, Value value) {
     IrFunction *function = splitter->function;
     IrInstr instr = *ir_instr(function, value);
-    if (instr.op != IR_PARAM && instr.type != splitter->wide && !has_wide_operand(splitter, &instr))
-        return;
     splitter->builder = ir_builder_before(function, value);
     switch (instr.op) {
     case IR_PARAM:
-        split_param(splitter, value);
+        renumber(splitter, value,
+                 count_wide_pieces(splitter, ir_signature(function, function->signature)->params, instr.aux));
         break;
-    case IR_PHI: {
-        Value low = ir_add_phi(function, instr.block, splitter->half);
-        set_pair(splitter, value, (Pair){low, ir_add_phi(function, instr.block, splitter->half)});
+    case IR_PHI:
+        split_phi(splitter, value);
         break;
-    }
     case IR_CALL:
-        split_call(splitter, value);
-        break;
+    case IR_ASM:
     case IR_RETURN:
         split_list(splitter, value);
+        split_results(splitter, value);
+        if (instr.op == IR_CALL)
+            ir_instr(function, value)->aux = split_signature(splitter, instr.aux);
         break;
-    case IR_ASM:
     case IR_RESULT:
-        fatal_error(function->module->context, ir_source_location(function->module, splitter->builder.location),
-                    "an 'asm' operand that takes two registers is not supported");
+        break;
     default:
-        IR_EACH_OPERAND (operand, &instr)
-            *operand = ir_resolve(function, *operand);
-        if (instr.type == splitter->wide)
+        ir_resolve_operands(function, &instr);
+        if (instr.type == splitter->wide) {
             set_pair(splitter, value, split_result(splitter, &instr));
-        else
-            split_user(splitter, value, &instr);
+        } else if (instr.op == IR_STORE) {
+            split_store(splitter, &instr);
+            ir_remove(function, value);
+        } else {
+            ir_replace(function, value, split_user(splitter, instr));
+        }
     }
 }
 
-static void fill_phis(Splitter *splitter, Value phi) {
-    IrFunction *function = splitter->function;
-    Pair halves = splitter->pairs[phi];
-    for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++) {
-        Pair incoming = pair_of(splitter, ir_instr(function, phi)->list[i]);
-        ir_instr(function, halves.low)->list[i] = incoming.low;
-        ir_instr(function, halves.high)->list[i] = incoming.high;
-    }
+static bool is_needed_by_users_only(const IrInstr *instr) {
+    return instr->op == IR_PHI || ir_op_is(instr->op, OP_PURE);
 }
 
-void split_wide_integers(IrFunction *function) {
+// The selector skips what nobody uses, but takes a phi for a user: a high half that only feeds itself would stay.
+static void remove_unused_cycles(IrFunction *function, Arena *scratch) {
+    bool *is_needed = NEW_ARRAY(scratch, bool, function->instr_count);
+    IndexVec pending = {0};
+    for (Value value = 1; value < function->instr_count; value++)
+        if (ir_op(function, value) >= IR_PARAM && !is_needed_by_users_only(ir_instr(function, value))) {
+            is_needed[value] = true;
+            VEC_PUSH(scratch, pending, value);
+        }
+    while (pending.count) {
+        const IrInstr *user = ir_instr(function, VEC_POP(pending));
+        IR_EACH_OPERAND (operand, user) {
+            if (!is_needed[*operand])
+                VEC_PUSH(scratch, pending, *operand);
+            is_needed[*operand] = true;
+        }
+    }
+    for (Value value = 1; value < function->instr_count; value++)
+        if (!is_needed[value] && is_needed_by_users_only(ir_instr(function, value)))
+            ir_remove(function, value);
+}
+
+void split_wide_integers(IrFunction *function, IrType wide) {
+    const IrSignature *signature = ir_signature(function, function->signature);
     Arena *scratch = &function->module->context->scratch;
-    IrType half = function->module->size_type;
+    Splitter splitter = {function, scratch, .wide = wide, .half = wide - 1, .half_size = ir_type_size(wide - 1)};
+    if (!(function->types_seen & 1u << wide) &&
+        !count_wide_pieces(&splitter, signature->params, signature->param_count))
+        return;
     ir_remove_unreachable_blocks(function);
-    Splitter splitter = {function, scratch, .wide = half + 1, .half = half, .half_bits = ir_type_bits(half)};
     splitter.pairs = NEW_ARRAY(scratch, Pair, function->instr_count);
     Value first_new = function->instr_count;
     IrOrder order = ir_order(function, scratch);
     for (uint32_t i = 0; i < order.count; i++)
         IR_EACH_INSTR (value, function, order.blocks[i])
-            if (value < first_new)
+            if (value < first_new && may_touch_wide(&splitter, ir_instr(function, value)))
                 split_instruction(&splitter, value);
     VEC_EACH (Value, value, splitter.split)
         if (ir_op(function, *value) == IR_PHI)
@@ -374,4 +397,6 @@ void split_wide_integers(IrFunction *function) {
         ir_remove(function, *value);
     function->signature = split_signature(&splitter, function->signature);
     ir_apply_forwards(function);
+    if (splitter.has_phis && function->options.level > 0)
+        remove_unused_cycles(function, scratch);
 }

@@ -59,11 +59,11 @@ typedef void IntegerPattern(Selector *selector, const IrInstr *instr, Reg result
 // select_root.c says which operations each of these gets.
 typedef struct {
     IntegerPattern *sum, *logic, *shift, *rotation, *product, *high_product, *division, *negation, *bit_count,
-        *byte_swap;
+        *byte_swap, *funnel;
 } IntegerPatterns;
 
 typedef struct {
-    Pattern *load, *store, *block, *atomic_update, *compare_and_swap, *fence, *prefetch, *allocate;
+    Pattern *load, *store, *block, *atomic_update, *compare_and_swap, *fence, *prefetch, *allocate, *atomic_pair;
     void (*stack_guard)(Selector *selector, Reg result);
 } MemoryPatterns;
 
@@ -283,7 +283,7 @@ static inline bool is_equality(IrCondition condition) {
 }
 
 static inline bool is_predicate(IrOp op) {
-    return op >= IR_CMP && op <= IR_UMUL_OVERFLOWS;
+    return (op >= IR_CMP && op <= IR_UMUL_OVERFLOWS) || op == IR_CMP_BORROW;
 }
 
 static inline bool is_position_independent(const Selector *selector) {

@@ -25,6 +25,10 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         Operand *operand = &assembly->operands[i];
         *operand = (Operand){parse_constraint(assembly->rules->syntax, source->constraint), .tied_input = -1};
         bool is_result = source->is_output && !source->is_address;
+        if (!source->is_address && ir_is_integer(source->type) &&
+            source->type > assembly->selector->function->module->size_type)
+            fatal_error(assembly->selector->mir->context, source_location(assembly->selector),
+                        "an 'asm' operand that takes two registers is not supported");
         operand->value = is_result ? result_of_root(assembly->selector, results++) : instr->list[inputs++];
         assembly->placed[i] = (AsmOperand){.size = (uint8_t)ir_type_size(source->type), .position = -1};
         int tied = operand->constraint.tied_output;

@@ -47,6 +47,9 @@ static IntegerPattern *integer_pattern(const Selector *selector, const IrInstr *
         return patterns->bit_count;
     case IR_BSWAP:
         return patterns->byte_swap;
+    case IR_FUNNEL_LEFT:
+    case IR_FUNNEL_RIGHT:
+        return patterns->funnel;
     default:
         cannot_select(selector, instr);
     }
@@ -56,7 +59,7 @@ static void select_computation(Selector *selector, const IrInstr *instr, Reg res
     const SelectionRules *rules = selector->rules;
     if (is_predicate(instr->op))
         rules->select_truth(selector, result);
-    else if (!ir_is_word(instr->type) || !ir_is_word(type_of(selector, instr->arg[0])))
+    else if (!ir_is_word(instr->type) || !ir_is_word(type_of(selector, instr->arg[0])) || instr->op == IR_HALF)
         rules->select_float(selector, instr, result);
     else if (instr->op == IR_ZEXT || instr->op == IR_SEXT)
         rules->emit_extension(selector, result, instr->arg[0], instr->op == IR_SEXT, register_size(instr->type));
@@ -105,6 +108,10 @@ static Pattern *effect_pattern(const Selector *selector, const IrInstr *instr) {
         return rules->memory->atomic_update;
     case IR_ATOMIC_CAS:
         return rules->memory->compare_and_swap;
+    case IR_PAIR_LOAD:
+    case IR_PAIR_STORE:
+    case IR_PAIR_CAS:
+        return rules->memory->atomic_pair;
     case IR_FENCE:
         return rules->memory->fence;
     case IR_PREFETCH:

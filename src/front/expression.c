@@ -133,7 +133,7 @@ static bool check_measurable(Parser *parser, const Type *type, const char *keywo
 static uint32_t alignment_of(const Expr *operand) {
     if (operand->kind == EXPR_VARIABLE)
         return decl_align(operand->decl);
-    return operand->kind == EXPR_MEMBER ? operand->member->align : operand->type->align;
+    return operand->kind == EXPR_MEMBER ? operand->member->align : preferred_alignment(operand->type);
 }
 
 // The operand is a type, which needs `*sizes` evaluated, or else an expression, which goes to `*operand`.
@@ -175,12 +175,14 @@ static Expr *parse_size_or_alignment(Parser *parser) {
         report(parser, keyword.location, "'%s' of a bit-field", keyword.name->text);
         return new_error(parser, keyword.location);
     }
-    if (is_alignment && operand && keyword.name->text[1] != '_')
+    bool is_gnu_spelling = keyword.name->text[1] == '_';
+    if (is_alignment && operand && !is_gnu_spelling)
         note_extension(parser, keyword.location, "the alignment of an expression");
     if (!(is_alignment && operand && is_array(type)) &&
         !check_measurable(parser, type, keyword.name->text, keyword.location))
         return new_error(parser, keyword.location);
-    Expr *result = is_alignment ? new_size(parser, operand ? alignment_of(operand) : type->align, keyword.location)
+    uint32_t alignment = operand ? alignment_of(operand) : is_gnu_spelling ? preferred_alignment(type) : type->align;
+    Expr *result = is_alignment ? new_size(parser, alignment, keyword.location)
                                 : measure_size(parser, type, operand, sizes, keyword.location);
     result->first = keyword.location;
     result->last = parser->previous;

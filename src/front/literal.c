@@ -158,7 +158,7 @@ static Expr *finish_integer(Number *number, Wide value, bool fits) {
         }
     }
     unsigned bits = MAX(WIDE_BITS - wide_leading_zeros(value), 1) + !is_unsigned;
-    if (!fits || (is_bit_precise && bits > WIDE_BITS)) {
+    if (!fits || (is_bit_precise && bits > widest_bit_int(&parser->types))) {
         report(parser, number->location, "integer constant is too large for any type");
         return new_error(parser, number->location);
     }

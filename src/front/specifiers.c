@@ -120,10 +120,10 @@ static Type *parse_bit_int(Parser *parser) {
     expect(parser, TOKEN_LEFT_PAREN);
     Expr *width = parse_integer_constant(parser, "the width of '_BitInt'");
     expect(parser, TOKEN_RIGHT_PAREN);
-    if (width && !width->bits.high && width->bits.low >= 1 && width->bits.low <= WIDE_BITS)
+    if (width && !width->bits.high && width->bits.low >= 1 && width->bits.low <= widest_bit_int(&parser->types))
         return bit_int_type(&parser->types, (unsigned)width->bits.low, true);
     if (width)
-        report(parser, width->location, "the width of '_BitInt' must be from 1 to %d", WIDE_BITS);
+        report(parser, width->location, "the width of '_BitInt' must be from 1 to %u", widest_bit_int(&parser->types));
     return basic_type(parser, TYPE_ERROR);
 }
 

@@ -151,7 +151,7 @@ struct Decl {
 
 // What the object is aligned to.
 static inline uint32_t decl_align(const Decl *decl) {
-    return MAX(decl->attributes->align, decl->type->align);
+    return MAX(decl->attributes->align, preferred_alignment(decl->type));
 }
 
 // ---- Expressions ----

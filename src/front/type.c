@@ -54,7 +54,8 @@ static void define_integers(Types *types) {
     types->size = integer_of_size(types, layout->pointer_size, true);
     types->ptrdiff = integer_of_size(types, layout->pointer_size, false);
     types->wchar =
-        options->short_wchar ? types->basic[TYPE_UNSIGNED_SHORT] : integer_of_size(types, 4, !layout->wchar_is_signed);
+        types->basic[options->short_wchar ? TYPE_UNSIGNED_SHORT
+                                          : (layout->wchar_is_long ? TYPE_LONG : TYPE_INT) + !layout->wchar_is_signed];
 }
 
 static void define_floating(Types *types, TypeKind kind, FloatFormat format) {
@@ -122,6 +123,8 @@ static Type *va_list_type(Types *types) {
         return array_of(types, builtin_struct(types, "__va_list_tag", x86_64, COUNT_OF(x86_64)), 1);
     case VA_LIST_AARCH64:
         return builtin_struct(types, "__va_list", aarch64, COUNT_OF(aarch64));
+    case VA_LIST_ARM:
+        return builtin_struct(types, "__va_list", &(PlainMember){"__ap", pointer}, 1);
     default:
         return pointer_to(types, types->basic[TYPE_CHAR]);
     }

@@ -226,6 +226,19 @@ Type *make_qualified_type(Types *types, Type *type, unsigned qualifiers);
 Type *make_pointer_type(Types *types, Type *target);
 
 // `type` with these qualifiers added.
+// What a variable of the type is aligned to. On i386 an eight-byte number needs less in a structure.
+static inline uint32_t preferred_alignment(const Type *type) {
+    const Type *element = type;
+    while (is_array(element) || is_complex(element))
+        element = element->base;
+    return element->size == 8 && is_real(element) && element->plain->align == 4 ? MAX(type->align, 8) : type->align;
+}
+
+// In bits. Division of a wider one would need helpers that the target's libgcc lacks.
+static inline unsigned widest_bit_int(const Types *types) {
+    return types->basic[TYPE_INT128] ? 128 : 64;
+}
+
 static inline Type *qualified_type(Types *types, Type *type, unsigned qualifiers) {
     return qualifiers & ~type->qualifiers ? make_qualified_type(types, type, qualifiers) : type;
 }

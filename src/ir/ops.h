@@ -142,6 +142,18 @@ enum { OP_LIST = 4 };
     X(ASM,            "asm",            OP_LIST, OP_UPDATES | OP_HAS_AUX) /* aux indexes `asms`; typed as a call. */ \
     X(LANDING,        "landing",        0, OP_UPDATES) /* Opens an IR_CATCH's handler; gives the exception. */ \
     X(TRAP,           "trap",           0, OP_UPDATES) \
+    /* Made only when legalization splits wide integers, for a target that has them. Values go low half first. */ \
+    /* Whether a - b - c is negative (IR_LT, IR_ULT) or not (IR_GE, IR_UGE). c is an IR_USUB_OVERFLOWS. */ \
+    X(CMP_BORROW,     "cmp_borrow",     3, OP_PURE | OP_HAS_AUX) \
+    X(FUNNEL_LEFT,    "funnel_left",    3, OP_PURE) /* a << c, filled from the top of b. c is below the width. */ \
+    X(FUNNEL_RIGHT,   "funnel_right",   3, OP_PURE) /* a >> c, filled from the bottom of b. */ \
+    /* The whole is a float or a vector, or else the wide integer that a conversion takes or gives. */ \
+    X(JOIN,           "join",           2, OP_PURE) /* The whole whose halves are a and b. */ \
+    X(HALF,           "half",           1, OP_PURE | OP_HAS_AUX) /* Half number aux of a. */ \
+    /* Atomic accesses: the address, then the halves of the other operands. The old halves are results 0 and 1. */ \
+    X(PAIR_LOAD,      "pair_load",      OP_LIST, OP_UPDATES) \
+    X(PAIR_STORE,     "pair_store",     OP_LIST, OP_UPDATES) \
+    X(PAIR_CAS,       "pair_cas",       OP_LIST, OP_UPDATES) \
     /* Questions that the optimizer answers, at the latest when it is done. */ \
     X(IS_CONSTANT,    "is_constant",    1, OP_PURE) \
     X(OBJECT_SIZE,    "object_size",    1, OP_PURE | OP_HAS_AUX) /* aux is the builtin's kind, plus 4 if dynamic. */ \

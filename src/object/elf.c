@@ -2,7 +2,7 @@
 //
 //     header, each section and its relocations, symbols, strings, section headers
 //
-// One string table names both sections and symbols.
+// One string table names both sections and symbols. Each record is made in its 64-bit form, and narrowed if need be.
 #include "object/binary.h"
 #include "support/names.h"
 
@@ -12,10 +12,61 @@ typedef struct {
     size_t start; // Of the file in `out`.
     Buffer headers, strings, symbols;
     Buffer large_numbers; // For each symbol, its section's number if that is too large for the symbol's own field.
-    bool has_large_numbers, has_ifuncs;
+    bool is_32_bit, has_large_numbers, has_ifuncs;
     uint32_t symbol_table; // Its section's number.
     uint32_t first_global;
 } ElfFile;
+
+// `name` is a record's, less its "Elf64_".
+#define SIZE_OF(file, name) ((file)->is_32_bit ? sizeof(Elf32_##name) : sizeof(Elf64_##name))
+
+static void add_symbol_record(ElfFile *file, Elf64_Sym wide) {
+    Elf32_Sym narrow = {wide.st_name, (uint32_t)wide.st_value, (uint32_t)wide.st_size,
+                        wide.st_info, wide.st_other,           wide.st_shndx};
+    buffer_add(&file->symbols, file->is_32_bit ? (void *)&narrow : &wide, SIZE_OF(file, Sym));
+}
+
+static void add_section_record(const ElfFile *file, Buffer *out, Elf64_Shdr wide) {
+    Elf32_Shdr narrow = {.sh_name = wide.sh_name,
+                         .sh_type = wide.sh_type,
+                         .sh_flags = (uint32_t)wide.sh_flags,
+                         .sh_offset = (uint32_t)wide.sh_offset,
+                         .sh_size = (uint32_t)wide.sh_size,
+                         .sh_link = wide.sh_link,
+                         .sh_info = wide.sh_info,
+                         .sh_addralign = (uint32_t)wide.sh_addralign,
+                         .sh_entsize = (uint32_t)wide.sh_entsize};
+    buffer_add(out, file->is_32_bit ? (void *)&narrow : &wide, SIZE_OF(file, Shdr));
+}
+
+static void store_file_header(const ElfFile *file, Elf64_Ehdr wide) {
+    Elf32_Ehdr narrow = {.e_type = wide.e_type,
+                         .e_machine = wide.e_machine,
+                         .e_version = wide.e_version,
+                         .e_shoff = (uint32_t)wide.e_shoff,
+                         .e_flags = wide.e_flags,
+                         .e_ehsize = wide.e_ehsize,
+                         .e_shentsize = wide.e_shentsize,
+                         .e_shnum = wide.e_shnum,
+                         .e_shstrndx = wide.e_shstrndx};
+    memcpy(narrow.e_ident, wide.e_ident, EI_NIDENT);
+    memcpy(file->out->bytes + file->start, file->is_32_bit ? (void *)&narrow : &wide, SIZE_OF(file, Ehdr));
+}
+
+static bool has_addends(const ElfFile *file) {
+    return !file->writer->format->write_addend;
+}
+
+// A record without an addend is the start of one with it.
+static size_t relocation_size(const ElfFile *file) {
+    return has_addends(file) ? SIZE_OF(file, Rela) : SIZE_OF(file, Rel);
+}
+
+static void add_relocation_record(ElfFile *file, const Relocation *relocation, uint32_t symbol) {
+    Elf64_Rela wide = {relocation->offset, ELF64_R_INFO(symbol, relocation->type), relocation->addend};
+    Elf32_Rela narrow = {(uint32_t)wide.r_offset, ELF32_R_INFO(symbol, relocation->type), (int32_t)wide.r_addend};
+    buffer_add(file->out, file->is_32_bit ? (void *)&narrow : &wide, relocation_size(file));
+}
 
 static uint32_t add_name(ElfFile *file, const char *text, size_t length) {
     size_t offset = file->strings.size;
@@ -28,7 +79,7 @@ static uint32_t add_plain_name(ElfFile *file, const char *text) {
 }
 
 static uint32_t symbol_count(const ElfFile *file) {
-    return (uint32_t)(file->symbols.size / sizeof(Elf64_Sym));
+    return (uint32_t)(file->symbols.size / SIZE_OF(file, Sym));
 }
 
 // Returns its number. If `section` is null, the entry has its own `st_shndx`.
@@ -38,7 +89,7 @@ static uint32_t add_entry(ElfFile *file, Elf64_Sym entry, const Section *section
         entry.st_shndx = large_number ? SHN_XINDEX : (uint16_t)section->elf_number;
     if (file->has_large_numbers)
         buffer_add(&file->large_numbers, &large_number, sizeof large_number);
-    buffer_add(&file->symbols, &entry, sizeof entry);
+    add_symbol_record(file, entry);
     return symbol_count(file) - 1;
 }
 
@@ -135,24 +186,23 @@ static uint64_t align_file(ElfFile *file, uint64_t alignment) {
 // Adds the header, and leaves `out` where the contents belong.
 static void begin_section(ElfFile *file, Elf64_Shdr header) {
     header.sh_offset = align_file(file, header.sh_addralign);
-    buffer_add(&file->headers, &header, sizeof header);
+    add_section_record(file, &file->headers, header);
 }
 
 static void write_relocations(ElfFile *file, const Section *section, uint32_t name) {
-    size_t size = section->relocations.count * sizeof(Elf64_Rela);
+    size_t size = section->relocations.count * relocation_size(file);
     begin_section(file, (Elf64_Shdr){.sh_name = name,
-                                     .sh_type = SHT_RELA,
+                                     .sh_type = has_addends(file) ? SHT_RELA : SHT_REL,
                                      .sh_flags = SHF_INFO_LINK,
                                      .sh_size = size,
                                      .sh_link = file->symbol_table,
                                      .sh_info = section->elf_number,
-                                     .sh_addralign = sizeof(uint64_t),
-                                     .sh_entsize = sizeof(Elf64_Rela)});
+                                     .sh_addralign = SIZE_OF(file, Addr),
+                                     .sh_entsize = relocation_size(file)});
     VEC_EACH (Relocation, relocation, section->relocations) {
         uint32_t symbol = relocation->symbol ? object_placement(file->writer, relocation->symbol)->elf_number
                                              : relocation->target->elf_symbol;
-        Elf64_Rela entry = {relocation->offset, ELF64_R_INFO(symbol, relocation->type), relocation->addend};
-        buffer_add(file->out, &entry, sizeof entry);
+        add_relocation_record(file, relocation, symbol);
     }
 }
 
@@ -160,7 +210,11 @@ static void write_relocations(ElfFile *file, const Section *section, uint32_t na
 static void write_section(ElfFile *file, Section *section) {
     uint32_t relocations_name = (uint32_t)file->strings.size;
     if (section->relocations.count)
-        buffer_add_string(&file->strings, ".rela");
+        buffer_add_string(&file->strings, has_addends(file) ? ".rela" : ".rel");
+    if (!has_addends(file))
+        VEC_EACH (Relocation, relocation, section->relocations)
+            file->writer->format->write_addend((uint8_t *)section->bytes.bytes + relocation->offset, relocation->type,
+                                               relocation->addend);
     bool is_array =
         section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY || section->type == SHT_PREINIT_ARRAY;
     begin_section(file,
@@ -179,7 +233,7 @@ static void write_section(ElfFile *file, Section *section) {
 static void write_table(ElfFile *file, const char *name, Buffer *contents, Elf64_Shdr header) {
     header.sh_name = add_plain_name(file, name);
     header.sh_size = contents->size;
-    header.sh_addralign = MIN(MAX(header.sh_entsize, 1), sizeof(uint64_t));
+    header.sh_addralign = MIN(MAX(header.sh_entsize, 1), SIZE_OF(file, Addr));
     begin_section(file, header);
     buffer_add(file->out, contents->bytes, contents->size);
     buffer_free(contents);
@@ -191,33 +245,35 @@ static void write_headers(ElfFile *file, uint32_t string_table) {
     Elf64_Shdr first = {.sh_size = count >= SHN_LORESERVE ? count : 0,
                         .sh_link = string_table >= SHN_LORESERVE ? string_table : 0};
     Elf64_Ehdr header = {
-        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT,
-                    file->has_ifuncs ? ELFOSABI_GNU : ELFOSABI_NONE},
+        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, file->is_32_bit ? ELFCLASS32 : ELFCLASS64, ELFDATA2LSB,
+                    EV_CURRENT, file->has_ifuncs ? ELFOSABI_GNU : ELFOSABI_NONE},
         .e_type = ET_REL,
         .e_machine = file->writer->format->elf_machine,
         .e_version = EV_CURRENT,
         .e_shoff = align_file(file, sizeof(uint64_t)),
-        .e_ehsize = sizeof(Elf64_Ehdr),
-        .e_shentsize = sizeof(Elf64_Shdr),
+        .e_flags = file->writer->format->elf_flags,
+        .e_ehsize = SIZE_OF(file, Ehdr),
+        .e_shentsize = SIZE_OF(file, Shdr),
         .e_shnum = first.sh_size ? 0 : (uint16_t)count,
         .e_shstrndx = first.sh_link ? SHN_XINDEX : (uint16_t)string_table,
     };
-    buffer_add(file->out, &first, sizeof first);
+    add_section_record(file, file->out, first);
     buffer_add(file->out, file->headers.bytes, file->headers.size);
     buffer_free(&file->headers);
-    memcpy(file->out->bytes + file->start, &header, sizeof header);
+    store_file_header(file, header);
 }
 
 void write_elf_file(ObjectWriter *writer) {
     Buffer empty = {.heap = &writer->context->heap};
     ElfFile file = {.writer = writer, .out = writer->out, .start = writer->out->size};
+    file.is_32_bit = writer->format->pointer_size == 4;
     file.headers = file.strings = file.symbols = file.large_numbers = empty;
     uint32_t number = 1;
     size_t contents_size = 0;
     VEC_EACH (Section *, section, writer->sections.used) {
         (*section)->elf_number = number;
         number += (*section)->relocations.count ? 2 : 1;
-        contents_size += (*section)->bytes.size + (*section)->relocations.count * sizeof(Elf64_Rela);
+        contents_size += (*section)->bytes.size + (*section)->relocations.count * relocation_size(&file);
     }
     file.symbol_table = number;
     file.has_large_numbers = number > SHN_LORESERVE;
@@ -226,14 +282,14 @@ void write_elf_file(ObjectWriter *writer) {
     collect_symbols(&file);
 
     buffer_reserve(file.out, contents_size + file.symbols.size + file.strings.size);
-    buffer_add_repeated(file.out, 0, sizeof(Elf64_Ehdr));
+    buffer_add_repeated(file.out, 0, SIZE_OF(&file, Ehdr));
     VEC_EACH (Section *, section, writer->sections.used)
         write_section(&file, *section);
     write_table(&file, ".symtab", &file.symbols,
                 (Elf64_Shdr){.sh_type = SHT_SYMTAB,
                              .sh_link = string_table,
                              .sh_info = file.first_global,
-                             .sh_entsize = sizeof(Elf64_Sym)});
+                             .sh_entsize = SIZE_OF(&file, Sym)});
     if (file.has_large_numbers)
         write_table(&file, ".symtab_shndx", &file.large_numbers,
                     (Elf64_Shdr){.sh_type = SHT_SYMTAB_SHNDX, .sh_link = number, .sh_entsize = sizeof(uint32_t)});

@@ -5,12 +5,15 @@
 
 typedef struct ObjectFormat {
     uint16_t elf_machine;
-    uint8_t pointer_size;
+    uint32_t elf_flags;
+    uint8_t pointer_size; // Also decides between 32-bit and 64-bit ELF.
     // ELF relocation types.
     uint16_t absolute32, absolute64, relative32;
     uint16_t call, local_call; // The first becomes the second if its target is local; 0 if calls need no such change.
-    const char *comment;       // Starts a comment in assembly text.
-    const char *code_marker;   // The name of a symbol that tells tools where instructions start, if they need one.
+    // If set, relocations have no field for an addend, and this adds it to the bytes that they complete.
+    void (*write_addend)(uint8_t *place, unsigned type, int64_t addend);
+    const char *comment;     // Starts a comment in assembly text.
+    const char *code_marker; // The name of a symbol that tells tools where instructions start, if they need one.
     uint8_t instruction_alignment;
     uint8_t function_alignment_log2; // Where speed matters.
 

@@ -122,6 +122,9 @@ bool expand_divisions(Optimizer *optimizer) {
         int64_t divisor;
         if (op < IR_SDIV || op > IR_UREM || !ir_get_int(function, ir_arg(function, value, 1), &divisor) || divisor == 0)
             continue;
+        bool is_wide = ir_type_of(function, value) > function->module->size_type;
+        if (is_wide && opt_for_size(optimizer) && !is_power_of_two((uint64_t)divisor)) // The call is far shorter.
+            continue;
         opt_remark(optimizer, REMARK_OPTIMIZED, value,
                    "replaced a division by a constant with multiplication and shifts");
         IrBuilder builder = ir_builder_before(function, value);

@@ -16,6 +16,7 @@
 #define UINT_TYPE   "unsigned int",           "0xffffffffU",           "32", "c ## U"
 #define LONG_TYPE   "long int",               "0x7fffffffffffffffL",   "64", "c ## L"
 #define ULONG_TYPE  "long unsigned int",      "0xffffffffffffffffUL",  "64", "c ## UL"
+#define LONG32_TYPE "long int",               "0x7fffffffL",           "32", "c ## L"
 #define LLONG_TYPE  "long long int",          "0x7fffffffffffffffLL",  "64", "c ## LL"
 #define ULLONG_TYPE "long long unsigned int", "0xffffffffffffffffULL", "64", "c ## ULL"
 
@@ -46,6 +47,7 @@ static const char model_32[] = DATA_MODEL(INT, LLONG, "4", "0x7fffffffL", "32");
 
 #define WCHAR(type, min, size) INTEGER("WCHAR", type) PROPERTY("WCHAR", "MIN", min) PROPERTY("SIZEOF", "WCHAR_T", size)
 static const char signed_wchar[] = WCHAR(INT, "(-__WCHAR_MAX__ - 1)", "4");
+static const char long_wchar[] = WCHAR(LONG32, "(-__WCHAR_MAX__ - 1)", "4");
 static const char unsigned_wchar[] = WCHAR(UINT, "0U", "4");
 static const char short_wchar[] = WCHAR(USHORT, "0", "2");
 
@@ -103,7 +105,7 @@ static const char common[] =
     DEFINE("__ATOMIC_RELEASE", "3") DEFINE("__ATOMIC_ACQ_REL", "4") DEFINE("__ATOMIC_SEQ_CST", "5")
     LOCK_FREE("BOOL") LOCK_FREE("CHAR") LOCK_FREE("CHAR16_T") LOCK_FREE("CHAR32_T") LOCK_FREE("WCHAR_T")
     LOCK_FREE("SHORT") LOCK_FREE("INT") LOCK_FREE("LONG") LOCK_FREE("LLONG") LOCK_FREE("POINTER")
-    DEFINE("__GCC_ATOMIC_TEST_AND_SET_TRUEVAL", "1") DEFINE("__BITINT_MAXWIDTH__", "128")
+    DEFINE("__GCC_ATOMIC_TEST_AND_SET_TRUEVAL", "1")
     DEFINE("__CHAR_BIT__", "8") PROPERTY("SCHAR", "MAX", "0x7f") PROPERTY("SCHAR", "WIDTH", "8")
     PROPERTY("SHRT", "MAX", "0x7fff") PROPERTY("SHRT", "WIDTH", "16")
     PROPERTY("INT", "MAX", "0x7fffffff") PROPERTY("INT", "WIDTH", "32")
@@ -162,6 +164,7 @@ static void define_layout(const Context *context, Buffer *output) {
     const DataLayout *layout = &context->target->layout;
     buffer_add_string(output, layout->pointer_size == 8 ? model_64 : model_32);
     buffer_add_string(output, context->options.short_wchar ? short_wchar
+                              : layout->wchar_is_long      ? long_wchar
                               : layout->wchar_is_signed    ? signed_wchar
                                                            : unsigned_wchar);
     buffer_add_string(output, layout->long_double == IR_F80    ? long_double_80
@@ -169,8 +172,9 @@ static void define_layout(const Context *context, Buffer *output) {
                                                                : long_double_64);
     define_number(output, "__SIZEOF_LONG_DOUBLE__", layout->long_double_size);
     define_number(output, "__BIGGEST_ALIGNMENT__", layout->biggest_alignment);
-    if (layout->has_int128)
-        buffer_add_string(output, DEFINE("__SIZEOF_INT128__", "16"));
+    buffer_add_string(output, layout->has_int128 ? DEFINE("__SIZEOF_INT128__", "16")
+                                                       DEFINE("__BITINT_MAXWIDTH__", "128")
+                                                 : DEFINE("__BITINT_MAXWIDTH__", "64"));
     define_if(output, char_is_unsigned(context), "__CHAR_UNSIGNED__");
 }
 

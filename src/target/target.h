@@ -1,17 +1,17 @@
 // What the rest of the compiler knows of a target.
 #pragma once
 
-#include "ir/ops.h"
-#include "ir/type.h"
+#include "ir/function.h"
 #include "support/buffer.h"
 #include "support/options.h"
 
-struct IrFunction;
+struct IrBuilder;
 
 typedef enum {
     VA_LIST_POINTER, // char *
     VA_LIST_X86_64, // struct __va_list_tag {unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area;}[1]
     VA_LIST_AARCH64, // struct __va_list {void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs;}
+    VA_LIST_ARM,     // struct __va_list {void *__ap;}
 } VaListKind;
 
 // The calling conventions that attributes choose.
@@ -26,6 +26,7 @@ typedef struct {
     uint8_t biggest_alignment;
     uint8_t largest_atomic; // The widest lock-free access, in bytes.
     bool char_is_signed, wchar_is_signed;
+    bool wchar_is_long; // Rather than int, where the two have one size.
     bool has_int128;
     bool unnamed_bit_fields_align; // They too give their type's alignment to the struct.
     VaListKind va_list;
@@ -78,8 +79,6 @@ typedef struct {
     uint32_t offset, mask, value;
 } CpuTest;
 
-struct IrAsm;
-
 typedef struct Target {
     const char *triple; // As Debian spells it in the names of folders and cross tools.
     TargetTools tools;
@@ -88,7 +87,12 @@ typedef struct Target {
     const struct TargetAbi *abi;         // target/abi.h
     const struct MachineTarget *machine; // codegen/
     // Whether the selector takes the instruction once its double-width integers are split. If not, it is expanded.
-    bool (*is_legal)(const struct IrFunction *function, uint32_t value, bool is_used);
+    bool (*is_legal)(const IrFunction *function, uint32_t value, bool is_used);
+    // Builds what stands for such an instruction, in the target's own way. NO_VALUE, like a null hook, leaves it to
+    // the shared expansions, which call libgcc's helpers by their generic names.
+    Value (*expand)(struct IrBuilder *builder, const IrInstr *instr);
+    // Whether the selector takes IR_CMP_BORROW or a funnel shift of that type, or IR_JOIN and IR_HALF of such a whole.
+    bool (*works_on_halves)(const CodeOptions *options, IrOp op, IrType type); // Null if it takes none.
     // Appends a `#define` line for each macro that names the processor or its instruction sets.
     void (*define_macros)(const Options *options, Buffer *out);
     // A set of ASM_ALLOWS bits; empty if the constraint is unknown.
@@ -97,7 +101,7 @@ typedef struct Target {
     bool (*is_register_name)(const char *name);
     TargetOptionEffect (*option_effect)(const char *option);
     // The assembly that `__builtin_` and this name stands for, with no input and at most one output; or null.
-    const struct IrAsm *(*builtin_asm)(const char *name);
+    const IrAsm *(*builtin_asm)(const char *name);
     // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is.
     bool (*find_cpu_test)(const char *name, bool is_feature, CpuTest *test);
 } Target;
