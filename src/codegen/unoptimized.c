@@ -17,6 +17,8 @@ static bool share_line(const IrFunction *function, Value a, Value b) {
     if (first == last || first == NO_LOCATION || last - first > LONGEST_LINE)
         return first == last;
     const char *text = source_spelling(context, first);
+    if (!text)
+        return source_position(context, first).line == source_position(context, last).line;
     for (Location at = first; at < last; at++)
         if (*text++ == '\n')
             return false;

@@ -25,6 +25,9 @@ typedef struct {
 
 typedef enum { LINK_PIE, LINK_FIXED_ADDRESS, LINK_SHARED } LinkKind;
 
+// How the code of a link with -flto is divided among objects, in the order of the option's values.
+typedef enum { PARTITION_BALANCED, PARTITION_BY_FILE, PARTITION_ONE, PARTITION_NONE, PARTITION_MAX } Partitioning;
+
 typedef struct {
     uint8_t kind; // LinkKind
     bool is_static;
@@ -38,6 +41,10 @@ typedef struct {
     bool strip;
     uint8_t linker; // An index into LINKER_NAMES; 0 for plain ld.
     StringVec folders;
+    bool no_plugin;
+    bool prefers_machine_code; // -fno-lto: to the IR of a fat object.
+    uint8_t partitioning;      // Partitioning
+    uint32_t jobs;             // 0: one for each core.
 } LinkSettings;
 
 #define LINKER_NAMES "|bfd|gold|lld|mold"

@@ -9,15 +9,12 @@
 #include "support/sources.h"
 #include "support/timing.h"
 
-// `lowering` is null for a module that was read as IR.
-static void compile_module(IrModule *module, Lowering *lowering, Compiled *result) {
+static void compile_module(IrModule *module, Compiled *result) {
     Context *context = module->context;
     if (error_count(context) || result->product < PRODUCT_IR)
         return;
     phase_enter(context, "optimize");
     optimize_module(module);
-    if (lowering)
-        report_forbidden_calls(lowering);
     if (error_count(context))
         return;
     phase_enter(context, "generate code");
@@ -48,8 +45,7 @@ static void compile_c(Context *context, const Source *source, Compiled *result) 
     } else if (result->product == PRODUCT_DIAGNOSTICS) {
         parse_unit(parser_new(context, preprocessor, NULL));
     } else {
-        Lowering *lowering = lower_unit(context, preprocessor);
-        compile_module(lowered_module(lowering), lowering, result);
+        compile_module(lower_unit(context, preprocessor), result);
     }
     result->dependencies = preprocessor_dependencies(preprocessor, &result->dependency_count);
 }
@@ -64,7 +60,7 @@ bool compile_unit(Context *context, const Source *source, Product product, Compi
     if (context->options.time_report)
         timing_start(context);
     if (source->is_ir)
-        compile_module(ir_parse_module(context, source->path, source->text), NULL, result);
+        compile_module(ir_parse_module(context, source->path, source->text), result);
     else
         compile_c(context, source, result);
     if (context->options.time_report)

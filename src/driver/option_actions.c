@@ -370,6 +370,17 @@ void set_dwarf_version(Command *command, const Option *option) {
     command->options.debug_level = MAX(command->options.debug_level, 2);
 }
 
+void set_lto(Command *command, const Option *option) {
+    command->options.lto = !option->negated;
+    command->link.prefers_machine_code = option->negated;
+    if (option->row->form == FORM_FLAG)
+        return;
+    unsigned long long jobs = is_number(option->value) ? strtoull(option->value, NULL, 10) : 0;
+    if (!jobs && strcmp(option->value, "auto") != 0 && strcmp(option->value, "jobserver") != 0)
+        report_bad_value(command, option, "a number above zero, or auto");
+    command->link.jobs = (uint32_t)MIN(jobs, UINT32_MAX);
+}
+
 void set_pic(Command *command, const Option *option) {
     command->options.pic_level = option->negated ? 0 : option->row->constant;
     command->options.pie = false;

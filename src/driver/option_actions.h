@@ -26,6 +26,7 @@ OptionAction set_dwarf_version;
 OptionAction set_arm_architecture;
 OptionAction set_arm_cpu;
 OptionAction set_branch_protection;
+OptionAction set_lto;
 OptionAction set_pic;
 OptionAction set_pie;
 OptionAction set_fast_math;

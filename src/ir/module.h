@@ -107,17 +107,19 @@ struct IrSymbol {
     uint8_t visibility; // IrVisibility
     uint8_t tls_model;  // IrTlsModel
     IrTraits traits;
-    bool is_defined : 1;   // Has a `function`, `data` or `alias`, or is a label.
-    bool is_constant : 1;  // An object that is never written.
-    bool is_mergeable : 1; // A constant whose address is not its identity: a literal.
-    bool is_kept : 1;      // Wanted even if nothing refers to it, and reachable by means that hone cannot see.
-    bool is_ifunc : 1;     // `alias` is the resolver.
-    bool is_aliased : 1;   // Another symbol's `alias`.
-    bool is_live : 1;      // Set by the optimizer: the output defines it or refers to it.
-    bool is_confined : 1;  // Set by the optimizer: an object that no pointer reaches, as its address is never kept.
-    uint32_t alignment;    // 0 for a function's usual one.
-    uint64_t size;         // 0 if unknown.
-    uint64_t never_writes; // Set by the optimizer: the complement of the alias_filter of all that a function writes.
+    bool is_defined : 1;      // Has a `function`, `data` or `alias`, or is a label.
+    bool is_constant : 1;     // An object that is never written.
+    bool is_mergeable : 1;    // A constant whose address is not its identity: a literal.
+    bool is_kept : 1;         // Wanted even if nothing refers to it, and reachable by means that hone cannot see.
+    bool is_ifunc : 1;        // `alias` is the resolver.
+    bool is_aliased : 1;      // Another symbol's `alias`.
+    bool is_never_cloned : 1; // `noclone`.
+    bool is_never_folded : 1; // `no_icf`: stays apart from functions that have the same code.
+    bool is_live : 1;         // Set by the optimizer: the output defines it or refers to it.
+    bool is_confined : 1;     // Set by the optimizer: an object that no pointer reaches, as its address is never kept.
+    uint32_t alignment;       // 0 for a function's usual one.
+    uint64_t size;            // 0 if unknown.
+    uint64_t never_writes;    // Set by the optimizer: the complement of the alias_filter of all that a function writes.
     const char *section;
     IrSymbol *alias;
     IrFunction *function; // For a label, the function that holds it.
@@ -133,6 +135,14 @@ typedef struct {
 
 enum { IR_DEFAULT_PRIORITY = 65536 };
 
+// A function declared with the attribute `error` or `warning`.
+typedef struct {
+    IrSymbol *symbol;
+    const char *name, *message;
+    bool is_error;
+    bool has_other_names; // Then only the calls that are flagged IR_COLD are by this one.
+} IrForbidden;
+
 typedef VEC(IrSymbol *) IrSymbolVec;
 
 struct IrModule {
@@ -143,12 +153,14 @@ struct IrModule {
     IrSymbolVec symbols;
     IrSymbolVec definitions; // Functions, objects and aliases, in source order.
     VEC(IrStartup) startups;
+    VEC(IrForbidden) forbidden;
     StringVec assembly; // Top-level asm.
     VEC(const IrSignature *) signatures;
     VEC(IrInlinedLocation) inlined_locations;
     Map signature_by_hash;
     Map literal_by_hash;
     uint32_t private_count;
+    bool is_linked; // Merged from the units of a link, so it holds most of a program.
 };
 
 IrModule *ir_module_new(Context *context);

@@ -94,6 +94,8 @@ typedef struct {
     bool allows_binding; // The enclosing block can be entered only at its top.
 } Body;
 
+typedef struct Lowering Lowering;
+
 struct Lowering {
     IrBuilder builder;
     Body body;

@@ -259,10 +259,19 @@ static void add_symbol_version(Lowering *lowering, const Decl *decl, IrSymbol *s
              arena_format(lowering->module->arena, ".symver %s, %s", name, version));
 }
 
+static void forbid_calls(Lowering *lowering, const Decl *decl, IrSymbol *symbol) {
+    const RareAttributes *rare = decl->attributes->rare;
+    IrForbidden forbidden = {symbol, decl->name->text, rare->call_message,
+                             has_attribute(decl->attributes, ATTRIBUTE_ERROR), rare->asm_name != NULL};
+    VEC_PUSH(lowering->module->arena, lowering->module->forbidden, forbidden);
+}
+
 void finish_symbols(Lowering *lowering) {
     VEC_EACH (Decl *, named, lowering->named) {
         IrSymbol *symbol = symbol_for(lowering, *named);
         describe_symbol(lowering, *named, symbol);
+        if ((*named)->attributes->rare->call_message)
+            forbid_calls(lowering, *named, symbol);
         if (!defines_symbol(*named))
             continue;
         if ((*named)->attributes->rare->symbol_version)

@@ -37,6 +37,7 @@ static const SectionModel models[SECTION_KIND_COUNT] = {
     [SECTION_PROPERTY_NOTE] = {".note.gnu.property", SHT_NOTE, SHF_ALLOC, 0},
     [SECTION_NOTE] = {".note", SHT_NOTE, 0, 0},
     [SECTION_COMMENT] = {".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1},
+    [SECTION_STORED_IR] = {".hone_lto", SHT_PROGBITS, SHF_EXCLUDE, 0},
     [SECTION_DEBUG_INFO] = {".debug_info", SHT_PROGBITS, 0, 0},
     [SECTION_DEBUG_ABBREVIATIONS] = {".debug_abbrev", SHT_PROGBITS, 0, 0},
     [SECTION_DEBUG_LINES] = {".debug_line", SHT_PROGBITS, 0, 0},
@@ -120,7 +121,8 @@ void sections_init(Sections *sections, const IrModule *module) {
         if (!symbol->section || symbol->alias)
             continue;
         Section *section = named_section(sections, symbol->section);
-        section->flags |= needed_flags(sections, symbol);
+        if (!(section->flags & SHF_EXCLUDE))
+            section->flags |= needed_flags(sections, symbol);
         if (section->type == SHT_NOBITS && (symbol->kind == IR_FUNCTION || !is_all_zero(symbol)))
             error_at(sections->context, symbol->location, "only zero initializers are allowed in section '%s'",
                      symbol->section);

@@ -171,8 +171,8 @@ static void switch_section(ObjectWriter *writer) {
     static const struct {
         uint32_t flag;
         char letter;
-    } letters[] = {{SHF_ALLOC, 'a'}, {SHF_WRITE, 'w'},   {SHF_EXECINSTR, 'x'},
-                   {SHF_MERGE, 'M'}, {SHF_STRINGS, 'S'}, {SHF_TLS, 'T'}};
+    } letters[] = {{SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'}, {SHF_MERGE, 'M'},
+                   {SHF_STRINGS, 'S'}, {SHF_TLS, 'T'},   {SHF_EXCLUDE, 'e'}};
     const Section *section = writer->section;
     Section *const *standard = writer->sections.standard;
     if (section == standard[SECTION_TEXT] || section == standard[SECTION_DATA] || section == standard[SECTION_BSS]) {

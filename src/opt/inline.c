@@ -234,7 +234,18 @@ static const char *find_objection(const Inliner *inliner, const Site *site, cons
     return growth <= growth_allowance(inliner, site, callee) ? NULL : "it is too large; `inline` raises the limit";
 }
 
+static bool is_candidate(const Inliner *inliner, const IrSymbol *callee) {
+    if (!callee || !body_of(callee))
+        return false;
+    const CodeOptions *options = &inliner->function->options;
+    bool is_last_chance = inliner->optimizer->is_before_link && callee->linkage == IR_INLINE_ONLY;
+    return !inliner->only_mandatory || (callee->traits & IR_ALWAYS_INLINE) ||
+           (is_last_chance && options->level > 0 && options->inline_functions);
+}
+
 static bool is_postponed(const Inliner *inliner, const IrSymbol *callee) {
+    if (inliner->optimizer->is_before_link && callee->linkage == IR_INLINE_ONLY)
+        return false;
     return (inliner->function->symbol->traits & IR_ALWAYS_INLINE) && !inliner->optimizer->is_final &&
            opt_facts(inliner->optimizer, callee)->size > LARGE_TEMPLATE;
 }
@@ -243,7 +254,7 @@ static bool decide(Inliner *inliner, const Site *site, const IrSymbol *callee) {
     Optimizer *optimizer = inliner->optimizer;
     const IrFunction *function = inliner->function;
     bool is_mandatory = callee->traits & IR_ALWAYS_INLINE;
-    if ((ir_instr(function, site->call)->flags & IR_NO_INLINE) || (inliner->only_mandatory && !is_mandatory))
+    if (ir_instr(function, site->call)->flags & IR_NO_INLINE)
         return false;
     const char *reason = find_hindrance(inliner, site, callee);
     if (!reason && is_mandatory)
@@ -280,7 +291,7 @@ static void find_sites(Inliner *inliner) {
         const IrSymbol *callee = instr->op == IR_CALL ? ir_callee(function, instr) : NULL;
         if (!inliner->only_mandatory && instr->op >= IR_PARAM)
             inliner->size += instr_cost(function, instr);
-        if (!callee || !body_of(callee) || (inliner->only_mandatory && !(callee->traits & IR_ALWAYS_INLINE)))
+        if (!is_candidate(inliner, callee))
             continue;
         float frequency = inliner->only_mandatory ? 1 : opt_frequencies(inliner->optimizer)[instr->block];
         VEC_PUSH(inliner->optimizer->scratch, inliner->sites, (Site){value, frequency, 0});
@@ -300,7 +311,7 @@ static bool run_inliner(Optimizer *optimizer, bool only_mandatory) {
     while (inliner.sites.count) {
         Site site = VEC_POP(inliner.sites);
         const IrSymbol *callee = ir_callee(function, ir_instr(function, site.call));
-        if (callee && body_of(callee) && decide(&inliner, &site, callee)) {
+        if (is_candidate(&inliner, callee) && decide(&inliner, &site, callee)) {
             inline_site(&inliner, &site, callee);
             changed = true;
         }
@@ -309,7 +320,7 @@ static bool run_inliner(Optimizer *optimizer, bool only_mandatory) {
 }
 
 bool inline_mandatory_calls(Optimizer *optimizer) {
-    return optimizer->has_mandatory_inlines && run_inliner(optimizer, true);
+    return (optimizer->has_mandatory_inlines || optimizer->is_before_link) && run_inliner(optimizer, true);
 }
 
 bool inline_calls(Optimizer *optimizer) {

@@ -31,6 +31,7 @@ typedef struct Optimizer {
     VEC(SymbolFacts) facts;
     uint32_t transformations;   // For -fopt-bisect.
     bool is_final;              // The function will not be inlined any more, so what is unknown now stays so.
+    bool is_before_link;        // Inline definitions are about to be dropped; all other inlining waits for the link.
     bool has_mandatory_inlines; // The module defines an always_inline function.
 
     // Analyses of the graph, kept while it does not change.

@@ -7,6 +7,7 @@
 
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/forbidden_calls.h"
 #include "opt/graph_dump.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
@@ -273,6 +274,15 @@ static void optimize_across_functions(Optimizer *optimizer) {
     visit_bottom_up(optimizer, run_middle_stage);
 }
 
+// An inline definition speaks for the calls of its own unit alone, so they must take it in before units are merged.
+static void inline_before_storing(Optimizer *optimizer, IrFunction *function) {
+    static const Step steps[] = {{PASS_inline_mandatory_calls, PROMOTE}};
+    const IrSymbol *symbol = function->symbol;
+    run_steps(take_up(optimizer, function), steps, COUNT_OF(steps));
+    if (symbol->linkage == IR_INLINE_ONLY || (symbol->traits & IR_ALWAYS_INLINE))
+        summarize_for_inlining(optimizer, function);
+}
+
 // What is not emitted is freed. A body that served only for inlining leaves a plain reference behind.
 static void drop_unused_bodies(IrModule *module) {
     uint32_t kept = 0;
@@ -290,20 +300,32 @@ static void drop_unused_bodies(IrModule *module) {
     module->definitions.count = kept;
 }
 
-void optimize_module(IrModule *module) {
+static void start_pipeline(Pipeline *pipeline, IrModule *module) {
     Context *context = module->context;
     const Options *options = &context->options;
-    Pipeline pipeline = {.optimizer = {context, module, .scratch = &context->scratch, .analyses.heap = &context->heap}};
-    Optimizer *optimizer = &pipeline.optimizer;
+    *pipeline =
+        (Pipeline){.optimizer = {context, module, .scratch = &context->scratch, .analyses.heap = &context->heap}};
     for (PassId id = 0; id < PASS_COUNT; id++) {
-        pipeline.is_disabled[id] = is_disabled(options, id);
-        pipeline.is_dumped[id] = strings_contain(&options->dump_ir_after, passes[id].name) ||
-                                 strings_contain(&options->dump_ir_after, "all");
+        pipeline->is_disabled[id] = is_disabled(options, id);
+        pipeline->is_dumped[id] = strings_contain(&options->dump_ir_after, passes[id].name) ||
+                                  strings_contain(&options->dump_ir_after, "all");
     }
     VEC_EACH (IrSymbol *const, each, module->definitions) {
-        optimizer->has_mandatory_inlines |= ((*each)->traits & IR_ALWAYS_INLINE) != 0;
+        pipeline->optimizer.has_mandatory_inlines |= ((*each)->traits & IR_ALWAYS_INLINE) != 0;
         (*each)->is_live = true;
     }
+}
+
+static void end_pipeline(Pipeline *pipeline) {
+    pipeline->optimizer.context->function_name = NULL;
+    arena_free(&pipeline->optimizer.analyses);
+}
+
+void optimize_module(IrModule *module) {
+    const Options *options = &module->context->options;
+    Pipeline pipeline;
+    start_pipeline(&pipeline, module);
+    Optimizer *optimizer = &pipeline.optimizer;
     if (options->has_pass_list) {
         visit_bottom_up(optimizer, run_listed_passes);
     } else {
@@ -313,6 +335,19 @@ void optimize_module(IrModule *module) {
         mark_live_symbols(optimizer, run_late_stage);
         drop_unused_bodies(module);
     }
-    context->function_name = NULL;
-    arena_free(&optimizer->analyses);
+    end_pipeline(&pipeline);
+    report_forbidden_calls(module);
+}
+
+void optimize_for_storing(IrModule *module) {
+    Pipeline pipeline;
+    start_pipeline(&pipeline, module);
+    Optimizer *optimizer = &pipeline.optimizer;
+    mark_live_symbols(optimizer, run_early_stage);
+    optimizer->is_before_link = true;
+    visit_bottom_up(optimizer, inline_before_storing);
+    drop_unused_bodies(module);
+    mark_live_symbols(optimizer, NULL);
+    drop_unused_bodies(module);
+    end_pipeline(&pipeline);
 }

@@ -8,6 +8,8 @@
 // unreachable blocks, forwards, IR_SWITCH, IR_IS_CONSTANT, IR_OBJECT_SIZE or IR_VARIADIC_COUNT. At -O0 it may hold
 // values that nothing uses. If the options list passes, it runs just those.
 void optimize_module(IrModule *module);
+// Does only the work that needs no other unit. Sets `is_live`, and leaves no IR_INLINE_ONLY definition.
+void optimize_for_storing(IrModule *module);
 
 // The passes' names, for -fno-PASS, -fdump-ir= and --help=optimizers. Null past the last.
 const char *pass_name(unsigned index);

@@ -70,7 +70,7 @@ void mark_live_symbols(Optimizer *optimizer, VisitFunction *visit) {
         symbol->is_live = true;
         if (optimizer->is_final && symbol->linkage == IR_INLINE_ONLY)
             continue;
-        if (body_of(symbol))
+        if (visit && body_of(symbol))
             visit(optimizer, symbol->function);
         collect_references(symbol, &arena, &work);
     }

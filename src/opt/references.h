@@ -14,7 +14,7 @@ bool is_exposed(const IrSymbol *symbol);
 typedef void VisitFunction(Optimizer *optimizer, IrFunction *function);
 
 // Sets `is_live` on the symbols that the exposed ones lead to, and clears it on the rest. Each live function is visited
-// before its references are followed, so what a visit removes keeps nothing alive.
+// before its references are followed, so what a visit removes keeps nothing alive. `visit` may be null.
 void mark_live_symbols(Optimizer *optimizer, VisitFunction *visit);
 // Visits the live functions, each after those that it mentions, unless they are in a cycle.
 void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit);

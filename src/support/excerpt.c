@@ -13,6 +13,8 @@ static bool is_continuation_byte(char byte) {
 void write_excerpt(Context *context, const Excerpt *excerpt, Buffer *output) {
     SourcePosition position = source_position(context, excerpt->caret);
     const char *caret = source_spelling(context, excerpt->caret);
+    if (!caret)
+        return;
     const char *first = caret - MIN(position.column - 1, BYTES_AROUND_CARET);
     Location caret_end = location_after(context, excerpt->caret);
     Buffer marks = {.heap = &context->heap};

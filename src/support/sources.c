@@ -16,6 +16,16 @@ void sources_add_region(Context *context, SourceRegion region) {
     VEC_PUSH(&context->arena, context->sources->regions, region);
 }
 
+Location sources_add_position(Context *context, SourcePosition position) {
+    Sources *sources = context->sources;
+    if (sources->positions.count == FIRST_EXPANSION_LOCATION - 1)
+        return NO_LOCATION;
+    if (!sources->regions.count)
+        sources_add_region(context, (SourceRegion){0});
+    VEC_PUSH(&context->arena, sources->positions, position);
+    return sources->positions.count;
+}
+
 Location sources_add_expansion(Context *context, Location definition, uint32_t size, Location use) {
     Sources *sources = context->sources;
     if (UNLIKELY(size >= FIRST_EXPANSION_LOCATION - sources->expansion_space_used))
@@ -119,6 +129,8 @@ static uint32_t offset_in_file(const SourceRegion *region, Location location) {
 SourcePosition source_position(Context *context, Location location) {
     if (location == NO_LOCATION)
         return (SourcePosition){0};
+    if (context->sources->positions.count)
+        return context->sources->positions.items[location - 1];
     location = location_in_file(context, location);
     const SourceRegion *region = source_region(context, location);
     uint32_t offset = offset_in_file(region, location);
@@ -126,8 +138,12 @@ SourcePosition source_position(Context *context, Location location) {
     return (SourcePosition){region->path, line.number + (uint32_t)region->line_shift, offset - line.start + 1};
 }
 
+static bool has_text(const Context *context, Location location) {
+    return location != NO_LOCATION && !context->sources->positions.count;
+}
+
 const char *source_spelling(Context *context, Location location) {
-    if (location == NO_LOCATION)
+    if (!has_text(context, location))
         return NULL;
     location = location_spelling(context, location);
     const SourceRegion *region = source_region(context, location);
@@ -135,7 +151,7 @@ const char *source_spelling(Context *context, Location location) {
 }
 
 const char *source_line(Context *context, Location location) {
-    if (location == NO_LOCATION)
+    if (!has_text(context, location))
         return NULL;
     location = location_in_file(context, location);
     return source_spelling(context, location) - (source_position(context, location).column - 1);
@@ -161,7 +177,7 @@ static size_t token_width(const char *text) {
 }
 
 Location location_after(Context *context, Location token) {
-    if (token == NO_LOCATION || location_is_from_macro(token))
+    if (!has_text(context, token) || location_is_from_macro(token))
         return token;
     return token + (Location)token_width(source_spelling(context, token));
 }

@@ -4,6 +4,8 @@
 // read, so they can be compared. Each stretch between two changes of file (or #line directives) is a region.
 // Each macro expansion takes a run of the locations above, one for every byte of the macro's definition.
 // The tokens of a macro's arguments keep the locations at which they were written.
+//
+// A link has no source text. There a location only numbers a position, and the functions that give text give null.
 #pragma once
 
 #include "support/vec.h"
@@ -42,17 +44,18 @@ typedef struct {
     Location use;        // The macro's name where it was expanded.
 } SourceExpansion;
 
+typedef struct {
+    const char *path; // Null for NO_LOCATION. The same pointer throughout one inclusion of a file.
+    uint32_t line, column;
+} SourcePosition;
+
 typedef struct Sources {
     VEC(SourceRegion) regions;
     SourceExpansion *expansions;
     uint32_t expansion_count, expansion_capacity;
     uint32_t expansion_space_used;
+    VEC(SourcePosition) positions; // Of a link: location n is item n - 1.
 } Sources;
-
-typedef struct {
-    const char *path; // Null for NO_LOCATION. The same pointer throughout one inclusion of a file.
-    uint32_t line, column;
-} SourcePosition;
 
 void sources_init(Context *context);
 
@@ -89,5 +92,7 @@ uint32_t find_containing(const void *items, uint32_t count, size_t item_size, ui
 SourceLine source_file_line(Context *context, SourceFile *file, uint32_t offset);
 // The region's `start` lies beyond every file location given out so far.
 void sources_add_region(Context *context, SourceRegion region);
+// For a context that has no text. Returns NO_LOCATION when the locations have run out.
+Location sources_add_position(Context *context, SourcePosition position);
 // Returns the first of `size` new locations, or NO_LOCATION when they have run out.
 Location sources_add_expansion(Context *context, Location definition, uint32_t size, Location use);
