@@ -63,11 +63,28 @@ class Target:
     def processor(self) -> str:
         return self.triple.partition("-")[0]
 
+    @staticmethod
+    def named(name: str) -> "Target":
+        """By its triple, or by its processor alone."""
+        return Target(name if "-" in name else f"{name}-linux-gnu{'eabihf' if name == 'arm' else ''}")
+
+    @property
+    def gcc(self) -> list[str]:
+        """The reference compiler, with hone's floating-point arithmetic."""
+        return [self.tool("gcc"), *(["-msse2", "-mfpmath=sse"] if self.processor == "i686" else [])]
+
     def tool(self, name: str) -> str:
         return name if self == HOST else f"{self.triple}-{name}"
 
+    @property
+    def emulator(self) -> list[str]:
+        root = f"/usr/{self.triple}"
+        if self.processor == "i686":  # Its loader would otherwise find the host's 32-bit libc.
+            return ["qemu-i386", "-L", root, "-E", f"LD_LIBRARY_PATH={root}/lib"]
+        return [] if self == HOST else [f"qemu-{self.processor}", "-L", root]
+
     def run_command(self, program: Path) -> Command:
-        return [program] if self == HOST else [f"qemu-{self.processor}", "-L", f"/usr/{self.triple}", program]
+        return [*self.emulator, program]
 
 
 HOST = Target(f"{platform.machine()}-linux-gnu")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from .case import Target, expect_lines, succeed
 
-SHT_SYMTAB, SHT_RELA, SHT_NOBITS = 2, 4, 8
+ELFCLASS64 = 2
+SHT_SYMTAB, SHT_RELA, SHT_NOBITS, SHT_REL = 2, 4, 8, 9
 SHF_ALLOC = 2
 STB_LOCAL = 0
 BYTES_PER_LINE = 32
@@ -39,14 +40,26 @@ class Symbol(NamedTuple):
 class ObjectFile:
     def __init__(self, path: Path) -> None:
         self.data = path.read_bytes()
-        table, size, count, names = struct.unpack_from("<40xQ10xHHH", self.data)
-        self.sections = [Section(*struct.unpack_from("<IIQQQQIIQQ", self.data, table + i * size)) for i in range(count)]
+        self.is_64_bit = self.data[4] == ELFCLASS64
+        header, entry = ("<40xQI6xHHH", "<IIQQQQIIQQ") if self.is_64_bit else ("<32xII6xHHH", "<10I")
+        table, self.flags, size, count, names = struct.unpack_from(header, self.data)
+        self.sections = [Section(*struct.unpack_from(entry, self.data, table + i * size)) for i in range(count)]
         self.section_names = [self.string(names, section.name) for section in self.sections]
-        self.symbols: list[tuple[str, Symbol]] = []
-        for section in self.sections:
-            if section.type == SHT_SYMTAB:
-                entries = map(Symbol._make, struct.iter_unpack("<IBBHQQ", self.contents(section)))
-                self.symbols = [(self.string(section.link, symbol.name), symbol) for symbol in entries]
+        self.symbols = [(self.string(section.link, symbol.name), symbol)
+                        for section in self.sections if section.type == SHT_SYMTAB
+                        for symbol in self.read_symbols(section)]
+
+    def read_symbols(self, table: Section) -> list[Symbol]:
+        if self.is_64_bit:
+            return [Symbol(*fields) for fields in struct.iter_unpack("<IBBHQQ", self.contents(table))]
+        return [Symbol(name, info, visibility, section, value, size)
+                for name, value, size, info, visibility, section in struct.iter_unpack("<IIIBBH", self.contents(table))]
+
+    def read_relocations(self, table: Section) -> list[tuple[int, int, int, int]]:
+        """Offset, kind, symbol and addend. A 32-bit object keeps its addends in the section's bytes."""
+        if table.type == SHT_RELA:
+            return list(struct.iter_unpack("<QIIq", self.contents(table)))
+        return [(offset, info & 0xff, info >> 8, 0) for offset, info in struct.iter_unpack("<II", self.contents(table))]
 
     def contents(self, section: Section) -> bytes:
         return b"" if section.type == SHT_NOBITS else self.data[section.offset:section.offset + section.size]
@@ -61,8 +74,8 @@ class ObjectFile:
     def relocations(self, index: int) -> list[str]:
         lines = []
         for section in self.sections:
-            if section.type == SHT_RELA and section.info == index:
-                for offset, kind, number, addend in sorted(struct.iter_unpack("<QIIq", self.contents(section))):
+            if section.type in (SHT_RELA, SHT_REL) and section.info == index:
+                for offset, kind, number, addend in sorted(self.read_relocations(section)):
                     name, symbol = self.symbols[number]
                     if symbol.info >> 4 == STB_LOCAL:
                         name, addend = self.section_name(symbol.section), addend + symbol.value
@@ -82,6 +95,7 @@ class ObjectFile:
                        f"at {self.section_name(symbol.section)}+{symbol.value:#x}"
                        for name, symbol in self.symbols
                        if symbol.info >> 4 != STB_LOCAL and name != "_GLOBAL_OFFSET_TABLE_")
+        lines.append(f"flags {self.flags:#x}")
         for name, index in sorted((name, index) for index, name in enumerate(self.section_names)):
             section = self.sections[index]
             if section.flags & SHF_ALLOC and section.size:
