@@ -42,7 +42,10 @@ static Option match_option(const Command *command, const char *word) {
     if (strncmp(word, "-fno-", 5) == 0 || strncmp(word, "-mno-", 5) == 0) {
         const OptionRow *row = find_row(command, arena_format(arena, "-%c%s", word[1], word + 5), &option.value);
         option.negated = true;
-        option.row = row && (row->form == FORM_FLAG || row->apply == refuse_option) ? row : NULL;
+        option.row =
+            row && (row->form == FORM_FLAG || row->apply == refuse_option || row->apply == switch_instruction_set)
+                ? row
+                : NULL;
     } else if (word[1] == '-') {
         const OptionRow *row = find_row(command, word + 1, &option.value);
         option.row = row && !is_catch_all(row) ? row : NULL;
@@ -200,6 +203,7 @@ static const Target *choose_target(Context *context, const char *program, String
 void parse_command(Command *command, Context *context, const char *program, StringVec words) {
     *command = (Command){.context = context, .options = default_options(), .sysroot = ""};
     command->target = choose_target(context, program, words);
+    command->options.code.features = command->target->default_features;
     OptionVec options = match_options(command, unwrap_preprocessor_options(&context->arena, words));
     VEC_EACH (Option, option, options)
         if (option->row && option->row->sets_defaults)

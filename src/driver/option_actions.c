@@ -6,6 +6,7 @@
 #include "driver/make_rule.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
+#include "target/target.h"
 
 static void *field_of(Command *command, const Option *option) {
     return (char *)command + option->row->field;
@@ -389,6 +390,20 @@ void set_pic(Command *command, const Option *option) {
 void set_pie(Command *command, const Option *option) {
     set_pic(command, option);
     command->options.pie = !option->negated;
+}
+
+void set_processor(Command *command, const Option *option) {
+    if (!command->target->apply_option(&command->options.code, option->word + 2))
+        report_bad_value(command, option, "native, or the name of a processor");
+}
+
+// Attribute `target` takes more, but here an instruction set that hone lacks would mislead a configure script.
+void switch_instruction_set(Command *command, const Option *option) {
+    const char *name = option->word + 2;
+    uint32_t unused = 0;
+    bool is_known = switch_feature(command->target->features, &unused, name) || strcmp(name, "sse4") == 0;
+    if (!(is_known || option->negated) || !command->target->apply_option(&command->options.code, name))
+        refuse_option(command, option);
 }
 
 // hone's own code is the same for every variant. The assembler is told, so that inline assembly may use more.

@@ -23,6 +23,8 @@ OptionAction set_standard;
 OptionAction set_query;
 OptionAction set_debug_level;
 OptionAction set_dwarf_version;
+OptionAction set_processor;
+OptionAction switch_instruction_set;
 OptionAction set_arm_architecture;
 OptionAction set_arm_cpu;
 OptionAction set_branch_protection;

@@ -145,7 +145,8 @@ const OptionRow OPTION_TABLE[] = {
     {"-freciprocal-math", SWITCH(options.code.reciprocal_math)},
     {"-fcx-limited-range", SWITCH(options.code.limited_complex_range)},
     {"-fexcess-precision=", ONLY("fast|standard")}, // No target's arithmetic has any.
-    {"-ffp-contract=", CHOICE(options.code.contraction, "off|on|fast")},
+    {"-ffp-contract= HOW", CHOICE(options.code.contraction, "off|on|fast"),
+     .help = "fast lets a * b + c round only once (default in GNU C); off and on do not"},
     {"--param", IGNORED(SEPARATE)},
     {"--param=", IGNORED(JOINED)},
 
@@ -185,10 +186,11 @@ const OptionRow OPTION_TABLE[] = {
     {"-momit-leaf-frame-pointer", IGNORED(FLAG)},
     {"-mcmodel=", ONLY("small")},
 
-    {"-march= NAME", X86, ONLY("x86-64|native|k8|opteron|athlon64"), .help = "x86-64 or native"},
+    {"-march= NAME", X86, CALL(JOINED, set_processor), .sets_defaults = true,
+     .help = "x86-64, x86-64-v2, x86-64-v3, native, or a processor such as haswell or znver3"},
+    {"-m SET", X86, CALL(JOINED, switch_instruction_set),
+     .help = "Use sse3, ssse3, sse4.1, sse4.2, avx, avx2, fma, bmi, bmi2, popcnt, aes...; -mno-SET to do without"},
     {"-mred-zone", X86, SWITCH(options.code.red_zone), .help = "Use the 128 bytes below the stack pointer (default)"},
-    {"-mno-sse", X86, SWITCH(options.code.general_regs_only)},
-    {"-mno-sse2", X86, SWITCH(options.code.general_regs_only)},
     {"-mno-80387", X86, REFUSED(FLAG)},
     {"-mfpmath=", X86, ONLY("sse")},
     {"-masm=", X86, ONLY("att")},
@@ -197,10 +199,9 @@ const OptionRow OPTION_TABLE[] = {
     {"-m64", X86, IGNORED(FLAG)},
     {"-m80387", X86, IGNORED(FLAG)},
     {"-mfxsr", X86, IGNORED(FLAG)},
+    {"-mmmx", X86, IGNORED(FLAG)}, // Its intrinsics work in SSE registers.
     {"-mhard-float", X86, IGNORED(FLAG)},
     {"-mieee-fp", X86, IGNORED(FLAG)},
-    {"-msse", X86, IGNORED(FLAG)},
-    {"-msse2", X86, IGNORED(FLAG)},
 
     {"-march= NAME[+EXTENSION]", AARCH64, CALL(JOINED, set_arm_architecture), .help = "armv8-a or later",
      .choices = "native|armv8-a|armv8.1-a|armv8.2-a|armv8.3-a|armv8.4-a|armv8.5-a|armv8.6-a|armv8.7-a|armv8.8-a|armv9-a"},

@@ -25,7 +25,11 @@ const Attributes *keep_attributes(Parser *parser, const AttributeList *list) {
     return are_empty(&list->values) ? &no_attributes : copy_attributes(parser, &list->values, NULL);
 }
 
-static void merge_rare_attributes(RareAttributes *merged, const RareAttributes *newer) {
+static void merge_rare_attributes(Arena *arena, RareAttributes *merged, const RareAttributes *newer) {
+    if (!merged->target_options)
+        merged->target_options = newer->target_options;
+    else if (newer->target_options && strcmp(merged->target_options, newer->target_options) != 0)
+        merged->target_options = arena_format(arena, "%s%s", merged->target_options, newer->target_options);
 #define TAKE_IF_STATED(field) (merged->field = newer->field ? newer->field : merged->field)
     TAKE_IF_STATED(asm_name);
     TAKE_IF_STATED(section);
@@ -58,6 +62,6 @@ const Attributes *merge_attributes(Parser *parser, const Attributes *older, cons
     if (has_attribute(newer, ATTRIBUTE_TLS_MODEL))
         merged->tls_model = newer->tls_model;
     if (newer->rare != &no_rare_attributes)
-        merge_rare_attributes(change_rare_attributes(parser, merged), newer->rare);
+        merge_rare_attributes(&parser->context->arena, change_rare_attributes(parser, merged), newer->rare);
     return merged;
 }

@@ -12,6 +12,7 @@ typedef struct Function Function;
 typedef struct Initializer Initializer;
 typedef struct Label Label;
 typedef struct Stmt Stmt;
+struct CodeOptions;
 
 // ---- Declarations ----
 
@@ -26,7 +27,6 @@ typedef enum {
     ATTRIBUTE_ERROR, // A call that survives optimization is an error, with `call_message`.
     ATTRIBUTE_FALLTHROUGH,
     ATTRIBUTE_FLATTEN,
-    ATTRIBUTE_GENERAL_REGS_ONLY, // target("general-regs-only")
     ATTRIBUTE_GNU_INLINE,
     ATTRIBUTE_HOT,
     ATTRIBUTE_IFUNC, // `alias` names the resolver.
@@ -50,6 +50,7 @@ typedef enum {
     ATTRIBUTE_RETURNS_TWICE,
     ATTRIBUTE_SENTINEL,
     ATTRIBUTE_STACK_PROTECT,
+    ATTRIBUTE_TARGET,    // `target_options` is stated.
     ATTRIBUTE_TLS_MODEL, // `tls_model` is stated.
     ATTRIBUTE_TRANSPARENT_UNION,
     ATTRIBUTE_UNAVAILABLE,
@@ -61,7 +62,7 @@ typedef enum {
     ATTRIBUTE_WARNING, // As ATTRIBUTE_ERROR.
     ATTRIBUTE_WEAK,
     ATTRIBUTE_WEAKREF,      // A weak reference to `alias`; no symbol of its own.
-    ATTRIBUTE_WIDE_VECTORS, // target("avx")
+    ATTRIBUTE_WIDE_VECTORS, // target("avx512f")
     ATTRIBUTE_WRAPV,        // optimize("wrapv")
 } AttributeFlag;
 
@@ -74,6 +75,7 @@ typedef struct {
     const char *section;
     const char *alias; // An assembler name.
     const char *symbol_version;
+    const char *target_options; // Each with a comma behind it.
     const char *deprecation_message, *call_message;
     Decl *cleanup;
     uint16_t constructor_priority, destructor_priority; // Set with their flags.
@@ -93,6 +95,9 @@ struct Attributes {
 };
 
 extern const Attributes no_attributes;
+
+// Changes the command line's options as the function's `target` attributes say.
+void apply_target_attributes(Context *context, const Attributes *attributes, struct CodeOptions *options);
 
 static inline bool has_attribute(const Attributes *attributes, AttributeFlag flag) {
     return attributes->flags >> flag & 1;

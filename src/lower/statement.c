@@ -336,7 +336,6 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->stack_protector = PROTECT_NONE;
     else if (has_attribute(attributes, ATTRIBUTE_STACK_PROTECT) && options->stack_protector != PROTECT_NONE)
         options->stack_protector = PROTECT_ALL;
-    options->general_regs_only |= has_attribute(attributes, ATTRIBUTE_GENERAL_REGS_ONLY);
     options->wrapv |= has_attribute(attributes, ATTRIBUTE_WRAPV);
     options->strict_aliasing &= !has_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
     if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE))
@@ -364,6 +363,7 @@ void lower_function(Lowering *lowering, const Function *tree) {
     lowering->body.cleanup_states = NEW_ARRAY(&lowering->arena, CleanupState, tree->cleanup_count);
     IrFunction *function = ir_function_new(lowering->module, symbol, signature_of_definition(lowering, tree));
     apply_code_attributes(&function->options, tree->decl->attributes);
+    apply_target_attributes(lowering->context, tree->decl->attributes, &function->options);
     lowering->options = &function->options;
     lowering->optimizes = function->options.level > 0;
     lowering->uses_alias_tags = lowering->optimizes && function->options.strict_aliasing;

@@ -159,6 +159,16 @@ bool call_fits_callee(const IrFunction *function, const IrInstr *call, const IrF
            same_params(passed->results, taken->results, taken->result_count);
 }
 
+static bool needs_more_features(const IrFunction *callee, const IrFunction *caller) {
+    return callee->options.features & ~caller->options.features;
+}
+
+static bool have_other_options(const IrFunction *callee, const IrFunction *caller) {
+    CodeOptions options = callee->options;
+    options.features = caller->options.features;
+    return memcmp(&options, &caller->options, sizeof options) != 0;
+}
+
 // Why the call cannot be inlined at any price, or null.
 static const char *find_hindrance(Inliner *inliner, const Site *site, const IrSymbol *callee) {
     const IrInstr *call = ir_instr(inliner->function, site->call);
@@ -173,7 +183,9 @@ static const char *find_hindrance(Inliner *inliner, const Site *site, const IrSy
         return "it is recursive";
     if (!call_fits_callee(inliner->function, call, callee->function))
         return "the call's types differ from the definition's";
-    if (!is_mandatory && memcmp(&callee->function->options, &inliner->function->options, sizeof(CodeOptions)) != 0)
+    if (needs_more_features(callee->function, inliner->function))
+        return "it may use an instruction set that the caller may not";
+    if (!is_mandatory && have_other_options(callee->function, inliner->function))
         return "it is compiled with other options";
     if (!is_mandatory && inliner->function->calls_returns_twice)
         return "the caller calls a function that returns twice";
@@ -259,7 +271,8 @@ static bool decide(Inliner *inliner, const Site *site, const IrSymbol *callee) {
     const char *reason = find_hindrance(inliner, site, callee);
     if (!reason && is_mandatory)
         return !is_postponed(inliner, callee);
-    if (is_mandatory && optimizer->is_final && opt_facts(optimizer, callee)->inline_obstacle)
+    if (is_mandatory && optimizer->is_final &&
+        (opt_facts(optimizer, callee)->inline_obstacle || needs_more_features(callee->function, function)))
         error_at(optimizer->context, ir_source_location(function->module, function->locations[site->call]),
                  "cannot inline the always_inline function '%s': %s", callee->name->text, reason);
     reason = reason ? reason : find_objection(inliner, site, callee);

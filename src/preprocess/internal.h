@@ -328,6 +328,7 @@ struct Preprocessor {
     uint32_t counter;
     time_t now; // For __DATE__ and __TIME__; zero until asked for.
     VEC(PushedMacro) pushed_macros;
+    VEC(CodeOptions) target_options; // What `#pragma GCC target` has made of them last, and what has been pushed.
 
     VEC(Inclusion) inclusions;
     VEC(Folder) folders;

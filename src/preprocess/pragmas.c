@@ -1,6 +1,7 @@
 // #pragma and _Pragma. Some are carried out here. Those that concern the parser, and with -E all that the compiler
 // proper must still see, become one TOKEN_PRAGMA in the stream.
 #include "preprocess/internal.h"
+#include "target/target.h"
 
 typedef struct {
     const Token *arguments; // Up to a TOKEN_END.
@@ -108,6 +109,57 @@ static void pragma_diagnostic(Preprocessor *pp, PragmaUse use) {
         diagnostics_override(pp->context, use.location, string_value(pp, action + 1) + 2, severity);
 }
 
+static CodeOptions current_target_options(Preprocessor *pp) {
+    if (!pp->target_options.count)
+        VEC_PUSH(&pp->arena, pp->target_options, pp->context->options.code);
+    return VEC_LAST(pp->target_options);
+}
+
+// The macros of instruction sets follow the pragmas. They are defined as __STDC__ is.
+static void set_target_options(Preprocessor *pp, CodeOptions options) {
+    uint32_t changed = current_target_options(pp).features ^ options.features;
+    VEC_LAST(pp->target_options) = options;
+    const Macro *one = intern_string(pp->context, "__STDC__")->macro;
+    for (; changed && one; changed &= changed - 1) {
+        unsigned row = (unsigned)__builtin_ctz(changed);
+        const char *macro = pp->context->target->features[row].macro;
+        if (!macro)
+            continue;
+        Name *name = intern_string(pp->context, macro);
+        name->macro = options.features >> row & 1 ? arena_copy(&pp->arena, one, sizeof *one) : NULL;
+        if (name->macro)
+            name->macro->name = name;
+    }
+}
+
+static void pragma_target(Preprocessor *pp, PragmaUse use) {
+    CodeOptions options = current_target_options(pp);
+    for (const Token *token = use.arguments; token->kind != TOKEN_END; token++)
+        for (const char *rest = is_plain_string(token) ? string_value(pp, token) : ""; *(rest += strspn(rest, ","));
+             rest += strcspn(rest, ","))
+            pp->context->target->apply_option(&options, arena_string(&pp->arena, rest, strcspn(rest, ",")));
+    set_target_options(pp, options);
+}
+
+static void pragma_push_options(Preprocessor *pp, PragmaUse use) {
+    (void)use;
+    CodeOptions options = current_target_options(pp);
+    VEC_PUSH(&pp->arena, pp->target_options, options);
+}
+
+static void pragma_pop_options(Preprocessor *pp, PragmaUse use) {
+    (void)use;
+    if (pp->target_options.count < 2)
+        return;
+    set_target_options(pp, pp->target_options.items[pp->target_options.count - 2]);
+    pp->target_options.count--;
+}
+
+static void pragma_reset_options(Preprocessor *pp, PragmaUse use) {
+    (void)use;
+    set_target_options(pp, pp->context->options.code);
+}
+
 enum { IS_KEPT = 1, EXPANDS_MACROS = 2 };
 
 // A pragma that has a kind goes to the parser. IS_KEPT matters for the others: it keeps them in preprocessed text.
@@ -135,10 +187,10 @@ static const PragmaRow pragma_table[] = {
     {NULL, "STDC", NULL, PRAGMA_STDC, 0},
     {"GCC", "visibility", NULL, PRAGMA_GCC_VISIBILITY, 0},
     {"GCC", "optimize", NULL, PRAGMA_GCC_OPTIMIZE, 0},
-    {"GCC", "target", NULL, PRAGMA_GCC_TARGET, 0},
-    {"GCC", "push_options", NULL, PRAGMA_GCC_PUSH_OPTIONS, 0},
-    {"GCC", "pop_options", NULL, PRAGMA_GCC_POP_OPTIONS, 0},
-    {"GCC", "reset_options", NULL, PRAGMA_GCC_RESET_OPTIONS, 0},
+    {"GCC", "target", pragma_target, PRAGMA_GCC_TARGET, 0},
+    {"GCC", "push_options", pragma_push_options, PRAGMA_GCC_PUSH_OPTIONS, 0},
+    {"GCC", "pop_options", pragma_pop_options, PRAGMA_GCC_POP_OPTIONS, 0},
+    {"GCC", "reset_options", pragma_reset_options, PRAGMA_GCC_RESET_OPTIONS, 0},
     {"GCC", "unroll", NULL, PRAGMA_GCC_UNROLL, EXPANDS_MACROS},
     {"GCC", "ivdep", NULL, PRAGMA_GCC_IVDEP, 0},
 };

@@ -15,9 +15,10 @@ typedef enum { CF_PROTECT_NONE, CF_PROTECT_BRANCH, CF_PROTECT_RETURN, CF_PROTECT
 // What shapes the code of one function. Each function has a copy, so that an attribute can change it and functions
 // from different units can share a module. It holds only bytes, so it can be compared and stored as such.
 typedef struct CodeOptions {
-    uint8_t level; // 0 to 3. -Os is 2 with GOAL_SIZE, -Og is 1 with GOAL_DEBUGGING.
-    uint8_t goal;  // OptimizationGoal
-    bool wrapv;    // Signed arithmetic wraps.
+    uint32_t features __attribute__((packed)); // The instruction sets that it may use: see target/features.h.
+    uint8_t level;                             // 0 to 3. -Os is 2 with GOAL_SIZE, -Og is 1 with GOAL_DEBUGGING.
+    uint8_t goal;                              // OptimizationGoal
+    bool wrapv;                                // Signed arithmetic wraps.
     bool wrapv_pointer;
     bool strict_aliasing;
     bool delete_null_pointer_checks;

@@ -4,6 +4,7 @@
 #include "ir/function.h"
 #include "support/buffer.h"
 #include "support/options.h"
+#include "target/features.h"
 
 struct IrBuilder;
 
@@ -58,14 +59,6 @@ typedef struct {
 
 enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
 
-// What an option of attribute `target` means for a function.
-typedef enum {
-    TARGET_OPTION_REFUSED, // Unknown, or more than hone can do.
-    TARGET_OPTION_HINT,
-    TARGET_OPTION_GENERAL_REGS,
-    TARGET_OPTION_WIDE_VECTORS, // Vectors above `biggest_alignment` travel in registers.
-} TargetOptionEffect;
-
 // What the driver needs to run the system's assembler and linker.
 typedef struct {
     const char *emulation;        // For `ld -m`.
@@ -99,7 +92,10 @@ typedef struct Target {
     unsigned (*asm_constraint)(const char *constraint);
     // Whether a clobber or a register variable may have this name.
     bool (*is_register_name)(const char *name);
-    TargetOptionEffect (*option_effect)(const char *option);
+    const TargetFeature *features; // May be null.
+    uint32_t default_features;
+    // Applies an option of attribute `target`, or says that it is unknown or more than hone can do.
+    bool (*apply_option)(CodeOptions *options, const char *option);
     // The assembly that `__builtin_` and this name stands for, with no input and at most one output; or null.
     const IrAsm *(*builtin_asm)(const char *name);
     // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is.

@@ -101,13 +101,12 @@ static void define_macros(const Options *options, Buffer *out) {
 }
 
 // An extension is only a permission, which hone does not use.
-static TargetOptionEffect option_effect(const char *option) {
+static bool apply_option(CodeOptions *options, const char *option) {
     if (strcmp(option, "general-regs-only") == 0 || matches("*+nofp", option) || matches("*+nofp+*", option) ||
         matches("*+nosimd*", option))
-        return TARGET_OPTION_GENERAL_REGS;
-    bool is_hint = *option == '+' || matches("arch=*", option) || matches("cpu=*", option) ||
-                   matches("tune=*", option) || matches("*outline-atomics", option) || strcmp(option, "default") == 0;
-    return is_hint ? TARGET_OPTION_HINT : TARGET_OPTION_REFUSED;
+        return options->general_regs_only = true;
+    return *option == '+' || matches("arch=*", option) || matches("cpu=*", option) || matches("tune=*", option) ||
+           matches("*outline-atomics", option) || strcmp(option, "default") == 0;
 }
 
 static const IrAsm *builtin_asm(const char *name) {
@@ -152,7 +151,7 @@ const Target aarch64_target = {
     .define_macros = define_macros,
     .asm_constraint = a64_asm_constraint,
     .is_register_name = a64_is_register_name,
-    .option_effect = option_effect,
+    .apply_option = apply_option,
     .builtin_asm = builtin_asm,
     .find_cpu_test = find_cpu_test,
 };

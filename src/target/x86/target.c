@@ -73,10 +73,9 @@ static void define_macros(const Options *options, Buffer *out) {
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
     if (!options->code.general_regs_only)
         buffer_add_string(out, "#define __FXSR__ 1\n"
-                               "#define __SSE__ 1\n"
-                               "#define __SSE2__ 1\n"
                                "#define __SSE_MATH__ 1\n"
                                "#define __SSE2_MATH__ 1\n");
+    x86_define_feature_macros(&options->code, out);
     if (options->code.cf_protection)
         buffer_format(out, "#define __CET__ %d\n", options->code.cf_protection);
 }
@@ -105,7 +104,9 @@ const Target x86_64_target = {
     .define_macros = define_macros,
     .asm_constraint = x86_asm_constraint,
     .is_register_name = x86_is_register_name,
-    .option_effect = x86_option_effect,
+    .features = x86_features,
+    .default_features = X86_64_BASELINE,
+    .apply_option = x86_64_apply_option,
     .builtin_asm = x86_builtin_asm,
     .find_cpu_test = x86_find_cpu_test,
 };

@@ -3,6 +3,7 @@
 
 #include "target/abi.h"
 #include "target/target.h"
+#include "target/x86/features.h"
 
 extern const Target x86_64_target;
 extern const TargetAbi x86_64_abi;
@@ -25,6 +26,7 @@ enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
 void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
 unsigned x86_asm_constraint(const char *text);
 bool x86_is_register_name(const char *name);
-TargetOptionEffect x86_option_effect(const char *option);
+bool x86_apply_option(CodeOptions *options, const char *option);
+bool x86_64_apply_option(CodeOptions *options, const char *option);
 const struct IrAsm *x86_builtin_asm(const char *name);
 bool x86_find_cpu_test(const char *name, bool is_feature, CpuTest *test);

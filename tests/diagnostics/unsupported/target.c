@@ -1,5 +1,5 @@
 // Target options that only permit are accepted; those that would change a call are not.
-typedef float Wide __attribute__((vector_size(32)));
+typedef float Wide __attribute__((vector_size(64)));
 
 __attribute__((target("bmi2,sse4.2", "tune=generic"))) int permitted(void);
 __attribute__((target_clones("avx2", "default"))) int cloned(void);
@@ -11,7 +11,7 @@ __attribute__((indirect_branch("thunk"))) int thunked(void); // error: not suppo
 Wide elsewhere(Wide);
 
 #pragma GCC push_options
-#pragma GCC target("avx2")
+#pragma GCC target("avx512f")
 static Wide private(Wide value) {
     return value + value;
 }
