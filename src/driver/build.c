@@ -1,6 +1,7 @@
 #include "driver/build.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     Command *command;
     Arena *arena;
     StringVec linker_inputs;
+    InputVec *objects; // Takes their place if objects stay in memory.
     bool has_compiled;
 } Build;
 
@@ -68,7 +70,7 @@ static const char *intermediate_file(const Job *job, const char *suffix) {
 
 static const char *choose_output(const Job *job) {
     const Command *command = job->build->command;
-    if (command->stage == STAGE_CHECK)
+    if (command->stage == STAGE_CHECK || job->build->objects)
         return NULL;
     if (command->stage == STAGE_PREPROCESS)
         return command->output ? command->output : "-";
@@ -111,25 +113,52 @@ static Options options_for(const Job *job) {
     return options;
 }
 
+static void keep_object(const Job *job, const Buffer *object) {
+    Build *build = job->build;
+    const char *bytes = arena_copy(build->arena, object->bytes, object->size);
+    VEC_PUSH(build->arena, *build->objects, (Input){job->source.path, LANGUAGE_LINKER_FILE, bytes, object->size});
+}
+
+// Makes the job's object from a file of assembly.
+static bool assemble(const Job *job, const char *path, bool is_handwritten) {
+    Build *build = job->build;
+    if (!build->objects)
+        return run_assembler(build->toolchain, path, job->output, is_handwritten);
+    const char *output = intermediate_file(job, ".o");
+    if (!run_assembler(build->toolchain, path, output, is_handwritten))
+        return false;
+    Buffer object = {.heap = build->arena->heap};
+    if (!read_whole_file(output, &object))
+        fatal_error(build->command->context, NO_LOCATION, "%s: %s", output, strerror(errno));
+    keep_object(job, &object);
+    buffer_free(&object);
+    return true;
+}
+
+// The unit's context, which lasts until end_compilation.
+static Context *begin_compilation(Build *build, const Options *options, Reports *reports) {
+    Context *context = NEW(build->arena, Context);
+    context_init(context, options, write_report, reports);
+    context->target = build->toolchain->target;
+    build->has_compiled = true;
+    return build->command->context->cleanup->compilation = context;
+}
+
 // Writes the product to `path`, if that is not null. An object that needs the assembler gets there through it.
 static bool compile_to_file(const Job *job, const Options *options, Product product, const char *path) {
     Build *build = job->build;
     Command *command = build->command;
     if (command->dry_run)
         return true;
-    Reports reports = open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->has_compiled);
-    build->has_compiled = true;
-    Context context;
-    context_init(&context, options, write_report, &reports);
-    context.target = build->toolchain->target;
+    Reports *reports = open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->has_compiled);
+    Context *context = begin_compilation(build, options, reports);
     Source source = job->source;
     source.path = options->input_name;
 
     Compiled compiled;
-    set_running_compilation(&context);
-    bool succeeded = compile_unit(&context, &source, product, &compiled);
-    set_running_compilation(NULL);
-    close_reports(command, &reports);
+    bool succeeded = compile_unit(context, &source, product, &compiled);
+    if (reports->error)
+        error_at(command->context, NO_LOCATION, "cannot write a report: %s", strerror(reports->error));
     if (!succeeded && options->hosted && !has_libc_headers(build->toolchain))
         note_at(command->context, NO_LOCATION,
                 "the target's C library is not installed; on Debian it is the package %s",
@@ -141,8 +170,10 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
     // Text on standard output cannot be mistaken for a finished file, and scripts read it even after an error.
     if (written && (succeeded || (product == PRODUCT_PREPROCESSED && is_standard_stream(written))))
         succeeded &= write_whole_file(command->context, written, &compiled.bytes);
-    context_free(&context);
-    return succeeded && (written == path || run_assembler(build->toolchain, written, path, false));
+    if (succeeded && build->objects && compiled.product == PRODUCT_OBJECT)
+        keep_object(job, &compiled.bytes);
+    end_compilation(command->context->cleanup);
+    return succeeded && (written == path || assemble(job, written, false));
 }
 
 static bool compile(const Job *job, Product product, const char *path) {
@@ -173,11 +204,10 @@ static bool build_assembly(const Job *job) {
         return !needs_cpp || compile(job, PRODUCT_PREPROCESSED, build->command->output ? job->output : "-");
     if (!needs_cpp) {
         const char *path = job->source.path;
-        return run_assembler(build->toolchain, is_standard_stream(path) ? "--" : as_operand(build, path), job->output,
-                             true);
+        return assemble(job, is_standard_stream(path) ? "--" : as_operand(build, path), true);
     }
     const char *text = intermediate_file(job, ".s");
-    return compile(job, PRODUCT_PREPROCESSED, text) && run_assembler(build->toolchain, text, job->output, true);
+    return compile(job, PRODUCT_PREPROCESSED, text) && assemble(job, text, true);
 }
 
 static bool build_source(const Job *job) {
@@ -196,7 +226,7 @@ static bool build_source(const Job *job) {
     if (!command->save_temporaries)
         return compile(job, PRODUCT_OBJECT, job->output);
     const char *text = intermediate_file(job, ".s");
-    return compile(job, PRODUCT_ASSEMBLY, text) && run_assembler(job->build->toolchain, text, job->output, false);
+    return compile(job, PRODUCT_ASSEMBLY, text) && assemble(job, text, false);
 }
 
 // The preprocessor opens a file of C itself. Other sources, and standard input, are read here.
@@ -204,7 +234,7 @@ static bool load_source(Job *job) {
     Context *context = job->build->command->context;
     Source *source = &job->source;
     bool is_needed = source->is_ir || (is_standard_stream(source->path) && job->language != LANGUAGE_ASSEMBLY);
-    if (!is_needed || job->build->command->dry_run)
+    if (!is_needed || source->text || job->build->command->dry_run)
         return true;
     Buffer text = {.heap = &context->heap};
     if (!read_whole_file(source->path, &text)) {
@@ -225,7 +255,7 @@ static void refuse_to_overwrite_input(Command *command, const char *output) {
 }
 
 static bool process_source(Build *build, const Input *input) {
-    Job job = {build, input->language, {.path = input->text, .is_ir = input->language == LANGUAGE_IR}, NULL};
+    Job job = {build, input->language, {input->text, input->bytes, input->size, input->language == LANGUAGE_IR}, NULL};
     job.output = choose_output(&job);
     if (job.output != build->command->output && build->command->stage != STAGE_LINK)
         refuse_to_overwrite_input(build->command, job.output);
@@ -249,6 +279,8 @@ static bool process_input(Build *build, const Input *input) {
         warning_at(context, WARNING_OTHER, NO_LOCATION, "%s: linker input file unused because linking not done",
                    input->text);
     VEC_PUSH(build->arena, build->linker_inputs, input->text);
+    if (build->objects)
+        VEC_PUSH(build->arena, *build->objects, *input);
     return true;
 }
 
@@ -276,16 +308,22 @@ static void read_source_date(Command *command) {
     command->options.preprocess.source_date_epoch = seconds;
 }
 
+// As $PWD spells it, if that is true.
+static const char *working_directory(Arena *arena) {
+    char *copy = arena_zeroed(arena, PATH_MAX); // Beforehand, as running out of memory would skip `free`.
+    char *folder = get_current_dir_name();
+    strncpy(copy, folder ? folder : ".", PATH_MAX - 1);
+    free(folder);
+    return copy;
+}
+
 // What compiling needs from the environment. A command that only links is spared it.
 static void prepare_to_compile(Build *build) {
     Command *command = build->command;
     set_include_paths(build->toolchain);
     read_source_date(command);
-    if (command->options.debug_level) {
-        char *folder = get_current_dir_name();
-        command->options.working_directory = arena_format(build->arena, "%s", folder ? folder : ".");
-        free(folder);
-    }
+    if (command->options.debug_level)
+        command->options.working_directory = working_directory(build->arena);
     if (command->verbose) {
         Buffer text = {.heap = &command->context->heap};
         describe_include_paths(build->toolchain, &text);
@@ -293,19 +331,34 @@ static void prepare_to_compile(Build *build) {
     }
 }
 
-bool run_build(const Toolchain *toolchain) {
-    Command *command = toolchain->command;
-    Build build = {.toolchain = toolchain, .command = command, .arena = &command->context->arena};
-    check_inputs(command);
+static bool process_inputs(Build *build) {
+    check_inputs(build->command);
     bool succeeded = true;
     bool is_prepared = false;
-    VEC_EACH (Input, input, command->inputs) {
+    VEC_EACH (Input, input, build->command->inputs) {
         if (is_source(input) && !is_prepared)
-            prepare_to_compile(&build);
+            prepare_to_compile(build);
         is_prepared |= is_source(input);
-        succeeded &= process_input(&build, input);
+        succeeded &= process_input(build, input);
     }
+    return succeeded;
+}
+
+static Build begin_build(const Toolchain *toolchain, InputVec *objects) {
+    Command *command = toolchain->command;
+    return (Build){.toolchain = toolchain, .command = command, .arena = &command->context->arena, .objects = objects};
+}
+
+bool run_build(const Toolchain *toolchain) {
+    const Command *command = toolchain->command;
+    Build build = begin_build(toolchain, NULL);
+    bool succeeded = process_inputs(&build);
     if (command->stage != STAGE_LINK || !build.linker_inputs.count || !succeeded)
         return succeeded;
     return run_linker(toolchain, &build.linker_inputs, command->output ? command->output : "a.out");
+}
+
+bool build_in_memory(const Toolchain *toolchain, InputVec *objects) {
+    Build build = begin_build(toolchain, objects);
+    return process_inputs(&build);
 }

@@ -5,3 +5,5 @@
 
 // Returns false if anything failed.
 bool run_build(const Toolchain *toolchain);
+// Stops short of linking. `objects` gets the command's inputs, with an object in memory in the place of each source.
+bool build_in_memory(const Toolchain *toolchain, InputVec *objects);

@@ -123,7 +123,7 @@ static Language language_by_suffix(Command *command, const char *path) {
 
 static void add_input(Command *command, const char *path) {
     Language language = command->language != LANGUAGE_BY_SUFFIX ? command->language : language_by_suffix(command, path);
-    VEC_PUSH(&command->context->arena, command->inputs, (Input){path, language});
+    VEC_PUSH(&command->context->arena, command->inputs, (Input){.text = path, .language = language});
 }
 
 static void report_unknown_option(Command *command, const char *word) {

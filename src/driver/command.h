@@ -21,7 +21,10 @@ typedef enum {
 typedef struct {
     const char *text;
     Language language;
+    const char *bytes; // If not null, the contents, with a zero byte behind a source's; `text` then only names them.
+    size_t size;
 } Input;
+typedef VEC(Input) InputVec;
 
 typedef enum { LINK_PIE, LINK_FIXED_ADDRESS, LINK_SHARED } LinkKind;
 
@@ -93,7 +96,7 @@ typedef struct Command {
     Options options;
     uint8_t stage;    // Stage
     uint8_t language; // Language: the -x in force.
-    VEC(Input) inputs;
+    InputVec inputs;
     const char *output;
 
     IncludeSettings includes;
@@ -107,6 +110,7 @@ typedef struct Command {
 
     uint8_t query; // Query
     const char *query_subject;
+    bool is_embedded; // The process is that of a user of libhone, and so are its standard streams.
     bool verbose;
     bool dry_run;
     bool save_temporaries;
@@ -118,5 +122,7 @@ typedef struct Command {
 // response files left. Mistakes are the context's errors.
 void parse_command(Command *command, Context *context, const char *program, StringVec words);
 
+// Appends the words of `text`. White space separates them; quotes and backslashes protect it.
+void split_words(Context *context, const char *text, StringVec *words);
 // Replaces each @FILE by the words in that file.
 StringVec expand_response_files(Context *context, const char *const *words, size_t count);

@@ -13,13 +13,14 @@
 enum { READ_SIZE = 64 * 1024 };
 
 bool read_whole_file(const char *path, Buffer *contents) {
-    int descriptor = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    Context *context = contents->heap->context;
+    int descriptor = is_standard_stream(path) ? STDIN_FILENO : context_open_file(context, path);
     if (descriptor < 0)
         return false;
     ssize_t count;
     while ((count = read(descriptor, buffer_reserve(contents, READ_SIZE), READ_SIZE)) > 0)
         contents->size += (size_t)count;
-    close(descriptor);
+    context_close_file(context);
     return count == 0;
 }
 
@@ -49,11 +50,11 @@ bool write_whole_file(Context *context, const char *path, const Buffer *contents
     }
     // A new file rather than a truncated one: other names for the old one keep their contents, and it is quicker.
     remove_if_regular(path);
-    begin_output(path);
-    bool written = write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666), contents);
+    begin_output(context, path);
+    bool written = write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), contents);
     if (!written)
         error_at(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
-    end_output(written);
+    end_output(context, written);
     return written;
 }
 
@@ -62,8 +63,8 @@ const char *make_temporary_file(Context *context, const char *suffix) {
     if (!folder || access(folder, W_OK) != 0)
         folder = "/tmp";
     char *path = arena_format(&context->arena, "%s/hone-XXXXXX%s", folder, suffix);
-    remove_at_end(&context->arena, path);
-    int descriptor = mkstemps(path, (int)strlen(suffix));
+    remove_at_end(context, path);
+    int descriptor = mkostemps(path, (int)strlen(suffix), O_CLOEXEC);
     if (descriptor < 0)
         fatal_error(context, NO_LOCATION, "cannot make a temporary file in '%s': %s", folder, strerror(errno));
     close(descriptor);

@@ -11,7 +11,7 @@ bool write_all(int descriptor, const char *bytes, size_t size);
 
 // Writes the file, or standard output for "-". A file is left whole or not at all. Reports a failure.
 bool write_whole_file(Context *context, const char *path, const Buffer *contents);
-// A new empty file that is removed when hone ends.
+// A new empty file that is removed when the command ends.
 const char *make_temporary_file(Context *context, const char *suffix);
 
 bool is_same_file(const char *first, const char *second);

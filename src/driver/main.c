@@ -6,10 +6,9 @@
 
 #include "driver/allocator.h"
 #include "driver/build.h"
-#include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/queries.h"
-#include "driver/reports.h"
+#include "driver/signals.h"
 #include "support/diagnostics.h"
 
 // The parser and the lowering recurse as deeply as the source nests. Pages that are not touched cost nothing.
@@ -22,6 +21,12 @@ typedef struct {
     size_t argument_count;
     sigset_t signal_mask; // As hone's parent left it.
 } Process;
+
+static void write_to_standard_error(void *client, OutputKind kind, const char *text, size_t size) {
+    (void)client;
+    (void)kind;
+    write_all(STDERR_FILENO, text, size);
+}
 
 static bool wants_color(ColorChoice choice) {
     if (choice != COLOR_AUTO)
@@ -67,15 +72,17 @@ static bool obey_or_bail_out(Context *context, const Process *process) {
 static void *work(void *data) {
     const Process *process = data;
     char signal_stack[SIGNAL_STACK_SIZE];
-    catch_signals(signal_stack, sizeof signal_stack);
+    Cleanup cleanup = {0};
+    catch_signals(&cleanup, signal_stack, sizeof signal_stack);
     pthread_sigmask(SIG_SETMASK, &process->signal_mask, NULL);
 
     Options options = default_options();
-    Reports reports = default_reports();
     Context context;
-    context_init(&context, &options, write_report, &reports);
+    context_init(&context, &options, write_to_standard_error, NULL);
+    context.cleanup = &cleanup;
     bool succeeded = obey_or_bail_out(&context, process);
-    clean_up();
+    remove_leftovers(&cleanup);
+    end_compilation(&cleanup);
     context_free(&context);
     exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }

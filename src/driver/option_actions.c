@@ -436,7 +436,7 @@ void set_branch_protection(Command *command, const Option *option) {
 // Linking.
 
 static void pass_to_linker(Command *command, const char *word) {
-    VEC_PUSH(arena_of(command), command->inputs, (Input){word, LANGUAGE_LINKER_OPTION});
+    VEC_PUSH(arena_of(command), command->inputs, (Input){.text = word, .language = LANGUAGE_LINKER_OPTION});
 }
 
 void add_library(Command *command, const Option *option) {

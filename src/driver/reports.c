@@ -4,56 +4,56 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/paths.h"
 #include "support/diagnostics.h"
 
-Reports default_reports(void) {
-    Reports reports = {0};
-    for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
-        reports.descriptors[kind] = STDERR_FILENO;
-    return reports;
-}
+enum { NO_FILE = -1 };
 
 void write_report(void *client, OutputKind kind, const char *text, size_t size) {
     Reports *reports = client;
     int descriptor = reports->descriptors[kind];
-    if (!write_all(descriptor, text, size) && descriptor != STDERR_FILENO && !reports->error)
+    if (descriptor == NO_FILE)
+        context_write(reports->context, kind, text, size);
+    else if (!write_all(descriptor, text, size) && !reports->error)
         reports->error = errno;
 }
 
-static int open_report(Context *context, const char *path, bool keep_contents) {
-    if (strcmp(path, "stderr") == 0)
-        return STDERR_FILENO;
-    if (strcmp(path, "stdout") == 0 || is_standard_stream(path))
-        return STDOUT_FILENO;
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | (keep_contents ? 0 : O_TRUNC), 0666);
+static int open_report(const Command *command, const char *path, bool keep_contents) {
+    bool is_standard_output = strcmp(path, "stdout") == 0 || is_standard_stream(path);
+    if (strcmp(path, "stderr") == 0 || (is_standard_output && command->is_embedded))
+        return NO_FILE;
+    int descriptor = is_standard_output
+                         ? dup(STDOUT_FILENO)
+                         : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (keep_contents ? 0 : O_TRUNC), 0666);
     if (descriptor < 0)
-        fatal_error(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
+        fatal_error(command->context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
     return descriptor;
 }
 
-Reports open_reports(const Command *command, const char *stem, bool is_first_unit) {
+Reports *open_reports(const Command *command, const char *stem, bool is_first_unit) {
     const char *suffixes[OUTPUT_KIND_COUNT] = {
         [OUTPUT_CFG_DUMP] = command->options.dump_cfg ? "cfg" : NULL,
         [OUTPUT_MACHINE_DUMP] = command->options.dump_machine_ir ? "expand" : NULL,
     };
     Context *context = command->context;
-    Reports reports = default_reports();
+    Reports *reports = context->cleanup->reports = NEW(&context->arena, Reports);
+    reports->context = context;
+    for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
+        reports->descriptors[kind] = NO_FILE;
     for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++) {
         if (command->report_files[kind])
-            reports.descriptors[kind] = open_report(context, command->report_files[kind], !is_first_unit);
+            reports->descriptors[kind] = open_report(command, command->report_files[kind], !is_first_unit);
         else if (suffixes[kind])
-            reports.descriptors[kind] =
-                open_report(context, arena_format(&context->arena, "%s.%s", stem, suffixes[kind]), false);
+            reports->descriptors[kind] =
+                open_report(command, arena_format(&context->arena, "%s.%s", stem, suffixes[kind]), false);
     }
     return reports;
 }
 
-void close_reports(const Command *command, Reports *reports) {
+void close_reports(Reports *reports) {
     for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
-        if (reports->descriptors[kind] > STDERR_FILENO)
+        if (reports->descriptors[kind] != NO_FILE)
             close(reports->descriptors[kind]);
-    if (reports->error)
-        error_at(command->context, NO_LOCATION, "cannot write a report: %s", strerror(reports->error));
 }

@@ -3,17 +3,16 @@
 
 #include "driver/command.h"
 
-typedef struct {
+typedef struct Reports {
+    Context *context; // The command's, which takes the text that has no file.
     int descriptors[OUTPUT_KIND_COUNT];
     int error; // The errno of the first write to a file that failed.
 } Reports;
 
-// All to standard error.
-Reports default_reports(void);
 // A WriteOutput whose client is a Reports.
 void write_report(void *client, OutputKind kind, const char *text, size_t size);
 
 // Opens the files that the command asks for. `stem` starts the names of those that it does not name.
 // A named file is emptied for the command's first unit, and takes the text of all.
-Reports open_reports(const Command *command, const char *stem, bool is_first_unit);
-void close_reports(const Command *command, Reports *reports);
+Reports *open_reports(const Command *command, const char *stem, bool is_first_unit);
+void close_reports(Reports *reports);

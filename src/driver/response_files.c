@@ -1,4 +1,4 @@
-// Response files: @FILE stands for the words in FILE. White space separates them; quotes and backslashes protect it.
+// Response files: @FILE stands for the words in FILE.
 #include <ctype.h>
 
 #include "driver/command.h"
@@ -30,6 +30,16 @@ static const char *read_word(const char *text, Buffer *word) {
     return text;
 }
 
+void split_words(Context *context, const char *text, StringVec *words) {
+    Buffer word = {.heap = &context->heap};
+    while (*(text += strspn(text, " \t\n\r\f\v"))) {
+        word.size = 0;
+        text = read_word(text, &word);
+        VEC_PUSH(&context->arena, *words, arena_string(&context->arena, word.bytes, word.size));
+    }
+    buffer_free(&word);
+}
+
 // As with gcc, a word whose file cannot be read stays as it is.
 static void expand_word(Expansion *expansion, const char *word) {
     Context *context = expansion->context;
@@ -41,13 +51,10 @@ static void expand_word(Expansion *expansion, const char *word) {
     if (++expansion->files_read > MAX_RESPONSE_FILES)
         fatal_error(context, NO_LOCATION, "more than %d response files; does '%s' name itself?", MAX_RESPONSE_FILES,
                     word + 1);
-    Buffer inner = {.heap = &context->heap};
-    for (const char *text = buffer_string(&contents); *(text += strspn(text, " \t\n\r\f\v"));) {
-        inner.size = 0;
-        text = read_word(text, &inner);
-        expand_word(expansion, arena_string(&context->arena, inner.bytes, inner.size));
-    }
-    buffer_free(&inner);
+    StringVec inner = {0};
+    split_words(context, buffer_string(&contents), &inner);
+    VEC_EACH (const char *, each, inner)
+        expand_word(expansion, *each);
     buffer_free(&contents);
 }
 

@@ -145,6 +145,22 @@ void set_include_paths(const Toolchain *toolchain) {
     options->quote_paths = take_paths(&list);
 }
 
+// Of the folders of the files that match, the one whose name is the highest version; or null.
+static const char *find_newest_folder(Arena *arena, const char *pattern) {
+    char *newest = arena_zeroed(arena, PATH_MAX); // Beforehand, as running out of memory would skip globfree.
+    glob_t found;
+    if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
+        return NULL;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char *folder = found.gl_pathv[i];
+        *strrchr(folder, '/') = '\0';
+        if (!newest[0] || strverscmp(path_base(folder), path_base(newest)) > 0)
+            strncpy(newest, folder, PATH_MAX - 1);
+    }
+    globfree(&found);
+    return newest;
+}
+
 // The newest gcc/TRIPLE/N or gcc-cross/TRIPLE/N under the root that has libgcc, or null. The triple's vendor and
 // system vary between distributions, so only its architecture and "linux" are matched, after the exact name.
 static const char *find_libgcc_folder(const Toolchain *toolchain, const char *root) {
@@ -154,16 +170,7 @@ static const char *find_libgcc_folder(const Toolchain *toolchain, const char *ro
     const char *newest = NULL;
     for (size_t i = 0; i < COUNT_OF(spellings) && !newest; i++) {
         const char *pattern = arena_format(arena, "%s/usr/lib/{gcc,gcc-cross}/%s/*/libgcc.a", root, spellings[i]);
-        glob_t found;
-        if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
-            continue;
-        for (size_t j = 0; j < found.gl_pathc; j++) {
-            const char *path = found.gl_pathv[j];
-            const char *folder = arena_string(arena, path, (size_t)(path_base(path) - 1 - path));
-            if (!newest || strverscmp(path_base(folder), path_base(newest)) > 0)
-                newest = folder;
-        }
-        globfree(&found);
+        newest = find_newest_folder(arena, pattern);
     }
     return newest;
 }

@@ -1,6 +1,7 @@
 #include "driver/tools.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -55,10 +56,32 @@ static void write_word(Buffer *line, const char *word) {
     buffer_add_string(line, is_plain ? "" : "\"");
 }
 
+// Returns an errno. If there is a `log`, that file takes all that the program prints.
+static int spawn(pid_t *process, const char **words, const char *log) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (log && !error)
+        error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY, 0);
+    if (log && !error)
+        error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (!error)
+        error = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static void pass_on_log(Context *context, const char *log) {
+    Buffer text = {.heap = &context->heap};
+    if (read_whole_file(log, &text) && text.size)
+        context_write(context, OUTPUT_MESSAGES, text.bytes, text.size);
+    buffer_free(&text);
+}
+
 static bool spawn_and_wait(const Toolchain *toolchain, const char **words) {
     Context *context = toolchain->command->context;
+    const char *log = toolchain->command->is_embedded ? make_temporary_file(context, ".log") : NULL;
     pid_t process;
-    int error = posix_spawnp(&process, words[0], NULL, NULL, (char *const *)words, environ);
+    int error = spawn(&process, words, log);
     if (error) {
         error_at(context, NO_LOCATION, "cannot run '%s': %s", words[0], strerror(error));
         if (error == ENOENT && !toolchain->command->link.linker)
@@ -66,11 +89,13 @@ static bool spawn_and_wait(const Toolchain *toolchain, const char **words) {
                     debian_package(toolchain, PART_BINUTILS));
         return false;
     }
-    set_running_tool(process);
+    context->cleanup->tool = process;
     int status = 0;
     if (waitpid(process, &status, 0) < 0)
         fatal_error(context, NO_LOCATION, "cannot wait for '%s': %s", words[0], strerror(errno));
-    set_running_tool(0);
+    context->cleanup->tool = 0;
+    if (log)
+        pass_on_log(context, log);
     if (WIFSIGNALED(status))
         error_at(context, NO_LOCATION, "%s was ended by a signal: %s", words[0], strsignal(WTERMSIG(status)));
     else if (status)
@@ -101,9 +126,9 @@ static bool run(Invocation *invocation, const char *output) {
     }
     add(invocation, NULL);
 
-    begin_output(output);
+    begin_output(context, output);
     bool succeeded = spawn_and_wait(invocation->toolchain, invocation->words.items);
-    end_output(succeeded);
+    end_output(context, succeeded);
     return succeeded;
 }
 

@@ -1,7 +1,6 @@
 // Reads source files, and brings their text into the one form that the lexer knows: no byte-order mark, no trigraphs,
 // and every line ended by '\n'.
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,13 +45,12 @@ static bool read_all(int descriptor, const struct stat *status, size_t most, Buf
 
 InputFile *read_file(Preprocessor *pp, const char *path, size_t byte_limit, Location location) {
     size_t most = byte_limit && byte_limit <= LARGEST_FILE ? byte_limit : LARGEST_FILE + 1;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int descriptor = context_open_file(pp->context, path);
     struct stat status;
     Buffer text = {.heap = &pp->context->heap};
     bool succeeded = descriptor >= 0 && fstat(descriptor, &status) == 0 && read_all(descriptor, &status, most, &text);
     int error = errno;
-    if (descriptor >= 0)
-        close(descriptor);
+    context_close_file(pp->context);
     if (!succeeded) {
         buffer_free(&text);
         if (error != ENOENT && error != ENOTDIR && error != EISDIR)

@@ -34,6 +34,9 @@ struct Context {
     const char *phase;
     const char *function_name;
 
+    int file_being_read;     // A descriptor to close if the reading is abandoned, or -1.
+    struct Cleanup *cleanup; // In a command's context; null in a unit's.
+
     WriteOutput *write_output;
     void *client;
 };
@@ -45,3 +48,8 @@ static inline void context_write(Context *context, OutputKind kind, const char *
 // Makes an empty context in place: it points into itself, so it cannot be moved.
 void context_init(Context *context, const Options *options, WriteOutput *write_output, void *client);
 void context_free(Context *context);
+
+// Opens the one file that a context reads at a time, or returns -1. It is closed even if memory runs out meanwhile.
+int context_open_file(Context *context, const char *path);
+// Keeps errno.
+void context_close_file(Context *context);

@@ -1,0 +1,7 @@
+// Makes the hone command clean up when a signal ends it, and report a crash as an internal error.
+#pragma once
+
+#include "driver/cleanup.h"
+
+// Call on the thread that does the work. `spare_stack` serves the handler when the stack has overflowed.
+void catch_signals(Cleanup *cleanup, void *spare_stack, size_t size);
