@@ -143,6 +143,8 @@ void generate_module(IrModule *module, bool as_text, Buffer *out) {
     Context *context = module->context;
     const char *outer = phase_enter(context, "emit");
     ObjectWriter *writer = object_writer_new(module, context->target->machine->object_format, as_text, out);
+    if (context->target->machine->shares_pages && context->options.code.level > 0)
+        object_group_by_page(writer);
     Arena arena = {.heap = &context->heap};
     IrSymbolVec order = order_functions(module, module->arena);
     MirSummaries summaries = {NEW_ARRAY(module->arena, MirSummary, module->symbols.count),

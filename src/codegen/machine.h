@@ -27,6 +27,8 @@ typedef struct MachineTarget {
     uint8_t loop_alignment_log2;
     uint8_t issue_width;      // The instructions that start in a cycle.
     uint8_t scheduling_level; // From which scheduling pays for its time.
+    bool runs_in_order;       // A stall holds up all that follows. Few instructions change the flags.
+    bool shares_pages;        // A symbol's address is made from its page's, which its neighbours can use too.
 
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);

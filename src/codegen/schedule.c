@@ -1,8 +1,9 @@
 // List scheduling. Cycle by cycle, of the instructions whose inputs are ready, the one with the longest chain of
 // latencies still behind it goes next.
 //
-// The registers are already chosen, so no order can cause a spill. Instructions across which the flags are live move as
-// one unit; the others may then destroy the flags in any order.
+// The registers are already chosen, so no order can cause a spill. Where most instructions change the flags, those
+// across which the flags are live move as one unit, and the others may destroy them in any order. For a processor that
+// runs in order, the flags are one more register, so that a comparison can fill a stall.
 #include "codegen/schedule.h"
 
 #include "codegen/machine.h"
@@ -48,6 +49,8 @@ static void add_to_unit(const Scheduler *scheduler, Unit *unit, const MirInstr *
     unit->reads |= effects.reads & ~unit->writes;
     unit->writes |= effects.writes;
     unit->traits.latency = (uint8_t)MIN(unit->traits.latency + traits.latency, UINT8_MAX);
+    unit->traits.reads_flags |= traits.reads_flags && function->target->runs_in_order;
+    unit->traits.writes_flags |= traits.writes_flags && function->target->runs_in_order;
     unit->traits.loads |= traits.loads;
     unit->traits.stores |= traits.stores || (traits.loads && scheduler->keeps_load_order);
     unit->traits.is_barrier |= traits.is_barrier;
@@ -57,16 +60,20 @@ static bool conflict_in_memory(MirTraits a, MirTraits b) {
     return (a.stores && (b.loads || b.stores)) || (a.loads && b.stores);
 }
 
+static bool conflict_in_flags(MirTraits a, MirTraits b) {
+    return (a.writes_flags && (b.reads_flags || b.writes_flags)) || (a.reads_flags && b.writes_flags);
+}
+
 static void find_dependences(Scheduler *scheduler) {
     Unit *units = scheduler->units;
     for (uint32_t i = 0; i < scheduler->count; i++) {
         Unit *unit = &units[i];
         RegSet awaited = unit->reads;
         for (uint32_t j = i; j-- > 0;) {
-            if (awaited & units[j].writes)
+            if (awaited & units[j].writes || (unit->traits.reads_flags && units[j].traits.writes_flags))
                 unit->producers |= (uint64_t)1 << j;
             if (unit->reads & units[j].writes || unit->writes & (units[j].reads | units[j].writes) ||
-                conflict_in_memory(unit->traits, units[j].traits))
+                conflict_in_memory(unit->traits, units[j].traits) || conflict_in_flags(unit->traits, units[j].traits))
                 unit->earlier |= (uint64_t)1 << j;
             awaited &= ~units[j].writes;
         }
@@ -119,7 +126,7 @@ static bool *find_joints(MirFunction *function, const MirBlock *block) {
     for (uint32_t i = block->count; i-- > 0;) {
         const MirInstr *instr = &block->instrs[i];
         MirTraits traits = function->target->describe(instr);
-        needs_flags = traits.reads_flags || (needs_flags && !traits.writes_flags);
+        needs_flags = !function->target->runs_in_order && (traits.reads_flags || (needs_flags && !traits.writes_flags));
         is_joined[i] = needs_flags || (i > 0 && instr[-1].op == MIR_COPY && instr->operands[0].role == MIR_TIED_DEF &&
                                        instr[-1].operands[0].reg == instr->operands[0].reg);
     }
@@ -145,6 +152,8 @@ static void schedule_block(Scheduler *scheduler, MirBlock *block) {
 
 void schedule_blocks(MirFunction *function) {
     enum { SHORTEST_BLOCK = 4 };
+    if (function->target->runs_in_order)
+        rename_registers(function);
     Scheduler *scheduler = NEW_UNSET_ARRAY(function->arena, Scheduler, 1);
     scheduler->function = function;
     scheduler->keeps_load_order = has_volatile_or_atomic_loads(function->ir);

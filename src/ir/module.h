@@ -122,7 +122,8 @@ struct IrSymbol {
     uint64_t never_writes;    // Set by the optimizer: the complement of the alias_filter of all that a function writes.
     const char *section;
     IrSymbol *alias;
-    IrFunction *function; // For a label, the function that holds it.
+    IrSymbol *page_leader; // Set for output: the first of some objects that lie together on one page.
+    IrFunction *function;  // For a label, the function that holds it.
     IrData data;
 };
 

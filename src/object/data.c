@@ -76,7 +76,10 @@ static bool is_wanted(ObjectWriter *writer, const IrSymbol *symbol) {
 void write_data(ObjectWriter *writer) {
     IrModule *module = writer->module;
     VEC_EACH (IrSymbol *, symbol, module->definitions)
-        if ((*symbol)->kind == IR_OBJECT && !(*symbol)->alias && is_wanted(writer, *symbol))
+        if ((*symbol)->page_leader) // First, so that nothing comes between them.
+            write_object(writer, *symbol);
+    VEC_EACH (IrSymbol *, symbol, module->definitions)
+        if ((*symbol)->kind == IR_OBJECT && !(*symbol)->alias && !(*symbol)->page_leader && is_wanted(writer, *symbol))
             write_object(writer, *symbol);
     if (writer->personality)
         write_object(writer, writer->personality);

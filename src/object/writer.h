@@ -45,6 +45,9 @@ ObjectWriter *object_writer_new(IrModule *module, const ObjectFormat *format, bo
 // Writes all but the functions: the objects that are live or referred to, aliases, constructors, tables.
 void object_writer_finish(ObjectWriter *writer);
 
+// Gives small objects their `page_leader`. To be called before any function is written.
+void object_group_by_page(ObjectWriter *writer);
+
 // Labels below `label_count` are the caller's to place, but for the function's start and end.
 void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t label_count, bool has_cleanups);
 void object_end_function(ObjectWriter *writer);

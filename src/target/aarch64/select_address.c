@@ -1,7 +1,8 @@
 // Addresses: a base with an offset or with an index, and symbols as the kind of output demands.
 //
 // A symbol takes two instructions, `adrp` for its page and one for the rest. Both pages and whole addresses are
-// floating constants, which all accesses to an object share and the allocator keeps out of loops.
+// floating constants, which all accesses to an object share and the allocator keeps out of loops. Small objects are
+// packed into groups that share one page.
 #include "target/aarch64/select.h"
 
 // The linker need not reach farther than this from a symbol. It also leaves room for a slot's own offset.
@@ -25,6 +26,8 @@ static uint64_t symbol_key(const IrSymbol *symbol) {
 
 // The offset of the aligned stretch of the object in which this byte lies. All of a stretch is on one page.
 static int32_t stretch_of(const IrSymbol *symbol, int64_t offset) {
+    if (symbol->page_leader && (uint64_t)offset < symbol->size)
+        return 0;
     return (int32_t)(offset & -(int64_t)MIN(symbol->alignment, PAGE_BYTES));
 }
 
@@ -42,7 +45,10 @@ void a64_survey_symbols(Selector *selector) {
 }
 
 static Reg symbol_constant(Selector *selector, unsigned op, MirAddress address) {
-    uint64_t key = ((uint64_t)address.anchor + 1) << 33 | (uint64_t)(op == A64_ADRP) << 32 | (uint32_t)address.offset;
+    const IrSymbol *symbol = selector->function->module->symbols.items[address.anchor];
+    if (op == A64_ADRP && symbol->page_leader && address.offset == 0)
+        symbol = symbol->page_leader;
+    uint64_t key = symbol_key(symbol) << 33 | (uint64_t)(op == A64_ADRP) << 32 | (uint32_t)address.offset;
     MapValue *known = map_slot(selector->mir->arena, &((A64Selector *)selector)->symbol_constants, key);
     if (!known->number) {
         MirInstr definition = make(op, 8);
