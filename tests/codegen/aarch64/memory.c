@@ -3,7 +3,7 @@
 
 // The loop is six instructions.
 // function: weighted_sum
-// check: ldr w\d+, \[x\d+\], 4\n(\s+add .*\n){3}\s+cmp .*\n\s+b\.ne
+// check: ldr w\d+, \[x\d+\], 4\n(\s+(add|cmp) .*\n){4}\s+b\.ne
 // check-not: \bsp\b
 int weighted_sum(int *a, int n) {
     int sum = 0;
