@@ -253,6 +253,8 @@ void legalize_function(IrFunction *function) {
     Arena *scratch = &function->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     IrType wide = function->module->size_type + 1;
+    if (function->types_seen & IR_SEEN_VECTOR)
+        legalize_vectors(function);
     if (may_need_expansion(function, wide))
         expand_illegal_instructions(function);
     for (IrType type = IR_I128; type >= wide; type--) // The bits of a vector may pass through the widest integer.

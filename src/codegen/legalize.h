@@ -11,6 +11,8 @@ void legalize_function(IrFunction *function);
 
 // The steps of legalize_function.
 
+// Leaves only the vector types and operations that the target selects.
+void legalize_vectors(IrFunction *function);
 // Adds the stack protector's guard and its checks, if the options ask for them in this function.
 void protect_stack(IrFunction *function);
 // Makes each alloca that may be large take its space a page at a time.

@@ -105,6 +105,13 @@ Value ir_extract_vector_bytes(IrBuilder *builder, IrType type, Value vector, uns
 
 Value ir_insert_vector_bytes(IrBuilder *builder, Value vector, unsigned offset, Value part) {
     IrType type = ir_type_of(builder->function, vector);
+    unsigned size = ir_type_size(ir_type_of(builder->function, part));
+    if (offset % size) {
+        for (unsigned at = 0; at < size; at += size / 2)
+            vector = ir_insert_vector_bytes(builder, vector, offset + at,
+                                            ir_extract_bytes(builder, ir_vector_type(IR_I8, size / 2), part, at));
+        return vector;
+    }
     IrType element = element_for(ir_type_of(builder->function, part));
     vector = cast_to_lanes_of(builder, element, vector);
     part = cast_to_lanes_of(builder, element, part);

@@ -29,8 +29,7 @@ Value ir_vector_of(IrBuilder *builder, IrType type, const Value *lanes);
 Value ir_mask(IrBuilder *builder, IrCondition condition, Value a, Value b);
 Value ir_blend(IrBuilder *builder, Value mask, Value if_set, Value if_clear);
 Value ir_extract(IrBuilder *builder, Value vector, unsigned first, unsigned lanes);
-// What a load of the type would read `offset` bytes into the vector, and the vector after such a store. For the second,
-// the offset is a multiple of the part's size.
+// What a load of the type would read `offset` bytes into the vector, and the vector after such a store.
 Value ir_extract_vector_bytes(IrBuilder *builder, IrType type, Value vector, unsigned offset);
 Value ir_insert_vector_bytes(IrBuilder *builder, Value vector, unsigned offset, Value part);
 // Puts a scalar or a shorter vector at lane `first`, a multiple of its number of lanes.

@@ -83,19 +83,20 @@ Value apply_unary(Lowering *lowering, ExprKind kind, Operand operand) {
     return normalize(lowering, ir_build(&lowering->builder, instr), type);
 }
 
-static Value compare(Lowering *lowering, ExprKind kind, Operand left, Operand right) {
+IrCondition comparison_condition(ExprKind kind, const Type *type) {
     static const uint8_t conditions[] = {
         [EXPR_EQUAL] = IR_EQ,      [EXPR_NOT_EQUAL] = IR_NE, [EXPR_LESS] = IR_LT,
         [EXPR_LESS_EQUAL] = IR_LE, [EXPR_GREATER] = IR_GT,   [EXPR_GREATER_EQUAL] = IR_GE,
     };
-    IrCondition condition = conditions[kind];
-    if (is_floating(left.type) && kind >= EXPR_LESS)
-        return ir_compare_flagged(&lowering->builder, condition, IR_SIGNALS, left.value, right.value);
-    if (is_floating(left.type))
-        condition |= kind == EXPR_NOT_EQUAL ? IR_UNORDERED : 0;
-    else if (left.type->is_unsigned && kind >= EXPR_LESS)
-        condition |= IR_UNSIGNED;
-    return ir_compare(&lowering->builder, condition, left.value, right.value);
+    if (is_floating(type))
+        return conditions[kind] | (kind == EXPR_NOT_EQUAL ? IR_UNORDERED : 0);
+    return conditions[kind] | (type->is_unsigned && kind >= EXPR_LESS ? IR_UNSIGNED : 0);
+}
+
+static Value compare(Lowering *lowering, ExprKind kind, Operand left, Operand right) {
+    unsigned flags = is_floating(left.type) && kind >= EXPR_LESS ? IR_SIGNALS : 0;
+    return ir_compare_flagged(&lowering->builder, comparison_condition(kind, left.type), flags, left.value,
+                              right.value);
 }
 
 Value scale_index(Lowering *lowering, Value count, const Type *element) {
@@ -122,7 +123,7 @@ static Value move_pointer(Lowering *lowering, ExprKind kind, Operand pointer, Va
                      kind == EXPR_POINTER_ADD ? bytes : ir_unary(&lowering->builder, IR_NEG, bytes));
 }
 
-Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right) {
+IrOp arithmetic_op(ExprKind kind, const Type *type) {
     static const struct {
         uint8_t if_signed, if_unsigned, if_floating;
     } operations[] = {
@@ -137,6 +138,12 @@ Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, 
         [EXPR_SHIFT_LEFT] = {IR_SHL, IR_SHL, IR_NOP},
         [EXPR_SHIFT_RIGHT] = {IR_ASHR, IR_LSHR, IR_NOP},
     };
+    if (is_floating(type))
+        return operations[kind].if_floating;
+    return type->is_unsigned ? operations[kind].if_unsigned : operations[kind].if_signed;
+}
+
+Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right) {
     if (UNLIKELY(lives_in_memory(left.type) || lives_in_memory(right.type)))
         return is_vector(type) ? vector_binary(lowering, kind, type, left, right)
                                : complex_binary(lowering, kind, type, left, right);
@@ -146,11 +153,11 @@ Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, 
         return move_pointer(lowering, kind, left, right.value);
     if (kind >= EXPR_EQUAL)
         return compare(lowering, kind, left, right);
+    IrOp op = arithmetic_op(kind, type);
     if (is_floating(type))
-        return ir_binary(&lowering->builder, operations[kind].if_floating, left.value, right.value);
+        return ir_binary(&lowering->builder, op, left.value, right.value);
     if (kind >= EXPR_SHIFT_LEFT)
         right.value = ir_resize(&lowering->builder, IR_I32, right.value, false);
-    IrOp op = type->is_unsigned ? operations[kind].if_unsigned : operations[kind].if_signed;
     unsigned flags = kind <= EXPR_MULTIPLY ? overflow_flags(lowering, type) : 0;
     return normalize(lowering, ir_binary_flagged(&lowering->builder, op, flags, left.value, right.value), type);
 }

@@ -315,6 +315,9 @@ static inline Value normalize(Lowering *lowering, Value value, const Type *type)
 Value truth_of(Lowering *lowering, Operand operand);
 Value convert_value(Lowering *lowering, Operand operand, Type *type);
 // `kind` is EXPR_NEGATE or EXPR_COMPLEMENT.
+// What an operator does to operands of a real type.
+IrOp arithmetic_op(ExprKind kind, const Type *type);
+IrCondition comparison_condition(ExprKind kind, const Type *type);
 Value apply_unary(Lowering *lowering, ExprKind kind, Operand operand);
 // `kind` is one of EXPR_ADD to EXPR_GREATER_EQUAL, or of the three on pointers. `type` is the result's.
 Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right);
@@ -334,8 +337,10 @@ const char *libgcc_name(Lowering *lowering, const char *prefix, const Type *type
 
 // ---- vector.c ----
 
-// The IR's type for a whole vector.
+// The type in which a vector is passed.
 IrType vector_type(const Lowering *lowering, const Type *type);
+// The type in which it is computed; IR_VOID if that takes several pieces.
+IrType whole_vector_type(const Lowering *lowering, const Type *type);
 Value splat_vector(Lowering *lowering, Type *type, Value element);
 Value convert_vector(Lowering *lowering, Operand operand, Type *type);
 Value vector_unary(Lowering *lowering, ExprKind kind, Operand operand);

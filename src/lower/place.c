@@ -1,8 +1,6 @@
 // Lvalues: finding their places, reading them and writing them.
 #include "lower/lowering.h"
 
-enum { VECTOR_REGISTER_SIZE = 16 };
-
 Value offset_address(Lowering *lowering, Value address, int64_t offset) {
     return offset ? ir_binary_int(&lowering->builder, IR_PTRADD, address, offset) : address;
 }
@@ -86,9 +84,9 @@ Value lower_address(Lowering *lowering, const Expr *lvalue) {
 }
 
 static void copy_object(Lowering *lowering, Value to, Value from, const Type *type) {
-    // Moved whole, a vector that fills a register can come to stay in one.
-    if (is_vector(type) && type->size == VECTOR_REGISTER_SIZE && !lowering->options->general_regs_only) {
-        Value whole = ir_load(&lowering->builder, vector_type(lowering, type), from, 0, 0, access_flags(type));
+    // Moved whole, a vector can come to stay in a register.
+    if (is_vector(type) && whole_vector_type(lowering, type)) {
+        Value whole = ir_load(&lowering->builder, whole_vector_type(lowering, type), from, 0, 0, access_flags(type));
         ir_store(&lowering->builder, to, 0, whole, 0, access_flags(type));
         return;
     }

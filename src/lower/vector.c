@@ -1,4 +1,7 @@
-// Operations on `vector_size` types, lane by lane in memory.
+// Operations on `vector_size` types. Like other large values, these live in slots, which the optimizer promotes: an
+// operation loads whole vectors and stores one. A type that the IR has no vector for goes in several pieces.
+#include "ir/vector.h"
+
 #include "lower/lowering.h"
 
 IrType vector_type(const Lowering *lowering, const Type *type) {
@@ -8,15 +11,30 @@ IrType vector_type(const Lowering *lowering, const Type *type) {
     return ir_vector_type(value_type(lowering, type->base), (unsigned)type->length);
 }
 
-static Place lane_place(Operand vector, uint64_t lane) {
-    Type *element = vector.type->base->plain;
-    return place_at(vector.value, (int64_t)(lane * element->size), element);
+// How many lanes go in one piece.
+static unsigned piece_lanes(const Type *type) {
+    return type->base->size > sizeof(uint64_t) ? 1 : (unsigned)MIN(type->length, IR_LARGEST_VECTOR / type->base->size);
+}
+
+static IrType piece_type(const Lowering *lowering, const Type *type, unsigned lanes) {
+    return ir_vector_type(value_type(lowering, type->base), lanes);
+}
+
+IrType whole_vector_type(const Lowering *lowering, const Type *type) {
+    bool is_one_piece = type->base->size <= sizeof(uint64_t) && piece_lanes(type) == type->length;
+    return is_one_piece ? piece_type(lowering, type, piece_lanes(type)) : IR_VOID;
 }
 
 // A scalar, such as a shift count, stands for every lane.
-static Operand read_lane(Lowering *lowering, Operand vector, uint64_t lane) {
-    return is_vector(vector.type) ? (Operand){read_place(lowering, lane_place(vector, lane)), vector.type->base}
-                                  : vector;
+static Value read_lanes(Lowering *lowering, Operand vector, uint64_t first, unsigned lanes) {
+    if (!is_vector(vector.type))
+        return ir_resize(&lowering->builder, IR_I32, vector.value, false);
+    IrType type = piece_type(lowering, vector.type, lanes);
+    return ir_load(&lowering->builder, type, vector.value, (int64_t)(first * vector.type->base->size), 0, 0);
+}
+
+static void write_lanes(Lowering *lowering, Operand vector, uint64_t first, Value lanes) {
+    ir_store(&lowering->builder, vector.value, (int64_t)(first * vector.type->base->size), lanes, 0, 0);
 }
 
 static Operand new_vector(Lowering *lowering, Type *type) {
@@ -25,57 +43,53 @@ static Operand new_vector(Lowering *lowering, Type *type) {
 
 Value splat_vector(Lowering *lowering, Type *type, Value element) {
     Operand result = new_vector(lowering, type);
-    for (uint64_t lane = 0; lane < type->length; lane++)
-        write_place(lowering, lane_place(result, lane), element);
+    unsigned lanes = piece_lanes(type);
+    Value piece = ir_splat(&lowering->builder, piece_type(lowering, type, lanes), element);
+    for (uint64_t first = 0; first < type->length; first += lanes)
+        write_lanes(lowering, result, first, piece);
     return result.value;
+}
+
+// Gives `instr` its type and operands, piece by piece. `right` has no type if there is only one operand.
+static Value map_lanes(Lowering *lowering, IrInstr instr, Type *type, Operand left, Operand right) {
+    Operand result = new_vector(lowering, type);
+    unsigned lanes = MIN(piece_lanes(type), piece_lanes(left.type));
+    instr.type = piece_type(lowering, type, lanes);
+    for (uint64_t first = 0; first < type->length; first += lanes) {
+        instr.arg[0] = read_lanes(lowering, left, first, lanes);
+        instr.arg[1] = right.type ? read_lanes(lowering, right, first, lanes) : NO_VALUE;
+        write_lanes(lowering, result, first, ir_lanewise(&lowering->builder, instr));
+    }
+    return result.value;
+}
+
+static IrOp conversion_op(const Type *from, const Type *to) {
+    if (is_floating(to))
+        return is_floating(from) ? IR_FCONVERT : from->is_unsigned ? IR_UITOF : IR_SITOF;
+    if (is_floating(from))
+        return to->is_unsigned ? IR_FTOUI : IR_FTOSI;
+    return to->size < from->size ? IR_TRUNC : from->is_unsigned ? IR_ZEXT : IR_SEXT;
 }
 
 Value convert_vector(Lowering *lowering, Operand operand, Type *type) {
-    Operand result = new_vector(lowering, type);
-    for (uint64_t lane = 0; lane < type->length; lane++)
-        write_place(lowering, lane_place(result, lane),
-                    convert_value(lowering, read_lane(lowering, operand, lane), type->base));
-    return result.value;
-}
-
-// The type to compute a lane in: one that wraps, unless the sign matters.
-static Type *lane_arithmetic_type(Lowering *lowering, ExprKind kind, Type *element) {
-    return is_integer(element) && kind <= EXPR_MULTIPLY ? integer_of_size(lowering->types, element->size, true)
-                                                        : element;
+    const Type *from = operand.type->base;
+    if (value_type(lowering, from) == value_type(lowering, type->base))
+        return operand.value;
+    return map_lanes(lowering, (IrInstr){.op = conversion_op(from, type->base)}, type, operand, (Operand){0});
 }
 
 Value vector_unary(Lowering *lowering, ExprKind kind, Operand operand) {
-    Operand result = new_vector(lowering, operand.type);
-    Type *element = lane_arithmetic_type(lowering, kind, operand.type->base);
-    for (uint64_t lane = 0; lane < operand.type->length; lane++) {
-        Value value = read_lane(lowering, operand, lane).value;
-        write_place(lowering, lane_place(result, lane), apply_unary(lowering, kind, (Operand){value, element}));
-    }
-    return result.value;
-}
-
-static Value lane_binary(Lowering *lowering, ExprKind kind, Type *result, Operand a, Operand b) {
-    if (kind >= EXPR_EQUAL) {
-        Value truth = apply_binary(lowering, kind, lowering->types->basic[TYPE_INT], a, b);
-        return ir_unary(&lowering->builder, IR_NEG,
-                        ir_resize(&lowering->builder, value_type(lowering, result), truth, false));
-    }
-    if (!is_integer(result) || (kind != EXPR_DIVIDE && kind != EXPR_REMAINDER))
-        return apply_binary(lowering, kind, lane_arithmetic_type(lowering, kind, result), a, b);
-    Type *promoted = promoted_type(lowering->types, result);
-    a = (Operand){convert_value(lowering, a, promoted), promoted};
-    b = (Operand){convert_value(lowering, b, promoted), promoted};
-    return convert_value(lowering, (Operand){apply_binary(lowering, kind, promoted, a, b), promoted}, result);
+    IrOp op = is_floating(operand.type->base) ? IR_FNEG : kind == EXPR_NEGATE ? IR_NEG : IR_NOT;
+    return map_lanes(lowering, (IrInstr){.op = op}, operand.type, operand, (Operand){0});
 }
 
 Value vector_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right) {
-    Operand result = new_vector(lowering, type);
-    for (uint64_t lane = 0; lane < type->length; lane++) {
-        Operand a = read_lane(lowering, left, lane);
-        Operand b = read_lane(lowering, right, lane);
-        write_place(lowering, lane_place(result, lane), lane_binary(lowering, kind, type->base, a, b));
-    }
-    return result.value;
+    const Type *element = left.type->base;
+    IrInstr instr = kind >= EXPR_EQUAL ? (IrInstr){.op = IR_MASK, .aux = comparison_condition(kind, element)}
+                                       : (IrInstr){.op = arithmetic_op(kind, element)};
+    if (kind >= EXPR_LESS && is_floating(element))
+        instr.flags = IR_SIGNALS;
+    return map_lanes(lowering, instr, type, left, right);
 }
 
 // Evaluates the first `count` arguments into one array of all their elements.
@@ -93,30 +107,59 @@ static Operand concatenate(Lowering *lowering, const Expr *call, uint32_t count)
     return all;
 }
 
+// `lanes` lanes of the array of sources, from `first`.
+static Value read_source(Lowering *lowering, Operand sources, Value first, unsigned lanes) {
+    Value offset = scale_index(lowering, first, sources.type->base);
+    Value address = ir_binary(&lowering->builder, IR_PTRADD, sources.value, offset);
+    return ir_load(&lowering->builder, piece_type(lowering, sources.type, lanes), address, 0, 0, 0);
+}
+
 Value lower_shuffle(Lowering *lowering, const Expr *call) {
-    Operand source = concatenate(lowering, call, call->argument_count - 1);
+    IrBuilder *builder = &lowering->builder;
+    Operand sources = concatenate(lowering, call, call->argument_count - 1);
     Operand indices = lower_operand(lowering, call->arguments[call->argument_count - 1]);
     Operand result = new_vector(lowering, call->type);
-    for (uint64_t lane = 0; lane < call->type->length; lane++) {
-        Value index =
-            ir_resize(&lowering->builder, lowering->size_type, read_lane(lowering, indices, lane).value, false);
-        index = ir_binary_int(&lowering->builder, IR_AND, index, (int64_t)source.type->length - 1);
-        Place element = lane_place(source, 0);
-        element.address =
-            ir_binary(&lowering->builder, IR_PTRADD, element.address, scale_index(lowering, index, element.type));
-        write_place(lowering, lane_place(result, lane), read_place(lowering, element));
+    uint64_t length = call->type->length;
+    IrInstr shuffle = {.op = IR_SHUFFLE, .type = whole_vector_type(lowering, call->type)};
+    if (ir_is_vector(shuffle.type)) {
+        shuffle.arg[0] = shuffle.arg[1] = read_source(lowering, sources, size_constant(lowering, 0), (unsigned)length);
+        if (sources.type->length > length)
+            shuffle.arg[1] = read_source(lowering, sources, size_constant(lowering, length), (unsigned)length);
+        shuffle.third = read_lanes(lowering, indices, 0, (unsigned)length);
+        write_lanes(lowering, result, 0, ir_build(builder, shuffle));
+        return result.value;
+    }
+    for (uint64_t lane = 0; lane < length; lane++) {
+        Value index = ir_resize(builder, lowering->size_type, read_lanes(lowering, indices, lane, 1), false);
+        index = ir_binary_int(builder, IR_AND, index, (int64_t)sources.type->length - 1);
+        write_lanes(lowering, result, lane, read_source(lowering, sources, index, 1));
     }
     return result.value;
 }
 
+// An index of -1 asks for any value.
+static uint64_t constant_index(const Expr *call, uint64_t lane) {
+    Wide index = call->arguments[2 + lane]->bits;
+    return wide_is_negative(index) ? lane % call->arguments[0]->type->length : index.low;
+}
+
 Value lower_shuffle_vector(Lowering *lowering, const Expr *call) {
-    Operand source = concatenate(lowering, call, 2);
+    Operand sources = concatenate(lowering, call, 2);
     Operand result = new_vector(lowering, call->type);
-    for (uint64_t lane = 0; lane < call->type->length; lane++) {
-        // An index of -1 asks for any value.
-        Wide index = call->arguments[2 + lane]->bits;
-        write_place(lowering, lane_place(result, lane),
-                    read_place(lowering, lane_place(source, wide_is_negative(index) ? 0 : index.low)));
+    const Type *first = call->arguments[0]->type;
+    unsigned length = (unsigned)call->type->length;
+    if (first->length == call->arguments[1]->type->length && ir_is_vector(whole_vector_type(lowering, first)) &&
+        whole_vector_type(lowering, call->type)) {
+        uint8_t indices[IR_MOST_LANES];
+        for (unsigned lane = 0; lane < length; lane++)
+            indices[lane] = (uint8_t)constant_index(call, lane);
+        Value a = read_source(lowering, sources, size_constant(lowering, 0), (unsigned)first->length);
+        Value b = read_source(lowering, sources, size_constant(lowering, first->length), (unsigned)first->length);
+        write_lanes(lowering, result, 0, ir_shuffle(&lowering->builder, a, b, indices, length));
+        return result.value;
     }
+    for (unsigned lane = 0; lane < length; lane++)
+        write_lanes(lowering, result, lane,
+                    read_source(lowering, sources, size_constant(lowering, constant_index(call, lane)), 1));
     return result.value;
 }

@@ -50,7 +50,7 @@ Value read_constant(IrFunction *function, Value address, int64_t offset, IrType 
     uint64_t size = ir_type_size(type);
     uint64_t position = (uint64_t)offset;
     const IrSymbol *symbol = constant_at(function, address, &position, size);
-    if (!symbol || ir_is_vector(type))
+    if (!symbol || size > sizeof(Wide))
         return NO_VALUE;
     const IrRelocation *relocation = relocation_in(&symbol->data, position, size);
     if (relocation) {

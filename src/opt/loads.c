@@ -49,13 +49,14 @@ typedef struct {
     VEC(Provider) providers;
 } Eliminator;
 
-// Only word-sized values are taken apart, and a narrow load is as cheap as taking a wider one apart.
+// Only word-sized values and vectors are taken apart, and a narrow load is as cheap as taking a wider one apart.
 static bool can_provide(const Eliminator *eliminator, const MemoryEvent *event) {
     const IrInstr *instr = ir_instr(eliminator->function, event->instr);
     unsigned size = ir_type_size(eliminator->type);
+    bool is_divisible = event->place.size <= 8 || (ir_is_vector(event->type) && is_power_of_two(size));
     if (event->op == IR_LOAD || event->op == IR_STORE)
-        return event->type == eliminator->type || (event->place.size == size && size <= 8) ||
-               (event->op == IR_STORE && event->place.size <= 8);
+        return event->type == eliminator->type ||
+               (is_divisible && (event->place.size == size || event->op == IR_STORE));
     if (event->op == IR_COPY)
         return read_constant(eliminator->function, instr->arg[1], eliminator->place.offset - event->place.offset,
                              eliminator->type);

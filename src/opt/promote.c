@@ -4,10 +4,11 @@
 //     store $0, x;  y = load $0    =>    y is x
 //
 // Accesses that overlap form one part. Where they differ in shape, as in a union, the part is an integer, and the
-// narrower ones shift and mask.
+// narrower ones shift and mask; or it is a vector that holds them all, and they take and put lanes.
 #include <stdlib.h>
 
 #include "ir/ssa.h"
+#include "ir/vector.h"
 #include "opt/passes.h"
 #include "opt/slot_uses.h"
 
@@ -40,14 +41,16 @@ static int compare_parts(const void *left, const void *right) {
     return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset) : a->type - b->type;
 }
 
-// Widens `part` to hold `next` too. Fails if no integer can.
+// Widens `part` to hold `next` too. Fails if no integer or vector can.
 static bool join_parts(const IrFunction *function, Part *part, const Part *next) {
     uint32_t size = MAX(part->size, (uint32_t)(next->offset - part->offset) + next->size);
     part->is_divided |= next->offset != part->offset || next->size != part->size;
     bool same_bytes = !part->is_divided;
-    if (same_bytes && (part->type == next->type || ir_is_vector(part->type)))
+    if ((same_bytes && part->type == next->type) ||
+        (ir_is_vector(part->type) && size == part->size && is_power_of_two(next->size)))
         return true;
-    if (same_bytes && (ir_is_pointer(next->type) || ir_is_vector(next->type)))
+    bool holds_part = ir_is_vector(next->type) && size == next->size && is_power_of_two(part->size);
+    if (holds_part || (same_bytes && ir_is_pointer(next->type)))
         part->type = next->type;
     else if (size > ir_type_size(function->module->size_type) && !(size == 8 || (same_bytes && is_power_of_two(size))))
         return false;
@@ -98,6 +101,18 @@ static Value insert_access(IrBuilder *builder, IrInstr access) {
     return ir_insert(builder->function, &access, builder->block, builder->before, builder->location);
 }
 
+// What holds `whole`'s bytes after a store of `value` at this offset.
+static Value overwrite_bytes(IrBuilder *builder, Value whole, unsigned offset, Value value) {
+    IrType type = ir_type_of(builder->function, whole);
+    if (ir_is_vector(type))
+        return ir_insert_vector_bytes(builder, whole, offset, value);
+    unsigned size = ir_type_size(ir_type_of(builder->function, value));
+    Value bits = ir_convert(builder, IR_BITCAST, ir_integer_type(size), value);
+    Value kept = ir_binary_int(builder, IR_AND, whole, (int64_t) ~(low_mask(8 * size) << 8 * offset));
+    Value placed = ir_binary_int(builder, IR_SHL, ir_convert(builder, IR_ZEXT, type, bits), 8 * (int64_t)offset);
+    return ir_binary(builder, IR_OR, kept, placed);
+}
+
 // Rewrites an access to some of a part's bytes, or of another type, as accesses to the whole part.
 static void add_reshaped_access(Promoter *promoter, Part *part, const SlotUse *use) {
     IrFunction *function = promoter->function;
@@ -105,22 +120,18 @@ static void add_reshaped_access(Promoter *promoter, Part *part, const SlotUse *u
     IrBuilder builder = ir_builder_before(function, use->instr);
     IrType type = accessed_type(function, &access);
     bool is_whole = use->size == ir_type_size(part->type);
-    int64_t shift = 8 * (use->offset - part->offset);
+    unsigned offset = (unsigned)(use->offset - part->offset);
     Value old = NO_VALUE;
     if (access.op == IR_LOAD || !is_whole) {
         old = insert_access(&builder, (IrInstr){.op = IR_LOAD, .type = part->type, .arg = {access.arg[0]}});
         VEC_PUSH(promoter->optimizer->scratch, part->accesses, old);
     }
     if (access.op == IR_LOAD) {
-        ir_replace(function, use->instr, ir_extract_bytes(&builder, type, old, (unsigned)(use->offset - part->offset)));
+        ir_replace(function, use->instr, ir_extract_bytes(&builder, type, old, offset));
         return;
     }
-    Value stored = ir_convert(&builder, IR_BITCAST, is_whole ? part->type : ir_integer_type(use->size), access.arg[1]);
-    if (!is_whole) {
-        Value kept = ir_binary_int(&builder, IR_AND, old, (int64_t) ~(low_mask(8 * use->size) << shift));
-        Value placed = ir_binary_int(&builder, IR_SHL, ir_convert(&builder, IR_ZEXT, part->type, stored), shift);
-        stored = ir_binary(&builder, IR_OR, kept, placed);
-    }
+    Value stored = is_whole ? ir_convert(&builder, IR_BITCAST, part->type, access.arg[1])
+                            : overwrite_bytes(&builder, old, offset, access.arg[1]);
     ir_instr(function, use->instr)->arg[1] = stored;
     VEC_PUSH(promoter->optimizer->scratch, part->accesses, use->instr);
 }

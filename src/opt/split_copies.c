@@ -2,8 +2,8 @@
 //
 // A copy has no types of its own. It borrows them from the loads and stores of the slots that it joins, and passes them
 // on along chains of copies, so that a `double` stays a `double` on its way through temporaries.
+#include "ir/vector.h"
 #include "opt/slot_uses.h"
-#include "target/target.h"
 
 // Types pass this many copies in each direction. A copy of more pieces is cheaper left whole.
 enum { SHAPE_ROUNDS = 4, MOST_PIECES = 24 };
@@ -52,8 +52,7 @@ static void find_shapes(Splitter *splitter) {
 static void shape_byte_buffers(const Splitter *splitter) {
     const IrFunction *function = splitter->function;
     IrType wide = ir_vector_type(IR_I64, 2);
-    if (function->options.general_regs_only ||
-        !function->module->context->target->costs.is_native(&function->options, IR_LOAD, wide))
+    if (ir_vector_register_size(function) < ir_type_size(wide))
         return;
     for (uint32_t slot = 0; slot < function->slots.count; slot++) {
         uint64_t size = function->slots.items[slot].size;
@@ -117,7 +116,7 @@ static void split_operation(const Splitter *splitter, Value value) {
         types[count] = piece_at(splitter, shape, offset, size);
         bool is_awkward =
             !ir_is_word(types[count]) && operation.op == IR_FILL && ir_op(function, operation.arg[1]) != IR_CONST;
-        if (is_awkward || (operation.op == IR_FILL && ir_type_bits(types[count]) > WIDE_BITS))
+        if (is_awkward)
             return;
     }
     IrBuilder builder = ir_builder_before(function, value);
