@@ -32,6 +32,9 @@ typedef struct MachineTarget {
 
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);
+    // The registers of its class that operand 0 or 1 cannot take, among the first 32; none for other operands and for
+    // a tied use. Null if there are never any. Not asked of an instruction with a list.
+    RegSet (*barred_registers)(const MirInstr *instr, unsigned operand);
     // Makes the instruction use `size` bytes of memory in place of a register operand, or says that it cannot and
     // leaves it as it is. For a tied definition, the use that follows is replaced too. The remaining operands may
     // change places but not roles. Never asked of a shared operation, or of an instruction that has an address.

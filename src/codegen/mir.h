@@ -160,6 +160,7 @@ typedef struct {
     uint32_t constant; // 1 + an index into the function's `constants`; 0 if an instruction or phi defines it.
     uint8_t class;     // Indexes the target's `classes`.
     bool is_dear;      // A constant that takes several instructions.
+    bool is_in_memory; // A constant that is all of what its definition's address holds.
     bool is_undefined; // A constant for which any value will do.
 } MirVirtual;
 

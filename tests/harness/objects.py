@@ -55,7 +55,7 @@ class ObjectFile:
         return [Symbol(name, info, visibility, section, value, size)
                 for name, value, size, info, visibility, section in struct.iter_unpack("<IIIBBH", self.contents(table))]
 
-    def read_relocations(self, table: Section) -> list[tuple[int, int, int, int]]:
+    def read_relocations(self, table: Section) -> list[tuple[int, ...]]:
         """Offset, kind, symbol and addend. A 32-bit object keeps its addends in the section's bytes."""
         if table.type == SHT_RELA:
             return list(struct.iter_unpack("<QIIq", self.contents(table)))

@@ -20,6 +20,7 @@ enum {
     USE_WRITES = 1 << 0,
     USE_NEEDS_REGISTER = 1 << 1, // Or else folding. Copies and phis take memory just as well.
     USE_HAS_PARTNER = 1 << 2,
+    USE_BARS_REGISTERS = 1 << 3,
 };
 
 // All that one instruction, or the phis on one edge, do with a bundle.
@@ -28,7 +29,10 @@ typedef struct {
     float cost;            // Of finding the bundle in memory here.
     uint32_t partner : 24; // The register at the other end of a copy.
     uint32_t flags : 8;
-    uint32_t phi; // At a block's start: which of its phis writes.
+    union {
+        uint32_t phi;    // At a block's start: which of its phis writes.
+        uint32_t barred; // Elsewhere: the registers that the instruction cannot take.
+    };
 } Use;
 
 // The physical register that the use copies from or to, if any.
@@ -46,6 +50,7 @@ struct Range {
     const IrLoop *weighed_loop;
     Segment *segments; // In order, and never touching.
     Use *uses;         // In order.
+    RegSet members;    // The bundle's registers that suit all of these uses.
     uint32_t segment_count, use_count;
     uint32_t length;
     float cost;         // Of all its uses.

@@ -51,13 +51,16 @@ void measure_range(const Allocator *allocator, Range *range) {
         extend(allocator, &extent, range->segments[i]);
     range->length = extent.length;
     range->cost = 0;
+    range->members = range->bundle->members;
     bool needs_register = true;
     for (uint32_t i = 0; i < range->use_count; i++) {
         range->cost += range->uses[i].cost;
+        if (range->uses[i].flags & USE_BARS_REGISTERS)
+            range->members &= ~(RegSet)range->uses[i].barred;
         needs_register &= (range->uses[i].flags & USE_NEEDS_REGISTER) != 0;
     }
     if (range->is_minimal)
-        range->weight = MINIMAL_WEIGHT / (float)__builtin_popcountll(range->bundle->members);
+        range->weight = MINIMAL_WEIGHT / (float)__builtin_popcountll(range->members);
     else if (range->length <= TOO_SHORT_TO_SPILL && range->use_count == 2 && needs_register)
         range->weight = SHORT_WEIGHT;
     else
@@ -237,7 +240,7 @@ static bool evict_for(Allocator *allocator, Range *range) {
         return false;
     float least = range->weight;
     Reg best = FIRST_VIRTUAL;
-    REG_EACH (reg, free_registers(&allocator->fixed, range, range->bundle->members)) {
+    REG_EACH (reg, free_registers(&allocator->fixed, range, range->members)) {
         float weight = weigh_tenants(allocator, range, (Reg)reg, least, false);
         if (weight < least) {
             least = weight;
@@ -272,7 +275,7 @@ static RegSet physical_partners(const Range *range) {
 }
 
 static void place_range(Allocator *allocator, Range *range) {
-    RegSet free = free_registers(&allocator->busy, range, range->bundle->members);
+    RegSet free = free_registers(&allocator->busy, range, range->members);
     // On the quick ways through the function, a parameter should stay where it arrived.
     RegSet home = allocator->frameless.count && range->use_count ? physical_partner(range->uses) : 0;
     if (!(home ? free & home : free) && split_at_frame(allocator, range))
@@ -318,7 +321,7 @@ void assign_registers(Allocator *allocator) {
     while (allocator->deferred.count) {
         Range *range = pop_first(allocator->deferred.items, &allocator->deferred.count, is_costlier);
         // Others may have moved out of the way, or saved a register, meanwhile.
-        RegSet free = free_registers(&allocator->busy, range, range->bundle->members & ~allocator->unsaved);
+        RegSet free = free_registers(&allocator->busy, range, range->members & ~allocator->unsaved);
         if (free)
             give_register(allocator, range, best_register(allocator, range, free));
         else if (range->is_minimal)

@@ -143,6 +143,8 @@ static inline void add_use(Bundle *bundle, Use use) {
     last->cost = (last->flags ^ use.flags) & USE_WRITES ? last->cost + use.cost : MAX(last->cost, use.cost);
     if (use.flags & USE_HAS_PARTNER && !(last->flags & USE_HAS_PARTNER))
         last->partner = use.partner;
+    if (use.flags & USE_BARS_REGISTERS)
+        last->barred |= use.barred;
     last->flags |= use.flags;
 }
 
@@ -165,6 +167,8 @@ static void list_instruction_uses(Allocator *allocator, MirInstr *instr, Positio
         if (!bundle)
             continue;
         Use use = {at, weight, .flags = mir_is_def(*operand) ? USE_WRITES | USE_NEEDS_REGISTER : USE_NEEDS_REGISTER};
+        use.barred = (uint32_t)barred_registers(allocator->function, instr, (unsigned)(operand - operands));
+        use.flags |= use.barred ? USE_BARS_REGISTERS : 0;
         if (instr->op == MIR_COPY) {
             MirOperand other = operands[operand == operands];
             if (operand != operands || !mir_is_virtual(other))
@@ -214,7 +218,7 @@ static void list_phi_arguments(Allocator *allocator, const MirBlock *block, Posi
             if (!bundle || bundle == allocator->virtuals[phi->result].bundle)
                 continue;
             float weight = edge_weight(allocator, target, target->predecessors.items[edge->index]);
-            add_use(bundle, (Use){at, weight, phi->result, USE_HAS_PARTNER, 0});
+            add_use(bundle, (Use){at, weight, phi->result, .flags = USE_HAS_PARTNER});
         }
     }
 }

@@ -131,6 +131,7 @@ typedef struct {
     RegSet defined;
     RegSet preferred; // By a copy's other end.
     RegSet constants;
+    RegSet barred; // For the operand in hand.
 } Taken;
 
 // Clears the physical registers that the instruction names or affects.
@@ -158,7 +159,8 @@ static void honor_physical(Sweep *sweep, const MirInstr *instr, Taken *taken) {
 
 static ALWAYS_INLINE void allocate_definition(Sweep *sweep, const MirInstr *instr, MirOperand *operand, Taken *taken) {
     Reg value = operand->reg;
-    Reg reg = find_register(sweep, instr, value, taken->not_for_defs | taken->defined, taken->preferred);
+    Reg reg =
+        find_register(sweep, instr, value, taken->not_for_defs | taken->defined | taken->barred, taken->preferred);
     if (sweep->values[value].is_reloaded)
         spill_after_definition(sweep, value, reg);
     if (UNLIKELY(sweep->makes_claims))
@@ -170,7 +172,7 @@ static ALWAYS_INLINE void allocate_definition(Sweep *sweep, const MirInstr *inst
 }
 
 static ALWAYS_INLINE Reg allocate_use(Sweep *sweep, const MirInstr *instr, Reg value, Taken *taken) {
-    Reg reg = find_register(sweep, instr, value, taken->not_for_uses, taken->preferred);
+    Reg reg = find_register(sweep, instr, value, taken->not_for_uses | taken->barred, taken->preferred);
     taken->not_for_uses |= reg_bit(reg);
     if (is_constant(sweep->function, value))
         taken->constants |= reg_bit(reg);
@@ -207,16 +209,31 @@ static inline void build_constants(Sweep *sweep, RegSet regs) {
     }
 }
 
+// A value that later instructions find in a register which this one cannot take gets there through memory.
+static void leave_barred_registers(Sweep *sweep, const MirInstr *instr) {
+    for (unsigned i = 0; i < 2; i++) {
+        RegSet barred = barred_registers(sweep->function, instr, i);
+        const LocalValue *state = barred ? &sweep->values[instr->operands[i].reg] : NULL;
+        if (state && state->is_in_register && barred & reg_bit(state->reg))
+            evict(sweep, state->reg, sweep->index + 1);
+    }
+}
+
 // Gives every operand a register, in three rounds: definitions, the uses tied to them, the other uses.
 static void allocate_operands(Sweep *sweep, MirInstr *instr, Taken *taken) {
     MirOperand *operands = mir_operands(sweep->function, instr);
     uint32_t count = mir_operand_count(instr);
+    const MirInstr selected = *instr;
     bool has_tie = false;
+    leave_barred_registers(sweep, instr);
     for (uint32_t i = 0; i < count; i++) {
         has_tie |= operands[i].role == MIR_TIED_DEF;
-        if (mir_is_def(operands[i]) && mir_is_virtual(operands[i]))
-            allocate_definition(sweep, instr, &operands[i], taken);
+        if (!mir_is_def(operands[i]) || !mir_is_virtual(operands[i]))
+            continue;
+        taken->barred = barred_registers(sweep->function, &selected, i);
+        allocate_definition(sweep, instr, &operands[i], taken);
     }
+    taken->barred = 0;
     sweep->written |= taken->defined;
     REG_EACH (reg, taken->defined)
         vacate(sweep, (Reg)reg);
@@ -226,8 +243,10 @@ static void allocate_operands(Sweep *sweep, MirInstr *instr, Taken *taken) {
     for (uint32_t i = 1; has_tie && i < count; i++)
         if (operands[i - 1].role == MIR_TIED_DEF && mir_is_virtual(operands[i]))
             allocate_tied_use(sweep, instr, &operands[i], taken);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        taken->barred = barred_registers(sweep->function, &selected, i);
         allocate_untied_use(sweep, instr, &operands[i], taken);
+    }
     build_constants(sweep, taken->constants);
 }
 
@@ -240,6 +259,11 @@ static inline bool is_ordinary(const MirInstr *instr) {
         if (operands[i].role && !mir_is_virtual(operands[i]))
             return false;
     return !mir_is_def(operands[1]);
+}
+
+static inline bool has_barred_registers(const MirFunction *function, const MirInstr *instr) {
+    return function->target->barred_registers &&
+           (barred_registers(function, instr, 0) | barred_registers(function, instr, 1));
 }
 
 // Does what `allocate_operands` does, without its loops, for the nine instructions in ten that allow it.
@@ -282,7 +306,7 @@ static inline void sweep_instruction(Sweep *sweep, MirInstr *instr) {
         absorb_constant(sweep->function, instr);
     else if (instr->op == MIR_COPY && pass_in_place(sweep, instr))
         return;
-    if (is_ordinary(instr)) {
+    if (is_ordinary(instr) && !has_barred_registers(sweep->function, instr)) {
         allocate_ordinary(sweep, instr);
         return;
     }

@@ -30,6 +30,11 @@ static inline bool is_constant(const MirFunction *function, Reg reg) {
     return function->virtuals.items[reg].constant;
 }
 
+static inline RegSet barred_registers(const MirFunction *function, const MirInstr *instr, unsigned operand) {
+    const MachineTarget *target = function->target;
+    return target->barred_registers && !(instr->flags & MIR_HAS_LIST) ? target->barred_registers(instr, operand) : 0;
+}
+
 // At least one of the places is a register.
 static inline MirInstr move_instr(Place to, Place from, unsigned size) {
     if (!is_register(to))

@@ -227,7 +227,7 @@ Region find_best_region(Allocator *allocator, const Range *range) {
     ArenaMark mark = arena_mark(scratch);
     Chart chart = {.allocator = allocator, .arena = scratch, .range = range};
     draw_range(&chart);
-    RegSet choices = range->bundle->members;
+    RegSet choices = range->members;
     float obstacles[FIRST_VIRTUAL];
     weigh_obstacles(&chart, choices, obstacles);
 

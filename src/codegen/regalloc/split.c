@@ -160,10 +160,13 @@ static void split_around_loops(Allocator *allocator, const Range *range, Segment
     enqueue_what_lies_outside(allocator, range, windows);
 }
 
-// Tries to let the instruction work on the bundle's slot.
+// Tries to let the instruction work on the bundle's slot, or on the memory that a constant comes from.
 static bool fold_into_memory(Allocator *allocator, Bundle *bundle, Position at) {
     MirInstr *instr = instr_at(allocator, at);
-    if (bundle->constant || instr->op < MIR_FIRST_TARGET_OP || instr->address.kind || instr->flags & MIR_HAS_LIST)
+    const MirFunction *function = allocator->function;
+    const MirVirtual *constant = bundle->constant ? &function->virtuals.items[bundle->constant] : NULL;
+    if ((constant && !constant->is_in_memory) || instr->op < MIR_FIRST_TARGET_OP || instr->address.kind ||
+        instr->flags & MIR_HAS_LIST)
         return false;
     unsigned named = 0;
     for (unsigned i = 0; i < MIR_BASE; i++)
@@ -181,11 +184,12 @@ static bool fold_into_memory(Allocator *allocator, Bundle *bundle, Position at) 
     Folded values = {mir_is_def(operand) ? 0 : operand.reg, mir_is_def(operand) ? operand.reg : 0};
     if (is_update)
         values.read = folded.operands[index + 1].reg;
-    if (!allocator->function->target->fold_memory(&folded, index, slot_address(slot_of(allocator, bundle)),
-                                                  bundle->size))
+    MirAddress address =
+        constant ? function->constants.items[constant->constant - 1].address : slot_address(slot_of(allocator, bundle));
+    if (!function->target->fold_memory(&folded, index, address, bundle->size))
         return false;
     *instr = folded;
-    if (allocator->makes_claims)
+    if (allocator->makes_claims && !constant)
         allocator->folded[at / 2] = values;
     return true;
 }
