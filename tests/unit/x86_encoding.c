@@ -1,5 +1,5 @@
-// Checks every row of the x86 instruction table against `as`, with every kind of operand, and branch relaxation on
-// random jumps and padding.
+// Checks every row of the x86 instruction table against `as`, in both modes, with every kind of operand, and
+// branch relaxation on random jumps and padding.
 #include "_encoding.h"
 #include "target/x86/write.h"
 
@@ -29,6 +29,8 @@ static const char *const shapes[][6] = {
     [X86_FORM_JUMP] = {"t", "r", "m"},
     [X86_FORM_RETURN] = {"b"},
     [X86_FORM_TLS] = {"s"},
+    [X86_FORM_GOT] = {"rb"},
+    [X86_FORM_MMX] = {"xf"},
     [X86_FORM_MEMORY] = {"m"},
     [X86_FORM_X87_STACK] = {"f"},
     [X86_FORM_SSE] = {"xx", "xm"},
@@ -55,6 +57,15 @@ static const char *const shapes[][6] = {
     [X86_FORM_BMI_ROTATE] = {"rrb", "rmb"},
 };
 
+static unsigned word_size(const Test *test) {
+    return test->writer->format->pointer_size;
+}
+
+// Of each kind.
+static unsigned register_count(const Test *test) {
+    return 2 * word_size(test);
+}
+
 static int64_t random_number(Test *test, unsigned bits) {
     static const int64_t edges[] = {0, 1, -1, 127, 128, -128, -129, 255, INT32_MAX, INT32_MIN, UINT32_MAX};
     uint64_t number = below(test, 2) ? (uint64_t)edges[below(test, COUNT_OF(edges))] : random_word(test);
@@ -73,22 +84,26 @@ static bool takes_modifier(const MirInstr *instr, X86Modifier modifier) {
 
 static void set_address(Test *test, MirInstr *instr) {
     X86Modifier modifier = below(test, 3) ? X86_PLAIN : below(test, X86_MODIFIER_COUNT);
-    if (!takes_modifier(instr, modifier))
+    if (!takes_modifier(instr, modifier) || (modifier == X86_GOT_OFFSET && word_size(test) == 8))
         modifier = X86_PLAIN;
     if (modifier == X86_GOT || modifier == X86_GOT_TPOFF) {
         instr->address = at_symbol(modifier == X86_GOT ? test->external : test->thread_local, modifier, 0);
+        if (word_size(test) == 4 && (modifier == X86_GOT || below(test, 2)))
+            instr->operands[MIR_BASE] = mir_use(below(test, 4));
         return;
     }
-    if (modifier != X86_PLAIN && modifier != X86_FS)
+    if (modifier == X86_GOT_OFFSET)
+        instr->address = at_symbol(test->latest, modifier, (int32_t)below(test, 9));
+    else if (modifier != X86_PLAIN && modifier != X86_FS)
         instr->address = at_symbol(test->thread_local, modifier, (int32_t)below(test, 9));
     else if (modifier == X86_PLAIN && below(test, 4) == 0)
         instr->address = at_symbol(test->external, modifier, (int32_t)below(test, 9) - 4);
     else
         instr->address = (MirAddress){(int32_t)random_number(test, 32), 0, MIR_AT_REGISTERS, modifier};
     if (below(test, 4))
-        instr->operands[MIR_BASE] = mir_use(below(test, 16));
-    Reg index = below(test, 32);
-    if (index < 16 && index != X86_RSP)
+        instr->operands[MIR_BASE] = mir_use(below(test, register_count(test)));
+    Reg index = below(test, 2 * register_count(test));
+    if (index < register_count(test) && index != X86_RSP)
         instr->operands[MIR_INDEX] = mir_use(index);
     instr->scale = (uint8_t)(1 << below(test, 4));
 }
@@ -148,10 +163,10 @@ static bool takes_whole_registers(X86Opcode opcode) {
 
 // A gather's three vector registers must differ.
 static void set_gather_registers(Test *test, MirInstr *instr) {
-    unsigned first = below(test, 16);
+    unsigned first = below(test, register_count(test));
     instr->operands[0] = instr->operands[1] = mir_use(X86_XMM0 + first);
-    instr->operands[2] = mir_use(X86_XMM0 + (first + 1 + below(test, 7)) % 16);
-    instr->operands[MIR_INDEX] = mir_use(X86_XMM0 + (first + 8 + below(test, 8)) % 16);
+    instr->operands[2] = mir_use(X86_XMM0 + (first + 1 + below(test, 3)) % register_count(test));
+    instr->operands[MIR_INDEX] = mir_use(X86_XMM0 + (first + 4 + below(test, 4)) % register_count(test));
     instr->address = (MirAddress){.offset = instr->address.offset, .kind = MIR_AT_REGISTERS};
 }
 
@@ -179,24 +194,32 @@ static void use_vex(Test *test, MirInstr *instr) {
         if (form == X86_FORM_VEX_FUSED && !instr->address.kind)
             instr->operands[3] = instr->operands[2];
         instr->operands[2] = instr->operands[1];
-        instr->operands[1] = mir_use((instr->operands[0].reg & X86_XMM0) + below(test, 16));
+        instr->operands[1] = mir_use((instr->operands[0].reg & X86_XMM0) + below(test, register_count(test)));
     }
+}
+
+// Whether i386 has the instruction with these sizes and registers.
+static bool fits_i386(const MirInstr *instr) {
+    const X86InstructionInfo *info = &x86_instructions[instr->op];
+    bool takes_bytes =
+        instr->size == 1 || info->form == X86_FORM_SET || (info->form == X86_FORM_EXTEND && info->memory_size == 1);
+    return !(takes_bytes && (instr->operands[0].reg | instr->operands[1].reg) & ~3u);
 }
 
 static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
     const X86InstructionInfo *info = &x86_instructions[opcode];
     MirInstr instr = {.op = opcode, .condition = (uint8_t)below(test, X86_CONDITION_COUNT)};
-    unsigned size = 1u << below(test, 4);
+    unsigned size = 1u << below(test, floor_log2(word_size(test)) + 1);
     instr.size = (uint8_t)MAX(size, smallest_size(info));
     for (unsigned i = 0; shape[i]; i++) {
         if (shape[i] == 'r' || shape[i] == 'x')
-            instr.operands[i] = mir_use(below(test, 16) + (shape[i] == 'x' ? X86_XMM0 : 0));
+            instr.operands[i] = mir_use(below(test, register_count(test)) + (shape[i] == 'x' ? X86_XMM0 : 0));
         else if (shape[i] == 'c')
             instr.operands[i] = mir_use(1);
         else if (shape[i] == 'm')
             set_address(test, &instr);
         else if (shape[i] == 'i')
-            instr.immediate = random_number(test, opcode == X86_MOV && *shape == 'r' ? 64 : 32);
+            instr.immediate = random_number(test, opcode == X86_MOV && *shape == 'r' ? 8 * word_size(test) : 32);
         else if (shape[i] == 'b' || shape[i] == 'f')
             instr.immediate = 1 + below(test, 7);
         else if (shape[i] == 't')
@@ -209,7 +232,9 @@ static void add_instruction(Test *test, X86Opcode opcode, const char *shape) {
     if (info->properties & X86_VEX_ONLY || (x86_has_vex_form(opcode) && below(test, 2)))
         use_vex(test, &instr);
     if (instr.address.modifier == X86_IMMEDIATE)
-        instr.size = 8;
+        instr.size = (uint8_t)word_size(test);
+    if (word_size(test) == 4 && !fits_i386(&instr))
+        return;
     if (opcode != X86_XCHG || instr.operands[0].reg != instr.operands[1].reg)
         *mir_emit(&test->function) = instr;
 }
@@ -248,11 +273,13 @@ static void write_jumps(Test *test) {
 
 static void write_functions(Test *test) {
     for (X86Opcode opcode = X86_BEFORE_FIRST + 1; opcode < X86_OPCODE_COUNT; opcode++)
-        write_row(test, opcode);
+        if (!(x86_instructions[opcode].properties & (word_size(test) == 8 ? X86_ONLY_32 : X86_ONLY_64)))
+            write_row(test, opcode);
     for (unsigned i = 0; i < JUMPING_FUNCTIONS; i++)
         write_jumps(test);
 }
 
 int main(void) {
-    return compare_with_assembler("x86_64-linux-gnu", &x86_64_object_format, write_functions);
+    return compare_with_assembler("x86_64-linux-gnu", &x86_64_object_format, write_functions) |
+           compare_with_assembler("i686-linux-gnu", &i386_object_format, write_functions);
 }

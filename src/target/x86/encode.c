@@ -1,8 +1,9 @@
-// The x86-64 encoder. An instruction is
+// The x86 encoder. An instruction is
 //
 //     prefixes, REX, opcode, ModRM, SIB, displacement, immediate
 //
 // where ModRM names a register (or holds a digit that extends the opcode) and a register or memory operand.
+// i386 has no REX, and no address relative to the instruction.
 // A VEX prefix stands for the mandatory prefix, REX and the opcode's escape bytes, and names one more register.
 // Where several encodings would do, this takes the one that GNU as takes.
 #include <elf.h>
@@ -17,7 +18,8 @@ enum { REX = 0x40, REX_W = REX | 8, MEMORY = 0x80, ACCUMULATOR = 0 };
 // In ModRM and SIB, the numbers of rsp and rbp have other meanings.
 enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5 };
 enum { NO_DISPLACEMENT = 0x00, DISPLACEMENT_8 = 0x40, DISPLACEMENT_32 = 0x80, DIRECT = 0xc0 };
-enum { OPERAND_SIZE_PREFIX = 0x66, LOCK_PREFIX = 0xf0, FS_PREFIX = 0x64, NOTRACK_PREFIX = 0x3e, ESCAPE = 0x0f };
+enum { OPERAND_SIZE_PREFIX = 0x66, LOCK_PREFIX = 0xf0, NOTRACK_PREFIX = 0x3e, ESCAPE = 0x0f };
+enum { FS_PREFIX = 0x64, GS_PREFIX = 0x65 };
 
 // The longest sequence, and the eight bytes that add_integer may touch behind it.
 enum { MAX_CODE_SIZE = 24 };
@@ -38,6 +40,10 @@ typedef struct {
     unsigned reg, rm;
     unsigned immediate_size;
 } Encoding;
+
+static inline bool is_32_bit(const Encoder *encoder) {
+    return x86_address_size(encoder->emitter) == 4;
+}
 
 static inline void add_byte(Encoder *encoder, unsigned byte) {
     *encoder->next++ = (uint8_t)byte;
@@ -65,9 +71,10 @@ static void add_reference(Encoder *encoder, const IrSymbol *symbol, int32_t adde
         .type = (uint16_t)type,
         .kind = REFER_BY_SYMBOL,
     };
-    if (type == R_X86_64_PC32 || type == R_X86_64_PLT32)
+    const ObjectFormat *format = encoder->emitter->writer->format;
+    if (type == format->relative32 || type == format->call)
         reference.kind = x86_jumps_to_symbol(encoder->instr) ? REFER_BY_JUMP : REFER_RELATIVE;
-    else if (type == R_X86_64_32 || type == R_X86_64_32S)
+    else if (type == format->absolute32 || type == (is_32_bit(encoder) ? R_386_GOTOFF : R_X86_64_32S))
         reference.kind = REFER_ABSOLUTE;
     VEC_PUSH(code->arena, code->references, reference);
     add_integer(encoder, 0, 4);
@@ -83,12 +90,37 @@ static unsigned got_relocation(const Encoder *encoder, Encoding encoding) {
     X86Form form = encoder->info->form;
     bool is_load = (form == X86_FORM_MOV || form == X86_FORM_ALU) && encoder->instr->operands[0].role;
     bool is_test = form == X86_FORM_TEST && !encoding.immediate_size;
-    if (encoding.size < 4 || !(is_load || is_test || form == X86_FORM_JUMP))
+    bool may_relax = encoding.size >= 4 && (is_load || is_test || form == X86_FORM_JUMP);
+    if (is_32_bit(encoder))
+        return may_relax ? R_386_GOT32X : R_386_GOT32;
+    if (!may_relax)
         return R_X86_64_GOTPCREL;
     return encoding.size == 8 || encoding.reg & 8 ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
 }
 
+static unsigned i386_relocation(const Encoder *encoder, Encoding encoding) {
+    switch (encoder->instr->address.modifier) {
+    case X86_GOT:
+        return got_relocation(encoder, encoding);
+    case X86_GOT_OFFSET:
+        return R_386_GOTOFF;
+    case X86_GOT_TPOFF:
+        return encoder->instr->operands[MIR_BASE].role ? R_386_TLS_GOTIE : R_386_TLS_IE;
+    case X86_TPOFF:
+    case X86_FS_TPOFF:
+        return R_386_TLS_LE;
+    case X86_DTPOFF:
+        return R_386_TLS_LDO_32;
+    default:
+        return R_386_32;
+    }
+}
+
 static void add_symbolic_displacement(Encoder *encoder, Encoding encoding) {
+    if (is_32_bit(encoder)) {
+        add_anchor(encoder, 0, i386_relocation(encoder, encoding));
+        return;
+    }
     // rip is the address of the next instruction.
     int32_t to_end = -4 - (int32_t)encoding.immediate_size;
     bool is_truncated = encoder->instr->op == X86_LEA && encoding.size < 8;
@@ -107,7 +139,7 @@ static void add_symbolic_displacement(Encoder *encoder, Encoding encoding) {
         add_anchor(encoder, 0, R_X86_64_DTPOFF32);
         break;
     default:
-        if (x86_is_rip_relative(encoder->instr))
+        if (x86_is_rip_relative(encoder->emitter, encoder->instr))
             add_anchor(encoder, to_end, R_X86_64_PC32);
         else
             add_anchor(encoder, 0, is_truncated ? R_X86_64_32 : R_X86_64_32S);
@@ -127,7 +159,9 @@ static inline void add_memory_operand(Encoder *encoder, Encoding encoding) {
     else if (!is_symbolic && offset == (int8_t)offset)
         mode = DISPLACEMENT_8;
 
-    bool has_sib = index.role || (base.role ? base_bits == HAS_SIB : !x86_is_rip_relative(instr));
+    // What means an absolute address on i386 is relative to rip on x86-64, which has a longer way to say the former.
+    bool has_sib = index.role || (base.role ? base_bits == HAS_SIB
+                                            : !is_32_bit(encoder) && !x86_is_rip_relative(encoder->emitter, instr));
     add_byte(encoder, mode | (encoding.reg & 7) << 3 | (has_sib ? HAS_SIB : base_bits));
     if (index.role)
         add_byte(encoder, floor_log2(instr->scale | 1u) << 6 | (index.reg & 7u) << 3 | base_bits);
@@ -146,7 +180,7 @@ static inline unsigned rex_bit(MirOperand operand, unsigned bit) {
 
 static inline void add_segment(Encoder *encoder) {
     if (UNLIKELY(x86_uses_fs(encoder->instr->address)))
-        add_byte(encoder, FS_PREFIX);
+        add_byte(encoder, is_32_bit(encoder) ? GS_PREFIX : FS_PREFIX);
 }
 
 // All that comes before the opcode, and that.
@@ -253,7 +287,7 @@ static void move_constant(Encoder *encoder) {
     unsigned target = destination(instr, size);
     if (instr->address.modifier == X86_IMMEDIATE) {
         add_short_form(encoder, (Encoding){0xb8, 4, 0, target, 0});
-        add_anchor(encoder, 0, R_X86_64_32);
+        add_anchor(encoder, 0, encoder->emitter->writer->format->absolute32);
     } else if (target == MEMORY || (size == 8 && fits_signed(instr->immediate, 32))) {
         add_modrm_form(encoder, (Encoding){sized(0xc6, size), size, 0, target, MIN(size, 4)});
     } else {
@@ -357,7 +391,9 @@ static void jump(Encoder *encoder) {
                       has_condition ? instr->condition : ALWAYS, has_condition ? 6 : 5);
     } else if (instr->address.modifier == X86_PLT) {
         add_opcode(encoder, info->opcode + (has_condition ? instr->condition : 0));
-        add_anchor(encoder, -4, instr->address.offset ? R_X86_64_PC32 : R_X86_64_PLT32);
+        bool is_plain = is_32_bit(encoder) ? !instr->operands[1].role : instr->address.offset;
+        const ObjectFormat *format = encoder->emitter->writer->format;
+        add_anchor(encoder, -4, is_plain ? format->relative32 : format->call);
     } else {
         add_modrm_form(encoder, (Encoding){0xff, 4, info->extra, destination(instr, 8), 0});
     }
@@ -367,9 +403,53 @@ static void jump(Encoder *encoder) {
 static void call_for_thread_local(Encoder *encoder) {
     bool is_general = encoder->instr->op == X86_TLS_GLOBAL;
     add_opcode(encoder, encoder->info->opcode);
-    add_anchor(encoder, -4, is_general ? R_X86_64_TLSGD : R_X86_64_TLSLD);
+    if (is_32_bit(encoder))
+        add_anchor(encoder, 0, encoder->instr->op == X86_TLS_GLOBAL_32 ? R_386_TLS_GD : R_386_TLS_LDM);
+    else
+        add_anchor(encoder, -4, is_general ? R_X86_64_TLSGD : R_X86_64_TLSLD);
     add_opcode(encoder, is_general ? 0x666648e8 : 0xe8);
-    add_reference(encoder, x86_thread_local_helper(encoder->emitter), -4, R_X86_64_PLT32);
+    add_reference(encoder, x86_thread_local_helper(encoder->emitter), -4, encoder->emitter->writer->format->call);
+}
+
+// The linker counts from the relocated bytes.
+static void add_table_distance(Encoder *encoder) {
+    const uint8_t *start = encoder->next;
+    unsigned reg = destination(encoder->instr, 4);
+    if (reg == ACCUMULATOR)
+        add_short_form(encoder, (Encoding){0x05, 4, 0, 0, 0});
+    else
+        add_modrm_form(encoder, (Encoding){encoder->info->opcode, 4, 0, reg, 0});
+    const IrSymbol *table = ir_runtime_function(encoder->emitter->writer->module, "_GLOBAL_OFFSET_TABLE_");
+    add_reference(encoder, table, (int32_t)(encoder->instr->immediate + (encoder->next - start)), R_386_GOTPC);
+}
+
+static void move_with_mmx(Encoder *encoder) {
+    unsigned sse = destination(encoder->instr, 8) & 15;
+    unsigned mmx = (unsigned)encoder->instr->immediate;
+    bool takes = encoder->instr->op == X86_FROM_MMX;
+    add_modrm_form(encoder, (Encoding){encoder->info->opcode, 4, takes ? sse : mmx, takes ? mmx : sse, 0});
+}
+
+// i386 has shorter encodings for stepping a register, and for moving the accumulator to or from an absolute address.
+static bool encode_briefly_for_i386(Encoder *encoder) {
+    const MirInstr *instr = encoder->instr;
+    if ((instr->op == X86_INC || instr->op == X86_DEC) && instr->operands[0].role && instr->size > 1) {
+        add_short_form(encoder,
+                       (Encoding){instr->op == X86_INC ? 0x40 : 0x48, instr->size, 0, destination(instr, 4), 0});
+        return true;
+    }
+    bool stores = !instr->operands[0].role;
+    if (instr->op != X86_MOV || !instr->address.kind || instr->operands[MIR_BASE].role ||
+        instr->operands[MIR_INDEX].role || x86_has_immediate_source(instr) ||
+        instr->operands[stores].reg != ACCUMULATOR)
+        return false;
+    Encoding encoding = {sized(stores ? 0xa2 : 0xa0, instr->size), instr->size, 0, MEMORY, 0};
+    add_head(encoder, encoding);
+    if (instr->address.kind == MIR_AT_REGISTERS)
+        add_integer(encoder, instr->address.offset, 4);
+    else
+        add_symbolic_displacement(encoder, encoding);
+    return true;
 }
 
 // An exchange with the accumulator has an encoding of one byte.
@@ -406,6 +486,13 @@ static inline void encode(Encoder *encoder) {
         break;
     case X86_FORM_FIXED:
         add_opcode(encoder, info->opcode);
+        add_integer(encoder, 0, instr->op == X86_CALL_NEXT ? 4 : 0);
+        break;
+    case X86_FORM_GOT:
+        add_table_distance(encoder);
+        break;
+    case X86_FORM_MMX:
+        move_with_mmx(encoder);
         break;
     case X86_FORM_X87_STACK:
         add_opcode(encoder, info->opcode + (uint32_t)instr->immediate);
@@ -434,7 +521,8 @@ void x86_encode(Emitter *emitter, const MirInstr *instr) {
     }
     Buffer *bytes = &emitter->writer->code.bytes;
     Encoder encoder = {emitter, instr, &x86_instructions[instr->op], (uint8_t *)buffer_reserve(bytes, MAX_CODE_SIZE)};
-    encode(&encoder);
+    if (!is_32_bit(&encoder) || !encode_briefly_for_i386(&encoder))
+        encode(&encoder);
     bytes->size = (size_t)(encoder.next - (uint8_t *)bytes->bytes);
 }
 
@@ -450,9 +538,26 @@ void x86_write_jump(uint8_t *code, uint32_t kind, unsigned size, int64_t distanc
     memcpy(code, &distance, 4);
 }
 
+enum { LONGEST_NOP = 11 };
+
+// `nops` has one of each size up to `longest`. More than `most` of the longest are jumped over.
+static void write_nops(uint8_t *code, size_t size, const uint8_t (*nops)[LONGEST_NOP], size_t longest, size_t most) {
+    if (size / longest > most) {
+        unsigned jump_size = size - 2 <= INT8_MAX ? 2 : 5;
+        size -= jump_size;
+        x86_write_jump(code, ALWAYS, jump_size, (int64_t)size);
+        code += jump_size;
+    }
+    while (size) {
+        size_t length = MIN(size, longest);
+        memcpy(code, nops[length - 1], length);
+        code += length;
+        size -= length;
+    }
+}
+
 void x86_write_nops(uint8_t *code, size_t size) {
-    enum { LONGEST = 11, MOST_TO_RUN = 7 }; // More nops than that are jumped over.
-    static const uint8_t nops[LONGEST][LONGEST] = {
+    static const uint8_t nops[][LONGEST_NOP] = {
         {0x90},
         {0x66, 0x90},
         {0x0f, 0x1f, 0x00},
@@ -465,16 +570,14 @@ void x86_write_nops(uint8_t *code, size_t size) {
         {0x66, 0x2e, 0x0f, 0x1f, 0x84},
         {0x66, 0x66, 0x2e, 0x0f, 0x1f, 0x84},
     };
-    if (size / LONGEST > MOST_TO_RUN) {
-        unsigned jump_size = size - 2 <= INT8_MAX ? 2 : 5;
-        size -= jump_size;
-        x86_write_jump(code, ALWAYS, jump_size, (int64_t)size);
-        code += jump_size;
-    }
-    while (size) {
-        size_t length = MIN(size, LONGEST);
-        memcpy(code, nops[length - 1], length);
-        code += length;
-        size -= length;
-    }
+    write_nops(code, size, nops, COUNT_OF(nops), 7);
+}
+
+// The longer ones are `lea 0(%esi), %esi`.
+void i386_write_nops(uint8_t *code, size_t size) {
+    static const uint8_t nops[][LONGEST_NOP] = {
+        {0x90},       {0x66, 0x90},       {0x8d, 0x76}, {0x8d, 0x74, 0x26}, {0x8d, 0x74, 0x26, 0x00, 0x90},
+        {0x8d, 0xb6}, {0x8d, 0xb4, 0x26},
+    };
+    write_nops(code, size, nops, COUNT_OF(nops), 2);
 }

@@ -52,7 +52,7 @@ bool x86_accepts_memory(X86Opcode opcode, unsigned operand) {
     case X86_FORM_SSE_STORE:
         return operand == 0;
     case X86_FORM_JUMP:
-        return operand == 0 && info->memory_size;
+        return operand == 0 && !(info->properties & X86_HAS_CONDITION);
     case X86_FORM_EXTEND:
     case X86_FORM_REG_RM:
     case X86_FORM_IMUL:

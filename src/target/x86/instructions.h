@@ -39,6 +39,8 @@ typedef enum {
     X86_FORM_JUMP,          // a block or an X86_PLT symbol as the address    r/m (if it has no condition)
     X86_FORM_RETURN,        // i
     X86_FORM_TLS,           // a symbol as the address
+    X86_FORM_GOT,           // r, i    (r becomes the GOT's address, if it held that of the place i bytes back)
+    X86_FORM_MMX,           // x, i, for mm(i)
     X86_FORM_MEMORY,        // m
     X86_FORM_X87_STACK,     // i, for st(i)
     X86_FORM_SSE,           // x, x/m
@@ -87,6 +89,8 @@ enum {
     X86_FIXED_SOURCE = 1 << 14,
     X86_WHOLE_SOURCE = 1 << 15,
     X86_NARROW_RESULT = 1 << 16,
+    X86_ONLY_32 = 1 << 17, // Exists, or is of use, in that mode alone.
+    X86_ONLY_64 = 1 << 18,
 
     X86_CONDITIONAL = X86_HAS_CONDITION | X86_READS_FLAGS,
     X86_COMPUTES = X86_UPDATES | X86_WRITES_FLAGS,
@@ -128,15 +132,16 @@ typedef struct {
 
 // A MirAddress's modifier.
 typedef enum {
-    X86_PLAIN,     // A symbol, table or block is relative to rip if there is no register, and absolute otherwise.
-    X86_PLT,       // The target of a direct call or jump.
-    X86_IMMEDIATE, // No memory operand: X86_MOV of the symbol's 32-bit address into a register.
-    X86_GOT,       // symbol@GOTPCREL(%rip)
-    X86_GOT_TPOFF, // symbol@gottpoff(%rip)
-    X86_TPOFF,     // symbol@tpoff(registers)
-    X86_DTPOFF,    // symbol@dtpoff(registers)
-    X86_FS,        // %fs:offset(registers)
-    X86_FS_TPOFF,  // %fs:symbol@tpoff(registers)
+    X86_PLAIN,      // On x86-64, a symbol, table or block is relative to rip if there is no register; else absolute.
+    X86_PLT,        // The target of a direct call or jump. On i386 it goes through the PLT if operand 1 is ebx.
+    X86_IMMEDIATE,  // No memory operand: X86_MOV of the symbol's 32-bit address into a register.
+    X86_GOT,        // symbol@GOTPCREL(%rip), or symbol@GOT(base)
+    X86_GOT_OFFSET, // symbol@GOTOFF(registers), on i386
+    X86_GOT_TPOFF,  // symbol@gottpoff(%rip), or symbol@gotntpoff(base), or symbol@indntpoff
+    X86_TPOFF,      // symbol@tpoff(registers)
+    X86_DTPOFF,     // symbol@dtpoff(registers)
+    X86_FS,         // %fs:offset(registers). The thread's segment is gs on i386.
+    X86_FS_TPOFF,   // %fs:symbol@tpoff(registers)
     X86_MODIFIER_COUNT
 } X86Modifier;
 

@@ -1,4 +1,4 @@
-// Prints x86-64 instructions in AT&T syntax: sources first, and the operand size as a suffix of the mnemonic.
+// Prints x86 instructions in AT&T syntax: sources first, and the operand size as a suffix of the mnemonic.
 #include "target/x86/write.h"
 
 #include "target/x86/vector_operands.h"
@@ -36,31 +36,44 @@ static void print_anchor(Emitter *emitter, MirAddress address, const char *suffi
     object_print_addend(emitter->writer, address.offset);
 }
 
+static const char *modifier_suffix(const Emitter *emitter, const MirInstr *instr) {
+    static const struct {
+        char for_64[sizeof "@GOTPCREL"], for_32[sizeof "@gotntpoff"];
+    } suffixes[X86_MODIFIER_COUNT] = {
+        [X86_GOT] = {"@GOTPCREL", "@GOT"},
+        [X86_GOT_OFFSET] = {"", "@GOTOFF"},
+        [X86_GOT_TPOFF] = {"@gottpoff", "@gotntpoff"},
+        [X86_TPOFF] = {"@tpoff", "@ntpoff"},
+        [X86_DTPOFF] = {"@dtpoff", "@dtpoff"},
+        [X86_FS_TPOFF] = {"@tpoff", "@ntpoff"},
+    };
+    unsigned modifier = instr->address.modifier;
+    if (x86_address_size(emitter) == 8)
+        return suffixes[modifier].for_64;
+    return modifier == X86_GOT_TPOFF && !instr->operands[MIR_BASE].role ? "@indntpoff" : suffixes[modifier].for_32;
+}
+
 void x86_print_address(Emitter *emitter, const MirInstr *instr) {
-    static const char suffixes[X86_MODIFIER_COUNT][sizeof "@GOTPCREL"] = {[X86_GOT] = "@GOTPCREL",
-                                                                          [X86_GOT_TPOFF] = "@gottpoff",
-                                                                          [X86_TPOFF] = "@tpoff",
-                                                                          [X86_DTPOFF] = "@dtpoff",
-                                                                          [X86_FS_TPOFF] = "@tpoff"};
+    unsigned size = x86_address_size(emitter);
     MirAddress address = instr->address;
     MirOperand base = instr->operands[MIR_BASE];
     MirOperand index = instr->operands[MIR_INDEX];
     if (x86_uses_fs(address))
-        print(emitter, "%fs:");
+        print(emitter, size == 8 ? "%fs:" : "%gs:");
     if (address.kind != MIR_AT_REGISTERS)
-        print_anchor(emitter, address, suffixes[address.modifier]);
+        print_anchor(emitter, address, modifier_suffix(emitter, instr));
     else if (address.offset || !base.role)
         object_print_number(emitter->writer, address.offset);
-    if (x86_is_rip_relative(instr))
+    if (x86_is_rip_relative(emitter, instr))
         print(emitter, "(%rip)");
     if (!base.role && !index.role)
         return;
     print(emitter, "(");
     if (base.role)
-        print_register(emitter, base.reg, 8);
+        print_register(emitter, base.reg, size);
     if (index.role) {
         print(emitter, ",");
-        print_register(emitter, index.reg, x86_is_sse(index.reg) ? x86_memory_size(instr) : 8);
+        print_register(emitter, index.reg, x86_is_sse(index.reg) ? x86_memory_size(instr) : size);
     }
     if (index.role && instr->scale > 1) {
         print(emitter, ",");
@@ -174,19 +187,34 @@ static void print_jump_target(Emitter *emitter, const MirInstr *instr) {
         print_anchor(emitter, instr->address, "");
     } else if (instr->address.modifier == X86_PLT) {
         bool is_near = instr->address.offset || ir_binds_locally(emitter->writer->module, symbol);
+        if (x86_address_size(emitter) == 4)
+            is_near = !instr->operands[1].role;
         print_anchor(emitter, instr->address, is_near ? "" : "@PLT");
     } else {
         print(emitter, "*");
-        print_operand(emitter, instr, instr->operands[0], 8);
+        print_operand(emitter, instr, instr->operands[0], x86_address_size(emitter));
     }
 }
 
 static void print_call_for_thread_local(Emitter *emitter, const MirInstr *instr) {
-    bool is_general = instr->op == X86_TLS_GLOBAL;
-    print_anchor(emitter, instr->address, is_general ? "@tlsgd" : "@tlsld");
-    print(emitter, is_general ? "(%rip), %rdi\n\t.short\t0x6666\n\trex64 call\t" : "(%rip), %rdi\n\tcall\t");
+    static const char *const sequences[][2] = {
+        {"@tlsgd", "(%rip), %rdi\n\t.short\t0x6666\n\trex64 call\t"},
+        {"@tlsld", "(%rip), %rdi\n\tcall\t"},
+        {"@tlsgd", "(,%ebx,1), %eax\n\tcall\t"},
+        {"@tlsldm", "(%ebx), %eax\n\tcall\t"},
+    };
+    print_anchor(emitter, instr->address, sequences[instr->op - X86_TLS_GLOBAL][0]);
+    print(emitter, sequences[instr->op - X86_TLS_GLOBAL][1]);
     object_print_symbol(emitter->writer, x86_thread_local_helper(emitter));
     print(emitter, "@PLT");
+}
+
+static void print_mmx_move(Emitter *emitter, const MirInstr *instr) {
+    const char *sse = x86_register_name(instr->operands[0].reg, 8);
+    if (instr->op == X86_FROM_MMX)
+        buffer_format(emitter->writer->out, "%%mm%d, %%%s", (int)instr->immediate, sse);
+    else
+        buffer_format(emitter->writer->out, "%%%s, %%mm%d", sse, (int)instr->immediate);
 }
 
 static void print_operands(Emitter *emitter, const MirInstr *instr, const X86InstructionInfo *info, unsigned size) {
@@ -195,6 +223,13 @@ static void print_operands(Emitter *emitter, const MirInstr *instr, const X86Ins
         print_jump_target(emitter, instr);
     } else if (info->form == X86_FORM_TLS) {
         print_call_for_thread_local(emitter, instr);
+    } else if (info->form == X86_FORM_GOT) {
+        print(emitter, "$_GLOBAL_OFFSET_TABLE_");
+        object_print_addend(emitter->writer, instr->immediate);
+        print(emitter, ", ");
+        print_register(emitter, instr->operands[0].reg, 4);
+    } else if (info->form == X86_FORM_MMX) {
+        print_mmx_move(emitter, instr);
     } else if (info->form == X86_FORM_X87_STACK) {
         print(emitter, "%st(");
         object_print_number(emitter->writer, instr->immediate);
@@ -217,7 +252,7 @@ static bool is_jump_to_definition(const Emitter *emitter, const MirInstr *instr)
 }
 
 // The size under which the registers are named.
-static unsigned printed_size(const MirInstr *instr, const X86InstructionInfo *info) {
+static unsigned printed_size(const Emitter *emitter, const MirInstr *instr, const X86InstructionInfo *info) {
     switch (info->form) {
     case X86_FORM_MOV:
         return x86_move_size(instr);
@@ -225,7 +260,7 @@ static unsigned printed_size(const MirInstr *instr, const X86InstructionInfo *in
         return 1;
     case X86_FORM_PUSH:
     case X86_FORM_POP:
-        return 8;
+        return x86_address_size(emitter);
     default:
         return x86_operand_size(instr);
     }
@@ -256,7 +291,7 @@ static void print_general_instruction(Emitter *emitter, const MirInstr *instr) {
     if (info->properties & X86_HAS_CONDITION)
         print(emitter, x86_condition_names[instr->condition]);
     if (info->form != X86_FORM_FIXED) {
-        unsigned size = printed_size(instr, info);
+        unsigned size = printed_size(emitter, instr, info);
         print(emitter, size_suffix(instr, info, size));
         print(emitter, "\t");
         print_operands(emitter, instr, info, size);

@@ -9,9 +9,13 @@ static unsigned size_for(char modifier, unsigned size) {
 }
 
 static void print_register(const Template *template, Reg reg, unsigned size, char modifier) {
-    const char *name = x86_register_name(reg, size_for(modifier, modifier == 'a' || modifier == 'A' ? 8 : size));
+    unsigned word = x86_address_size(template->emitter);
+    size = size_for(modifier, modifier == 'a' || modifier == 'A' ? word : size);
+    const char *name = x86_register_name(reg, x86_is_sse(reg) ? size : MIN(size, word));
     if (modifier == 'h' && reg > X86_RBX)
         report_bad_template(template, "the register has no high byte");
+    else if (size == 1 && word == 4 && reg > X86_RBX && !x86_is_sse(reg))
+        report_bad_template(template, "the register has no low byte");
     else if (modifier == 'h')
         buffer_format(template->out, "%%%ch", *x86_register_name(reg, 1));
     else if (x86_is_sse(reg) && (modifier == 't' || modifier == 'g'))
@@ -30,7 +34,7 @@ static void print_constant(const Template *template, const AsmOperand *operand, 
     }
     object_print_symbol(writer, operand->symbol);
     object_print_addend(writer, operand->number);
-    if (modifier == 'a')
+    if (modifier == 'a' && x86_address_size(template->emitter) == 8)
         buffer_add_string(template->out, "(%rip)");
 }
 

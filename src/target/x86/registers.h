@@ -17,6 +17,13 @@ enum {
 #define X86_CALLEE_SAVED ((RegSet)(1 << X86_RBX | 1 << X86_RBP | 0xf << X86_R12))
 #define X86_CALLER_SAVED ((X86_GENERAL_REGISTERS | X86_SSE_REGISTERS) & ~X86_CALLEE_SAVED & ~(RegSet)(1 << X86_RSP))
 
+// i386 has the first eight of each kind, and only four of those have a name for their low byte.
+#define I386_GENERAL_REGISTERS ((RegSet)0x000000ff)
+#define I386_BYTE_REGISTERS ((RegSet)0x0000000f)
+#define I386_SSE_REGISTERS ((RegSet)0x00ff0000)
+#define I386_CALLEE_SAVED ((RegSet)(1 << X86_RBX | 1 << X86_RBP | 1 << X86_RSI | 1 << X86_RDI))
+#define I386_CALLER_SAVED ((RegSet)(1 << X86_RAX | 1 << X86_RCX | 1 << X86_RDX) | I386_SSE_REGISTERS)
+
 static inline bool x86_is_sse(Reg reg) {
     return reg >= X86_XMM0;
 }

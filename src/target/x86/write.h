@@ -5,11 +5,12 @@
 #include "target/x86/instructions.h"
 #include "target/x86/registers.h"
 
-extern const ObjectFormat x86_64_object_format;
+extern const ObjectFormat x86_64_object_format, i386_object_format;
 
 // The target's `write_function` and `can_assemble`.
 void x86_write_function(ObjectWriter *writer, const MirFunction *function);
 bool x86_can_assemble(const char *text);
+bool i386_can_assemble(const char *text);
 
 void x86_encode(Emitter *emitter, const MirInstr *instr);
 void x86_print(Emitter *emitter, const MirInstr *instr);
@@ -17,6 +18,7 @@ void x86_print(Emitter *emitter, const MirInstr *instr);
 void x86_assemble(Emitter *emitter, const MirInstr *instr);
 void x86_write_jump(uint8_t *code, uint32_t kind, unsigned size, int64_t distance);
 void x86_write_nops(uint8_t *code, size_t size);
+void i386_write_nops(uint8_t *code, size_t size);
 
 // Without the `%`. An SSE register has one name for all sizes below 32.
 const char *x86_register_name(Reg reg, unsigned size);
@@ -27,14 +29,18 @@ void x86_print_asm(Emitter *emitter, const MirInstr *instr);
 
 // The rest is what the encoder and the printer must read alike in an instruction.
 
+static inline unsigned x86_address_size(const Emitter *emitter) {
+    return emitter->writer->format->pointer_size;
+}
+
 static inline bool x86_uses_fs(MirAddress address) {
     return address.modifier == X86_FS || address.modifier == X86_FS_TPOFF;
 }
 
-static inline bool x86_is_rip_relative(const MirInstr *instr) {
+static inline bool x86_is_rip_relative(const Emitter *emitter, const MirInstr *instr) {
     unsigned modifier = instr->address.modifier;
-    return instr->address.kind != MIR_AT_REGISTERS && !instr->operands[MIR_BASE].role &&
-           !instr->operands[MIR_INDEX].role &&
+    return x86_address_size(emitter) == 8 && instr->address.kind != MIR_AT_REGISTERS &&
+           !instr->operands[MIR_BASE].role && !instr->operands[MIR_INDEX].role &&
            (modifier == X86_PLAIN || modifier == X86_GOT || modifier == X86_GOT_TPOFF);
 }
 
@@ -69,5 +75,6 @@ static inline unsigned x86_move_size(const MirInstr *instr) {
 }
 
 static inline const IrSymbol *x86_thread_local_helper(const Emitter *emitter) {
-    return ir_runtime_function(emitter->writer->module, "__tls_get_addr");
+    return ir_runtime_function(emitter->writer->module,
+                               x86_address_size(emitter) == 8 ? "__tls_get_addr" : "___tls_get_addr");
 }
