@@ -1,5 +1,6 @@
 // Rebuilds a function with its blocks and instructions in order. Passes then walk memory from front to back, and
 // their side arrays shrink.
+#include "ir/debug.h"
 #include "ir/dominators.h"
 #include "ir/edit.h"
 #include "support/context.h"
@@ -94,6 +95,9 @@ void ir_compact(IrFunction *function) {
     VEC_EACH (IrCaseVec, cases, function->switches)
         COPY_VEC(&function->arena, *cases);
 
+    if (function->debug)
+        debug_note_renaming(function, compaction.renamed);
+    old.debug = NULL;
     ir_function_free(&old);
     arena_release(scratch, mark);
 }

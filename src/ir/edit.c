@@ -106,10 +106,7 @@ void ir_move_successors(IrFunction *function, Block from, Block to) {
 Block ir_split_block(IrFunction *function, Value first) {
     Block tail = ir_add_block(function);
     Block head = ir_instr(function, first)->block;
-    for (Value value = first, next; value; value = next) {
-        next = ir_instr(function, value)->next;
-        ir_move(function, value, tail, NO_VALUE);
-    }
+    ir_move_rest(function, first, tail);
     ir_move_successors(function, head, tail);
     return tail;
 }
@@ -142,8 +139,7 @@ bool ir_absorb_successor(IrFunction *function, Block block) {
     IR_EACH_PHI (phi, function, next)
         ir_replace(function, phi, ir_instr(function, phi)->list[0]);
     ir_remove_terminator(function, block);
-    IR_EACH_INSTR (value, function, next)
-        ir_move(function, value, block, NO_VALUE);
+    ir_move_rest(function, ir_block(function, next)->first, block);
     ir_move_successors(function, next, block);
     return true;
 }

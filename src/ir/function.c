@@ -1,5 +1,6 @@
 #include "ir/function.h"
 
+#include "ir/debug.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 
@@ -54,6 +55,9 @@ void ir_function_free(IrFunction *function) {
     heap_free(function->arena.heap, function->instrs);
     heap_free(function->arena.heap, function->locations);
     arena_free(&function->arena);
+    if (function->debug)
+        arena_free(&function->debug->arena);
+    function->debug = NULL;
     function->instrs = NULL;
     function->locations = NULL;
     if (function->symbol->function == function)
@@ -206,6 +210,8 @@ Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value b
 
 void ir_rewrite(IrFunction *function, Value value, IrInstr instr) {
     IrInstr *old = ir_instr(function, value);
+    if (old->op != instr.op)
+        debug_forget(function, value);
     instr.block = old->block;
     instr.previous = old->previous;
     instr.next = old->next;
@@ -218,8 +224,18 @@ Value *ir_new_list(IrFunction *function, uint32_t count) {
 }
 
 void ir_move(IrFunction *function, Value value, Block block, Value before) {
+    if (UNLIKELY(function->debug) && ir_instr(function, value)->block != block)
+        debug_note_move(function, value);
     unlink_instr(function, value);
     link_instr(function, value, block, before);
+}
+
+void ir_move_rest(IrFunction *function, Value first, Block block) {
+    for (Value value = first, next; value; value = next) {
+        next = ir_instr(function, value)->next;
+        unlink_instr(function, value);
+        link_instr(function, value, block, NO_VALUE);
+    }
 }
 
 void ir_name_value(IrFunction *function, Value value, struct Name *variable) {
@@ -238,6 +254,8 @@ void ir_name_value(IrFunction *function, Value value, struct Name *variable) {
 }
 
 void ir_remove(IrFunction *function, Value value) {
+    if (UNLIKELY(function->debug))
+        debug_note_removal(function, value);
     unlink_instr(function, value);
     ir_instr(function, value)->op = IR_NOP;
     function->deleted_count++;
@@ -245,6 +263,8 @@ void ir_remove(IrFunction *function, Value value) {
 
 void ir_replace(IrFunction *function, Value value, Value replacement) {
     replacement = ir_resolve(function, replacement);
+    if (UNLIKELY(function->debug))
+        debug_note_replacement(function, value, replacement);
     ir_remove(function, value);
     ir_instr(function, value)->op = IR_FORWARD;
     ir_instr(function, value)->arg[0] = replacement;

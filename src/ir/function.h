@@ -64,6 +64,7 @@ typedef struct {
     Location location;
     struct Name *name; // Null for a temporary.
     bool is_pinned;    // Stays in memory and counts as escaped: for cleanups that run while unwinding.
+    bool is_watched;   // For -Og: every store to it stays, so that a debugger can read it.
     bool has_array;    // For the stack protector.
     bool has_char_array;
     bool is_guard;  // Holds the canary.
@@ -86,6 +87,7 @@ struct IrFunction {
     uint32_t signature;
     Location end_location;
     struct Name **param_names; // By IR_PARAM, for remarks; may be null, as may each.
+    struct IrDebug *debug;     // Null without -g.
 
     IrInstr *instrs; // Index 0 is unused, as is block 0.
     IrLocation *locations;
@@ -257,6 +259,8 @@ Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value b
 void ir_rewrite(IrFunction *function, Value value, IrInstr instr);
 Value *ir_new_list(IrFunction *function, uint32_t count);
 void ir_move(IrFunction *function, Value value, Block block, Value before);
+// Moves an instruction and all after it to the end of another block, in which they run just when they did.
+void ir_move_rest(IrFunction *function, Value first, Block block);
 // For -fverbose-asm, records in its location that the instruction computes a variable, unless it has one already.
 void ir_name_value(IrFunction *function, Value value, struct Name *variable);
 // Deletes an instruction that nothing uses.

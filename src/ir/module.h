@@ -1,6 +1,7 @@
 // A module is one translation unit in IR: its symbols, with their functions and data.
 #pragma once
 
+#include "ir/debug_entries.h"
 #include "ir/ops.h"
 #include "ir/type.h"
 #include "support/map.h"
@@ -17,9 +18,10 @@ typedef uint32_t IrLocation;
 
 typedef struct {
     Location location;
-    IrLocation call;       // NO_LOCATION if the entry is only there for its `variable`.
+    IrLocation call;       // NO_LOCATION if the entry is only there for its `variable` or `point`.
     IrSymbol *function;    // The one that was inlined, in which `location` lies.
     struct Name *variable; // For -fverbose-asm: the one that the instruction computes, or null.
+    DebugPoint point;
 } IrInlinedLocation;
 
 // One piece of a C parameter or result, after the target's ABI has taken it apart (see target/abi.h).
@@ -158,6 +160,7 @@ struct IrModule {
     StringVec assembly; // Top-level asm.
     VEC(const IrSignature *) signatures;
     VEC(IrInlinedLocation) inlined_locations;
+    DebugEntryVec debug_entries; // Empty without -g.
     Map signature_by_hash;
     Map literal_by_hash;
     uint32_t private_count;

@@ -10,6 +10,7 @@ void ssa_begin(Ssa *ssa, IrType type) {
     ssa->variable++;
     ssa->type = type;
     ssa->assigning.count = 0;
+    ssa->joins.count = 0;
     ssa->has_joins = false;
 }
 
@@ -48,8 +49,11 @@ static void find_joins(Ssa *ssa) {
         const IndexVec *frontier = &ssa->blocks[VEC_POP(ssa->assigning)].frontier;
         VEC_EACH (const Block, join, *frontier) {
             SsaBlock *state = &ssa->blocks[*join];
-            if (state->joins != ssa->variable && state->assigned != ssa->variable)
+            if (state->joins == ssa->variable)
+                continue;
+            if (state->assigned != ssa->variable)
                 VEC_PUSH(ssa->arena, ssa->assigning, *join);
+            VEC_PUSH(ssa->arena, ssa->joins, *join);
             state->joins = ssa->variable;
         }
     }
@@ -110,4 +114,14 @@ Value ssa_value_at_start(Ssa *ssa, Block block) {
 Value ssa_value_at_end(Ssa *ssa, Block block) {
     const SsaBlock *state = &ssa->blocks[block];
     return state->assigned == ssa->variable ? state->at_end : ssa_value_at_start(ssa, block);
+}
+
+IndexVec ssa_joins(Ssa *ssa) {
+    if (!ssa->has_joins)
+        find_joins(ssa);
+    return ssa->joins;
+}
+
+Value ssa_phi_at(const Ssa *ssa, Block join) {
+    return ssa->blocks[join].answered == ssa->variable ? ssa->blocks[join].at_start : NO_VALUE;
 }

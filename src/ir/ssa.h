@@ -24,7 +24,7 @@ typedef struct {
     SsaBlock *blocks;
     uint32_t variable;
     IrType type;
-    IndexVec assigning, unfilled_phis;
+    IndexVec assigning, joins, unfilled_phis;
     bool has_frontiers, has_joins;
 } Ssa;
 
@@ -35,3 +35,6 @@ void ssa_assign(Ssa *ssa, Block block, Value value);
 // Undefined on paths with no assignment.
 Value ssa_value_at_start(Ssa *ssa, Block block);
 Value ssa_value_at_end(Ssa *ssa, Block block);
+// The blocks in which assignments meet, and the phi that the questions so far have put in one of them, if any.
+IndexVec ssa_joins(Ssa *ssa);
+Value ssa_phi_at(const Ssa *ssa, Block join);

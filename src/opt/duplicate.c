@@ -1,6 +1,6 @@
 #include "opt/duplicate.h"
 
-#include "ir/ssa.h"
+#include "ir/debug_layer.h"
 
 bool can_duplicate_block(const IrFunction *function, Block block) {
     const IrBlock *holder = ir_block(function, block);
@@ -137,6 +137,19 @@ static void repair_family(Ssa *ssa, IrType type, const Mention *mentions) {
     }
 }
 
+// To a debugger too, the family's first member stands for whichever ran last.
+static void describe_family(DebugLayer *layer, Ssa *ssa, Value first, const Mention *mentions) {
+    IrFunction *function = ssa->function;
+    DebugValue key = debug_make_varying(function, first);
+    if (!key)
+        return;
+    for (const Mention *mention = mentions; mention; mention = mention->next)
+        if (mention->operand == IS_MEMBER)
+            debug_bind_at_start(layer, ir_instr(function, mention->instr)->block, key,
+                                debug_track(function, mention->instr));
+    debug_bind_at_joins(layer, ssa, key);
+}
+
 // Members in unreachable blocks are still named by uses that stand for their family, so they must not become undefined
 // before those are repaired.
 void repair_ssa(Duplicator *duplicator) {
@@ -149,9 +162,14 @@ void repair_ssa(Duplicator *duplicator) {
     const IrDominators *tree = opt_dominators(optimizer);
     Mention **mentions = find_mentions(duplicator, &tree->order);
     Ssa ssa = ssa_new(function, tree, optimizer->scratch);
-    for (Value first = 1; first < duplicator->family.count; first++)
-        if (mentions[first])
-            repair_family(&ssa, ir_type_of(function, first), mentions[first]);
+    DebugLayer layer = {.function = function, .arena = optimizer->scratch};
+    for (Value first = 1; first < duplicator->family.count; first++) {
+        if (!mentions[first])
+            continue;
+        repair_family(&ssa, ir_type_of(function, first), mentions[first]);
+        describe_family(&layer, &ssa, first, mentions[first]);
+    }
+    debug_finish_layer(&layer, tree);
     ir_remove_blocks_outside(function, &tree->order);
     ir_apply_forwards(function);
     duplicator->family.count = 0;

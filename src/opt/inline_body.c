@@ -2,6 +2,7 @@
 // make unreachable are never copied: specializing a large template costs only what remains of it.
 #include "opt/inline_body.h"
 
+#include "ir/debug_copy.h"
 #include "ir/fold.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     Block continuation;
     Block handler; // Where a caught call's exception goes; it opens with a phi for it.
     Map locations;
+    DebugCopy *debug;
     IndexVec *calls;
 } Inlining;
 
@@ -35,12 +37,13 @@ static IrLocation copy_location(Inlining *inlining, IrLocation location) {
     IrLocation known = (IrLocation)map_get(&inlining->locations, location).number;
     if (known)
         return known;
-    IrInlinedLocation copy = {location, inlining->call_location, inlining->callee->symbol, NULL};
+    IrInlinedLocation copy = {location, inlining->call_location, inlining->callee->symbol, NULL, {0}};
     if (location & IR_INLINED_LOCATION) {
         copy = module->inlined_locations.items[location & ~IR_INLINED_LOCATION];
         copy.call = copy.call ? copy_location(inlining, copy.call) : inlining->call_location;
         copy.function = copy.function ? copy.function : inlining->callee->symbol;
     }
+    copy.point = debug_copy_point(inlining->debug, location);
     known = module->inlined_locations.count | IR_INLINED_LOCATION;
     VEC_PUSH(module->arena, module->inlined_locations, copy);
     map_slot(inlining->optimizer->scratch, &inlining->locations, location)->number = known;
@@ -238,8 +241,7 @@ static void copy_block(Inlining *inlining, Block block) {
     IR_EACH_INSTR (value, callee, block) {
         const IrInstr *instr = ir_instr(callee, value);
         // A cold call may be one that the program forbids, and the error must then name the caller's line.
-        bool keeps_chain =
-            callee->module->context->options.debug_level || (instr->op == IR_CALL && (instr->flags & IR_COLD));
+        bool keeps_chain = inlining->debug || callee->debug || (instr->op == IR_CALL && (instr->flags & IR_COLD));
         inlining->builder.location =
             keeps_chain ? copy_location(inlining, callee->locations[value]) : callee->locations[value];
         if (must_catch && instr->op != IR_RESULT) {
@@ -326,6 +328,8 @@ void inline_body(Optimizer *optimizer, Value call, const IrFunction *callee, Ind
     inlining.slots = NEW_ARRAY(scratch, uint32_t, callee->slots.count);
     inlining.has_lifetime = NEW_ARRAY(scratch, bool, callee->slots.count);
 
+    inlining.debug = debug_begin_inlining(function, callee, inlining.call_location, scratch);
+
     Block head = inlining.call.block;
     if (inlining.call.flags & IR_CAUGHT)
         inlining.handler = detach_handler(function, head);
@@ -341,6 +345,7 @@ void inline_body(Optimizer *optimizer, Value call, const IrFunction *callee, Ind
             copy_block(&inlining, block);
     fill_phis(&inlining);
     function->is_growing = false;
+    debug_finish_copy(inlining.debug, (DebugCounterparts){inlining.values, inlining.slots, inlining.call.list + 1});
     replace_call(&inlining, call);
     bound_lifetimes(&inlining, head);
 }

@@ -7,7 +7,7 @@
 // narrower ones shift and mask; or it is a vector that holds them all, and they take and put lanes.
 #include <stdlib.h>
 
-#include "ir/ssa.h"
+#include "ir/debug_layer.h"
 #include "ir/vector.h"
 #include "opt/passes.h"
 #include "opt/slot_uses.h"
@@ -29,6 +29,7 @@ typedef struct {
     Ssa ssa;
     VEC(Part) parts;
     IndexVec deferred_loads;
+    DebugLayer layer;
 } Promoter;
 
 static IrType accessed_type(const IrFunction *function, const IrInstr *access) {
@@ -151,8 +152,25 @@ static void add_access(Promoter *promoter, const SlotUse *use) {
         add_reshaped_access(promoter, part, use);
 }
 
-static void promote_part(Promoter *promoter, const Part *part, struct Name *name) {
+// Tells a debugger that looks at the slot's address of one more part. Returns the key that stands for it, if any.
+static DebugValue describe_part(IrFunction *function, uint32_t slot, const Part *part) {
+    IrDebug *debug = function->debug;
+    if (!debug || slot >= debug->slots.count || !debug->slots.items[slot] || function->slots.items[slot].is_watched)
+        return 0;
+    DebugValue address = debug->slots.items[slot];
+    DebugRecord later = *debug_record(debug, address);
+    if (later.op == IR_NOP)
+        return 0;
+    DebugValue key = debug_add_value(debug, (DebugRecord){.op = DEBUG_VARYING, .type = part->type});
+    DebugValue rest = later.op == DEBUG_PART ? debug_add_value(debug, later) : 0;
+    *debug_record(debug, address) =
+        (DebugRecord){DEBUG_PART, later.type, part->size, .arg = {key, rest}, .offset = part->offset};
+    return key;
+}
+
+static void promote_part(Promoter *promoter, const Part *part, uint32_t slot) {
     IrFunction *function = promoter->function;
+    DebugValue key = describe_part(function, slot, part);
     Block assigning = NO_BLOCK;
     Value current = NO_VALUE;
     ssa_begin(&promoter->ssa, part->type);
@@ -167,13 +185,29 @@ static void promote_part(Promoter *promoter, const Part *part, struct Name *name
             assigning = access.block;
             current = access.op == IR_STORE ? access.arg[1] : ir_undef(function, part->type);
             ssa_assign(&promoter->ssa, assigning, current);
-            ir_name_value(function, current, name);
-            if (access.op == IR_STORE)
+            ir_name_value(function, current, function->slots.items[slot].name);
+            if (key)
+                debug_bind_before(&promoter->layer, *value, key, debug_track(function, current));
+            if (access.op == IR_STORE && !function->slots.items[slot].is_watched)
                 ir_remove(function, *value);
         }
     }
     VEC_EACH (const Value, load, promoter->deferred_loads)
         ir_replace(function, *load, ssa_value_at_start(&promoter->ssa, ir_instr(function, *load)->block));
+    if (key)
+        debug_bind_at_joins(&promoter->layer, &promoter->ssa, key);
+}
+
+// A watched slot can lose only its loads, and only if the stores need not change their shape.
+static bool has_loads_to_spare(const Promoter *promoter, const SlotUse *uses, uint32_t count) {
+    bool has_load = false;
+    for (const SlotUse *use = uses; use < uses + count; use++) {
+        const IrInstr *instr = ir_instr(promoter->function, use->instr);
+        if (instr->op == IR_STORE && accessed_type(promoter->function, instr) != part_at(promoter, use->offset)->type)
+            return false;
+        has_load |= instr->op == IR_LOAD;
+    }
+    return has_load;
 }
 
 static bool has_slots(const IrFunction *function) {
@@ -195,17 +229,20 @@ bool promote_slots(Optimizer *optimizer) {
     if (!slots.count)
         return false;
     Promoter promoter = {optimizer, function, .ssa = ssa_new(function, opt_dominators(optimizer), optimizer->scratch)};
+    promoter.layer = (DebugLayer){.function = function, .arena = optimizer->scratch};
     bool changed = false;
     for (uint32_t slot = 0; slot < function->slots.count; slot++) {
         const SlotUse *uses = slots.uses + slots.start[slot];
         uint32_t count = slots.start[slot + 1] - slots.start[slot];
-        if (!count || !find_parts(&promoter, uses, count))
+        if (!count || !find_parts(&promoter, uses, count) ||
+            (function->slots.items[slot].is_watched && !has_loads_to_spare(&promoter, uses, count)))
             continue;
         for (uint32_t i = 0; i < count; i++)
             add_access(&promoter, &uses[i]);
         VEC_EACH (const Part, part, promoter.parts)
-            promote_part(&promoter, part, function->slots.items[slot].name);
+            promote_part(&promoter, part, slot);
         changed = true;
     }
+    debug_finish_layer(&promoter.layer, promoter.ssa.tree);
     return changed;
 }

@@ -2,6 +2,7 @@
 // What those operations would have applied on the way back gathers in an accumulator.
 //
 //     return n ? n * f(n - 1) : 1;    =>    for (product = 1; n; n--) product *= n;  return product * 1;
+#include "ir/debug.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/tail_calls.h"
@@ -135,6 +136,7 @@ bool loop_tail_recursion(Optimizer *optimizer) {
     if (!loop.recursions.count || !frame_is_private(optimizer))
         return false;
     loop.params = NEW_ARRAY(optimizer->scratch, Value, ir_signature(function, function->signature)->param_count);
+    debug_forget_entry_values(function);
     function->is_growing = true;
     loop.header = make_loop_header(function, loop.params);
     if (loop.op != IR_NOP)
