@@ -37,52 +37,54 @@ IrOrder ir_order(const IrFunction *function, Arena *arena) {
     return (IrOrder){blocks + first, limit - first, position};
 }
 
-// Recomputes one block's parent, by positions. `seen` marks the ancestors already climbed for this block with `stamp`,
-// which keeps a block with thousands of predecessors linear.
-static uint32_t meet_predecessors(const IrFunction *function, const IrOrder *order, const uint32_t *parent,
-                                  uint32_t position, uint32_t *seen, uint32_t stamp) {
-    uint32_t common = IR_UNREACHED;
-    VEC_EACH (const IrEdge, edge, ir_block(function, order->blocks[position])->predecessors) {
-        uint32_t other = order->position[edge->block];
-        if (other == IR_UNREACHED || parent[other] == IR_UNREACHED)
-            continue;
-        if (common == IR_UNREACHED)
-            common = other;
-        while (other != common && seen[other] != stamp) {
-            if (other > common) {
-                seen[other] = stamp;
-                other = parent[other];
-            } else {
-                seen[common] = stamp;
-                common = parent[common];
-            }
-        }
+// A block of the tree so far, named like the others here by its position in the order.
+typedef struct {
+    uint32_t parent, depth;
+    uint32_t leap; // An ancestor, so chosen that any other is a logarithmic number of leaps and steps away (Myers).
+} Ancestry;
+
+static uint32_t common_ancestor(const Ancestry *tree, uint32_t a, uint32_t b) {
+    while (a != b) {
+        if (a < b)
+            SWAP(uint32_t, a, b);
+        a = tree[a].leap >= b ? tree[a].leap : tree[a].parent;
     }
-    return common;
+    return a;
+}
+
+static void set_parent(Ancestry *tree, uint32_t child, uint32_t parent) {
+    const Ancestry *above = &tree[parent];
+    const Ancestry *landing = &tree[above->leap];
+    bool joins_leaps = above->depth - landing->depth == landing->depth - tree[landing->leap].depth;
+    tree[child] = (Ancestry){parent, above->depth + 1, joins_leaps ? landing->leap : parent};
 }
 
 // Says whether any parent changed.
-static bool sweep(const IrFunction *function, const IrOrder *order, uint32_t *parent, uint32_t *seen) {
+static bool sweep(const IrFunction *function, const IrOrder *order, Ancestry *tree, bool follows_back_edges) {
     bool changed = false;
-    memset(seen, 0, order->count * sizeof *seen);
     for (uint32_t i = 1; i < order->count; i++) {
-        uint32_t common = meet_predecessors(function, order, parent, i, seen, i);
-        changed |= common != parent[i];
-        parent[i] = common;
+        uint32_t common = follows_back_edges ? tree[i].parent : IR_UNREACHED;
+        VEC_EACH (const IrEdge, edge, ir_block(function, order->blocks[i])->predecessors) {
+            uint32_t other = order->position[edge->block];
+            if (other < (follows_back_edges ? IR_UNREACHED : i))
+                common = common == IR_UNREACHED ? other : common_ancestor(tree, common, other);
+        }
+        changed |= follows_back_edges && common != tree[i].parent;
+        set_parent(tree, i, common);
     }
     return changed;
 }
 
-static void number_tree(IrDominators *tree, const uint32_t *parent) {
+static void number_tree(IrDominators *tree, const Ancestry *ancestry) {
     const IrOrder *order = &tree->order;
     // At first `leave` holds the subtree's size, and then the next free number in it.
     for (uint32_t i = order->count; i-- > 1;)
-        tree->nodes[order->blocks[parent[i]]].leave += ++tree->nodes[order->blocks[i]].leave;
+        tree->nodes[order->blocks[ancestry[i].parent]].leave += ++tree->nodes[order->blocks[i]].leave;
     tree->nodes[ENTRY_BLOCK].leave = 1;
     tree->preorder[0] = ENTRY_BLOCK;
     for (uint32_t i = 1; i < order->count; i++) {
         IrDominatorNode *node = &tree->nodes[order->blocks[i]];
-        node->parent = order->blocks[parent[i]];
+        node->parent = order->blocks[ancestry[i].parent];
         IrDominatorNode *above = &tree->nodes[node->parent];
         node->depth = above->depth + 1;
         node->enter = above->leave;
@@ -109,17 +111,16 @@ IrDominators ir_dominators_in_order(const IrFunction *function, IrOrder order, A
     tree.nodes = NEW_ARRAY(arena, IrDominatorNode, function->blocks.count);
     tree.preorder = NEW_UNSET_ARRAY(arena, Block, count);
     ArenaMark mark = arena_mark(arena);
-    uint32_t *seen = NEW_UNSET_ARRAY(arena, uint32_t, count);
-    uint32_t *parent = memset(NEW_UNSET_ARRAY(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
-    parent[0] = 0;
-    sweep(function, &tree.order, parent, seen);
-    number_tree(&tree, parent);
+    Ancestry *ancestry = NEW_UNSET_ARRAY(arena, Ancestry, count);
+    ancestry[0] = (Ancestry){0};
+    sweep(function, &tree.order, ancestry, false);
+    number_tree(&tree, ancestry);
     tree.is_reducible = back_edges_are_natural(function, &tree);
     if (!tree.is_reducible) {
-        while (sweep(function, &tree.order, parent, seen))
+        while (sweep(function, &tree.order, ancestry, true))
             continue;
         memset(tree.nodes, 0, function->blocks.count * sizeof *tree.nodes);
-        number_tree(&tree, parent);
+        number_tree(&tree, ancestry);
     }
     arena_release(arena, mark);
     return tree;

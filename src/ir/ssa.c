@@ -2,6 +2,16 @@
 
 #include "ir/edit.h"
 
+enum {
+    // Tangled or deeply nested graphs have frontiers of quadratic size. Past this budget, every join may get a phi, and
+    // the optimizer removes those that it did not need.
+    FRONTIER_BUDGET = 1 << 16,
+    FRONTIER_ENTRIES_PER_BLOCK = 8,
+    // A variable that is assigned or joined in no more blocks than this has them searched, in place of a long climb.
+    MOST_SEARCHED_BLOCKS = 16,
+    LONGEST_CLIMB = 32,
+};
+
 Ssa ssa_new(IrFunction *function, const IrDominators *tree, Arena *arena) {
     return (Ssa){function, tree, arena, .blocks = NEW_ARRAY(arena, SsaBlock, function->blocks.count)};
 }
@@ -23,8 +33,9 @@ void ssa_assign(Ssa *ssa, Block block, Value value) {
 }
 
 // A join is in the frontier of each block from its predecessors up to, but without, its own dominator.
-static void find_frontiers(Ssa *ssa) {
+static bool find_frontiers(Ssa *ssa) {
     const IrDominators *tree = ssa->tree;
+    uint64_t budget = FRONTIER_BUDGET + (uint64_t)FRONTIER_ENTRIES_PER_BLOCK * tree->order.count;
     for (uint32_t i = 0; i < tree->order.count; i++) {
         Block join = tree->order.blocks[i];
         VEC_EACH (const IrEdge, edge, ir_block(ssa->function, join)->predecessors) {
@@ -34,58 +45,87 @@ static void find_frontiers(Ssa *ssa) {
                 IndexVec *frontier = &ssa->blocks[above].frontier;
                 if (frontier->count && VEC_LAST(*frontier) == join)
                     break;
+                if (!budget--)
+                    return false;
                 VEC_PUSH(ssa->arena, *frontier, join);
             }
         }
     }
-    ssa->has_frontiers = true;
+    return true;
 }
 
-// Uses up the list of assigning blocks.
-static void find_joins(Ssa *ssa) {
-    if (!ssa->has_frontiers)
-        find_frontiers(ssa);
-    while (ssa->assigning.count) {
-        const IndexVec *frontier = &ssa->blocks[VEC_POP(ssa->assigning)].frontier;
-        VEC_EACH (const Block, join, *frontier) {
-            SsaBlock *state = &ssa->blocks[*join];
-            if (state->joins == ssa->variable)
-                continue;
-            if (state->assigned != ssa->variable)
-                VEC_PUSH(ssa->arena, ssa->assigning, *join);
+static void add_joins_after(Ssa *ssa, Block block) {
+    VEC_EACH (const Block, join, ssa->blocks[block].frontier) {
+        if (ssa->blocks[*join].joins != ssa->variable)
             VEC_PUSH(ssa->arena, ssa->joins, *join);
-            state->joins = ssa->variable;
-        }
+        ssa->blocks[*join].joins = ssa->variable;
     }
-    ssa->has_joins = true;
+}
+
+static void find_joins(Ssa *ssa) {
+    if (!ssa->has_frontiers && !find_frontiers(ssa))
+        for (uint32_t i = 0; i < ssa->tree->order.count; i++)
+            if (ir_block(ssa->function, ssa->tree->order.blocks[i])->predecessors.count > 1)
+                VEC_PUSH(ssa->arena, ssa->every_join, ssa->tree->order.blocks[i]);
+    ssa->has_frontiers = ssa->has_joins = true;
+    if (ssa->every_join.count)
+        return;
+    VEC_EACH (const Block, block, ssa->assigning)
+        add_joins_after(ssa, *block);
+    for (uint32_t i = 0; i < ssa->joins.count; i++)
+        if (ssa->blocks[ssa->joins.items[i]].assigned != ssa->variable)
+            add_joins_after(ssa, ssa->joins.items[i]);
+}
+
+static bool is_join(const Ssa *ssa, Block block) {
+    if (!ssa->every_join.count)
+        return ssa->blocks[block].joins == ssa->variable;
+    return ir_block(ssa->function, block)->predecessors.count > 1 && ssa->tree->nodes[block].parent;
+}
+
+// The deepest of `best` and those of the blocks that are strictly above `below`.
+static Block deepest_above(const Ssa *ssa, const IndexVec *blocks, Block below, Block best) {
+    VEC_EACH (const Block, block, *blocks)
+        if (*block != below && ssa->tree->nodes[*block].depth > ssa->tree->nodes[best].depth &&
+            ir_dominates(ssa->tree, *block, below))
+            best = *block;
+    return best;
+}
+
+// The next block on the way up that can matter.
+static Block next_above(const Ssa *ssa, Block block, uint32_t climbed) {
+    if (climbed < LONGEST_CLIMB || ssa->every_join.count ||
+        ssa->assigning.count + ssa->joins.count > MOST_SEARCHED_BLOCKS || block == ENTRY_BLOCK)
+        return ssa->tree->nodes[block].parent;
+    return deepest_above(ssa, &ssa->joins, block, deepest_above(ssa, &ssa->assigning, block, ENTRY_BLOCK));
 }
 
 // Climbs the dominator tree to the nearest join or assignment, and leaves the answer in the blocks on the way.
 static Value find_at_start(Ssa *ssa, Block block) {
-    const IrDominatorNode *nodes = ssa->tree->nodes;
     Block top = block;
     Value value = NO_VALUE;
-    while (!value) {
+    for (uint32_t climbed = 0; !value; climbed++) {
         const SsaBlock *state = &ssa->blocks[top];
-        Block parent = nodes[top].parent;
+        Block above = next_above(ssa, top, climbed);
         if (state->answered == ssa->variable) {
             value = state->at_start;
-        } else if (state->joins == ssa->variable) {
+        } else if (is_join(ssa, top)) {
             value = ir_add_phi(ssa->function, top, ssa->type);
             VEC_PUSH(ssa->arena, ssa->unfilled_phis, value);
-        } else if (!parent) {
+        } else if (!above) {
             value = ir_undef(ssa->function, ssa->type);
-        } else if (ssa->blocks[parent].assigned == ssa->variable) {
-            value = ssa->blocks[parent].at_end;
+        } else if (ssa->blocks[above].assigned == ssa->variable) {
+            value = ssa->blocks[above].at_end;
         } else {
-            top = parent;
+            top = above;
         }
     }
-    for (Block end = nodes[top].parent; block != end; block = nodes[block].parent) {
+    for (uint32_t climbed = 0;; block = next_above(ssa, block, climbed++)) {
         ssa->blocks[block].answered = ssa->variable;
         ssa->blocks[block].at_start = value;
+        if (block == top)
+            return value;
     }
-    return value;
 }
 
 static void fill_phis(Ssa *ssa) {
@@ -119,7 +159,7 @@ Value ssa_value_at_end(Ssa *ssa, Block block) {
 IndexVec ssa_joins(Ssa *ssa) {
     if (!ssa->has_joins)
         find_joins(ssa);
-    return ssa->joins;
+    return ssa->every_join.count ? ssa->every_join : ssa->joins;
 }
 
 Value ssa_phi_at(const Ssa *ssa, Block join) {

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t variable;
     IrType type;
     IndexVec assigning, joins, unfilled_phis;
+    IndexVec every_join; // Stands in for frontiers that are too large.
     bool has_frontiers, has_joins;
 } Ssa;
 

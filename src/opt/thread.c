@@ -10,6 +10,8 @@
 
 // What a path may copy, in the units of instr_cost, to save one test; and what each further test adds.
 enum { LONGEST_PATH = 4, MOST_COPIED = 7, MORE_FOR_EACH_TEST = 3 };
+// Repairing SSA form after one path can take a walk over the whole function, so paths times blocks stay below this.
+enum { REPAIR_BUDGET = 1 << 23 };
 
 typedef struct {
     Block from;
@@ -124,6 +126,7 @@ bool thread_jumps(Optimizer *optimizer) {
         return false;
     Threader threader = {optimizer, function, .costs = NEW_ARRAY(optimizer->scratch, uint16_t, function->blocks.count)};
     walk_with_facts(optimizer, find_paths, &threader);
+    threader.paths.count = MIN(threader.paths.count, REPAIR_BUDGET / function->blocks.count);
     Duplicator duplicator = {.optimizer = optimizer};
     Map copied = {0};
     bool changed = false;
