@@ -2,6 +2,7 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
+COMMA := ,
 
 # A compiler runs for milliseconds, so the dynamic loader would be a large share of its time: the default build is static.
 ifeq ($(origin CFLAGS),undefined)
@@ -12,7 +13,7 @@ HONE_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
 # A newer compiler's new warnings should not stop a user, so only the project's own checks set WERROR=-Werror.
 HONE_CFLAGS := -Wall -Wextra $(WERROR) -pthread
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+SOURCES := $(sort $(filter-out src/lto/plugin/%,$(wildcard src/*/*.c src/*/*/*.c)))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/driver/main.o,$(OBJECTS))
 HEADER_NAMES := $(patsubst headers/%,%,$(wildcard headers/*.h headers/*/*.h))
@@ -26,8 +27,14 @@ LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
 all: $(BUILD)/libhone.a $(BUILD)/hone
 
-$(BUILD)/hone: $(OBJECTS) | $(HEADERS)
+$(BUILD)/hone: $(OBJECTS) | $(HEADERS) $(BUILD)/hone-lto.so
 	$(LINK) -o $@ $^
+
+# The linker loads this, so it takes none of the flags that would make it static or give it a sanitizer.
+$(BUILD)/hone-lto.so: $(wildcard src/lto/plugin/*) src/lto/container.c src/lto/container.h src/lto/protocol.h
+	@mkdir -p $(@D)
+	$(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) -O2 -fPIC -fvisibility=hidden -shared \
+	    $(filter -Wl$(COMMA)% -m%,$(CFLAGS) $(LDFLAGS)) -o $@ $(filter %.c,$^)
 
 library: $(BUILD)/libhone.a
 
@@ -102,6 +109,7 @@ install: $(BUILD)/hone
 	install -D $(BUILD)/hone "$(PROGRAM_FOLDER)/hone"
 	for triple in $$($(BUILD)/hone -print-targets); do ln -sf hone "$(PROGRAM_FOLDER)/$$triple-hone" || exit; done
 	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
+	install -D -m 644 $(BUILD)/hone-lto.so "$(HOME_FOLDER)/hone-lto.so"
 	install -D -m 644 packaging/hone.1 "$(MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
 

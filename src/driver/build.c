@@ -24,7 +24,6 @@ typedef struct {
     Arena *arena;
     StringVec linker_inputs;
     InputVec *objects; // Takes their place if objects stay in memory.
-    bool has_compiled;
 } Build;
 
 // One source file on its way.
@@ -140,7 +139,7 @@ static Context *begin_compilation(Build *build, const Options *options, Reports 
     Context *context = NEW(build->arena, Context);
     context_init(context, options, write_report, reports);
     context->target = build->toolchain->target;
-    build->has_compiled = true;
+    build->command->has_compiled = true;
     return build->command->context->cleanup->compilation = context;
 }
 
@@ -150,7 +149,8 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
     Command *command = build->command;
     if (command->dry_run)
         return true;
-    Reports *reports = open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->has_compiled);
+    Reports *reports =
+        open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->command->has_compiled);
     Context *context = begin_compilation(build, options, reports);
     Source source = job->source;
     source.path = options->input_name;

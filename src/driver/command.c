@@ -165,6 +165,7 @@ static void settle(Command *command) {
     options->fast_math = code->finite_math && code->associative_math && code->reciprocal_math && !code->signed_zeros &&
                          !code->trapping_math && !code->math_errno;
     options->unwind_tables |= options->exceptions;
+    options->has_assembler_options = command->assembler_options.count || options->architecture || options->cpu;
     command->verbose |= command->dry_run;
     settle_standard_input(command);
 

@@ -51,6 +51,7 @@ typedef struct {
 } LinkSettings;
 
 #define LINKER_NAMES "|bfd|gold|lld|mold"
+enum { LINKER_LLD = 3 };
 
 typedef struct {
     bool wanted;
@@ -113,6 +114,7 @@ typedef struct Command {
     bool is_embedded; // The process is that of a user of libhone, and so are its standard streams.
     bool verbose;
     bool dry_run;
+    bool has_compiled; // Some unit, whose reports the next must not overwrite.
     bool save_temporaries;
     uint8_t color;                               // ColorChoice
     const char *report_files[OUTPUT_KIND_COUNT]; // Null where the default place serves.

@@ -4,6 +4,7 @@
 #include "front/parser.h"
 #include "ir/text.h"
 #include "lower/lower.h"
+#include "lto/object.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
 #include "support/sources.h"
@@ -14,7 +15,9 @@ static void compile_module(IrModule *module, Compiled *result) {
     if (error_count(context) || result->product < PRODUCT_IR)
         return;
     phase_enter(context, "optimize");
-    optimize_module(module);
+    bool is_slim = context->options.lto && result->product != PRODUCT_IR && embed_stored_unit(module);
+    if (!is_slim)
+        optimize_module(module);
     if (error_count(context))
         return;
     phase_enter(context, "generate code");
@@ -50,15 +53,19 @@ static void compile_c(Context *context, const Source *source, Compiled *result) 
     result->dependencies = preprocessor_dependencies(preprocessor, &result->dependency_count);
 }
 
-bool compile_unit(Context *context, const Source *source, Product product, Compiled *result) {
-    *result = (Compiled){.product = product, .bytes = {.heap = &context->heap}};
-    if (setjmp(context->bail_out))
-        return false;
+void start_compilation(Context *context) {
     diagnostics_init(context);
     names_init(context);
     sources_init(context);
     if (context->options.time_report)
         timing_start(context);
+}
+
+bool compile_unit(Context *context, const Source *source, Product product, Compiled *result) {
+    *result = (Compiled){.product = product, .bytes = {.heap = &context->heap}};
+    if (setjmp(context->bail_out))
+        return false;
+    start_compilation(context);
     if (source->is_ir)
         compile_module(ir_parse_module(context, source->path, source->text), result);
     else

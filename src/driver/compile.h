@@ -30,5 +30,7 @@ typedef struct {
     uint32_t dependency_count;
 } Compiled;
 
+// Readies a new context, whose `bail_out` is set, for reading a module.
+void start_compilation(Context *context);
 // Takes a new context that has a target. Returns false if errors were reported.
 bool compile_unit(Context *context, const Source *source, Product product, Compiled *result);

@@ -10,6 +10,7 @@
 #include "driver/files.h"
 #include "driver/option_actions.h"
 #include "driver/paths.h"
+#include "lto/protocol.h"
 #include "support/diagnostics.h"
 
 // Each target as Debian has it.
@@ -49,6 +50,11 @@ const char *own_header_folder(const Toolchain *toolchain) {
         return beside;
     *slash = '\0';
     return path_join(arena, executable, "lib/hone/include");
+}
+
+const char *own_plugin(const Toolchain *toolchain) {
+    const char *headers = own_header_folder(toolchain);
+    return arena_format(arena_of(toolchain), "%.*s%s", (int)(path_base(headers) - headers), headers, PLUGIN_FILE);
 }
 
 // A list of folders that takes each once, under whatever name, and none that is missing.

@@ -13,6 +13,8 @@ typedef struct {
 Toolchain find_toolchain(Command *command);
 
 const char *own_header_folder(const Toolchain *toolchain);
+// Beside that folder.
+const char *own_plugin(const Toolchain *toolchain);
 // Fills in the search lists of the command's options.
 void set_include_paths(const Toolchain *toolchain);
 

@@ -9,6 +9,8 @@
 
 #include "driver/cleanup.h"
 #include "driver/files.h"
+#include "driver/link_time.h"
+#include "lto/protocol.h"
 #include "support/diagnostics.h"
 
 // A longer command goes through a response file. Linux allows at least this much.
@@ -22,6 +24,7 @@ typedef struct {
     Arena *arena;
     StringVec words;
     StringVec library_folders;
+    bool has_plugin;
 } Invocation;
 
 static void add(Invocation *invocation, const char *word) {
@@ -39,7 +42,7 @@ static void add_all(Invocation *invocation, const char *prefix, const StringVec 
 }
 
 static Invocation begin_invocation(const Toolchain *toolchain, const char *program) {
-    Invocation invocation = {toolchain, toolchain->command, &toolchain->command->context->arena, {0}, {0}};
+    Invocation invocation = {toolchain, toolchain->command, .arena = &toolchain->command->context->arena};
     add(&invocation, program);
     return invocation;
 }
@@ -56,16 +59,32 @@ static void write_word(Buffer *line, const char *word) {
     buffer_add_string(line, is_plain ? "" : "\"");
 }
 
-// Returns an errno. If there is a `log`, that file takes all that the program prints.
-static int spawn(pid_t *process, const char **words, const char *log) {
+static char **environment_with_channel(Arena *arena, int channel) {
+    const char *setting = arena_format(arena, CHANNEL_VARIABLE "=%d", channel);
+    StringVec variables = {0};
+    VEC_PUSH(arena, variables, setting);
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, setting, strlen(CHANNEL_VARIABLE "=")) != 0)
+            VEC_PUSH(arena, variables, *variable);
+    VEC_PUSH(arena, variables, NULL);
+    return (char **)variables.items;
+}
+
+// Returns an errno. If there is a `log`, that file takes all that the program prints. It inherits `channel` unless
+// that is negative.
+static int spawn(pid_t *process, const Invocation *invocation, const char *log, int channel) {
+    char *const *words = (char *const *)invocation->words.items;
+    char **environment = channel < 0 ? environ : environment_with_channel(invocation->arena, channel);
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (log && !error)
         error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY, 0);
     if (log && !error)
         error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (channel >= 0 && !error)
+        error = posix_spawn_file_actions_adddup2(&actions, channel, channel);
     if (!error)
-        error = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
+        error = posix_spawnp(process, words[0], &actions, NULL, words, environment);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -77,12 +96,33 @@ static void pass_on_log(Context *context, const char *log) {
     buffer_free(&text);
 }
 
-static bool spawn_and_wait(const Toolchain *toolchain, const char **words) {
+// hone writes other files and runs other tools meanwhile.
+static void converse(const Invocation *ld, int channel) {
+    Cleanup *cleanup = ld->command->context->cleanup;
+    const char *output = cleanup->incomplete_output;
+    pid_t linker = cleanup->tool;
+    StringVec arguments = {ld->words.items + 1, ld->words.count - 2, 0};
+    serve_plugin(ld->toolchain, channel, &arguments, output);
+    close(channel);
+    cleanup->incomplete_output = output;
+    cleanup->tool = linker;
+}
+
+static bool spawn_and_wait(const Invocation *invocation) {
+    const Toolchain *toolchain = invocation->toolchain;
+    const char **words = invocation->words.items;
     Context *context = toolchain->command->context;
     const char *log = toolchain->command->is_embedded ? make_temporary_file(context, ".log") : NULL;
     pid_t process;
-    int error = spawn(&process, words, log);
+    int channel[2] = {-1, -1};
+    if (invocation->has_plugin && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        fatal_error(context, NO_LOCATION, "cannot make a socket for the linker: %s", strerror(errno));
+    int error = spawn(&process, invocation, log, channel[1]);
+    if (invocation->has_plugin)
+        close(channel[1]);
     if (error) {
+        if (invocation->has_plugin)
+            close(channel[0]);
         error_at(context, NO_LOCATION, "cannot run '%s': %s", words[0], strerror(error));
         if (error == ENOENT && !toolchain->command->link.linker)
             note_at(context, NO_LOCATION, "on Debian it is in the package %s",
@@ -90,6 +130,8 @@ static bool spawn_and_wait(const Toolchain *toolchain, const char **words) {
         return false;
     }
     context->cleanup->tool = process;
+    if (invocation->has_plugin)
+        converse(invocation, channel[0]);
     int status = 0;
     if (waitpid(process, &status, 0) < 0)
         fatal_error(context, NO_LOCATION, "cannot wait for '%s': %s", words[0], strerror(errno));
@@ -127,7 +169,7 @@ static bool run(Invocation *invocation, const char *output) {
     add(invocation, NULL);
 
     begin_output(context, output);
-    bool succeeded = spawn_and_wait(invocation->toolchain, invocation->words.items);
+    bool succeeded = spawn_and_wait(invocation);
     end_output(context, succeeded);
     return succeeded;
 }
@@ -213,6 +255,21 @@ static void add_default_libraries(Invocation *ld) {
     add(ld, is_static ? "--end-group" : "-lgcc");
 }
 
+// Any object may hold IR, whatever the link's own options are.
+static void add_plugin(Invocation *ld) {
+    const Command *command = ld->command;
+    bool is_lld = command->link.linker == LINKER_LLD;
+    if (is_lld && command->options.lto)
+        fatal_error(command->context, NO_LOCATION,
+                    "-flto needs a linker plugin, which lld cannot load; use -fuse-ld=bfd, gold or mold");
+    if (is_lld || command->link.no_plugin)
+        return;
+    const char *plugin = own_plugin(ld->toolchain);
+    ld->has_plugin = command->options.lto || file_exists(plugin);
+    if (ld->has_plugin)
+        add_pair(ld, "-plugin", plugin);
+}
+
 static void add_linker_options(Invocation *ld, const LinkRecipe *recipe) {
     const Command *command = ld->command;
     if (command->sysroot[0])
@@ -242,6 +299,7 @@ bool run_linker(const Toolchain *toolchain, const StringVec *inputs, const char 
     bool has_start_files = recipe->begin_file && !command->link.no_start_files;
     Invocation ld = begin_invocation(toolchain, find_linker(toolchain));
     ld.library_folders = library_folders(toolchain);
+    add_plugin(&ld);
     add_linker_options(&ld, recipe);
     add_pair(&ld, "-o", output);
     if (has_start_files) {

@@ -25,6 +25,7 @@ typedef enum {
     ATTRIBUTE_DEPRECATED,
     ATTRIBUTE_DESTRUCTOR,
     ATTRIBUTE_ERROR, // A call that survives optimization is an error, with `call_message`.
+    ATTRIBUTE_EXTERNALLY_VISIBLE,
     ATTRIBUTE_FALLTHROUGH,
     ATTRIBUTE_FLATTEN,
     ATTRIBUTE_GNU_INLINE,
@@ -34,7 +35,9 @@ typedef enum {
     ATTRIBUTE_MAY_ALIAS,
     ATTRIBUTE_NO_CF_CHECK,
     ATTRIBUTE_MS_ABI,
+    ATTRIBUTE_NO_CLONE,
     ATTRIBUTE_NO_COMMON,
+    ATTRIBUTE_NO_FOLDING, // no_icf
     ATTRIBUTE_NO_INLINE,
     ATTRIBUTE_NO_IPA,
     ATTRIBUTE_NO_OPTIMIZE,        // optimize("O0")

@@ -48,15 +48,6 @@ IrSymbol *ir_unique_symbol(IrModule *module, const char *stem, IrSymbolKind kind
     return symbol;
 }
 
-static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, uint64_t size) {
-    for (uint64_t done = 0; done < size; done += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + done, MIN(size - done, sizeof word));
-        hash = hash_mix(hash, word);
-    }
-    return hash;
-}
-
 static bool literal_equals(const IrSymbol *literal, const void *bytes, uint64_t size, uint32_t alignment) {
     return literal->size == size && literal->alignment == alignment &&
            (size == 0 || memcmp(literal->data.chunks.items[0].bytes, bytes, size) == 0);

@@ -7,6 +7,8 @@
 typedef struct {
     const IrFunction *function;
     const char *after;
+    IrReject *reject; // Null for a function that hone has made itself.
+    const void *client;
     IrDominators tree;
     uint32_t *position; // By value: its place in its block, from 1.
     Block block;
@@ -14,6 +16,8 @@ typedef struct {
 } Verifier;
 
 static void require(const Verifier *verifier, bool holds, const char *what) {
+    if (!holds && verifier->reject)
+        verifier->reject(verifier->client, what);
     if (!holds)
         internal_error(verifier->function->module->context, "bad IR after %s, at %%%u (%s) in b%u: %s", verifier->after,
                        verifier->value, ir_ops[ir_op(verifier->function, verifier->value)].name, verifier->block, what);
@@ -237,10 +241,11 @@ static void verify_instr(const Verifier *verifier) {
     }
 }
 
-void ir_verify(const IrFunction *function, const char *after) {
+static void verify(Verifier verifier) {
+    const IrFunction *function = verifier.function;
     Arena *scratch = &function->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Verifier verifier = {function, after, .position = NEW_ARRAY(scratch, uint32_t, function->instr_count)};
+    verifier.position = NEW_ARRAY(scratch, uint32_t, function->instr_count);
     require(&verifier, ir_block(function, ENTRY_BLOCK)->first, "there is no entry block");
     IR_EACH_BLOCK (block, function) {
         verifier.block = block;
@@ -255,4 +260,12 @@ void ir_verify(const IrFunction *function, const char *after) {
         }
     }
     arena_release(scratch, mark);
+}
+
+void ir_verify(const IrFunction *function, const char *after) {
+    verify((Verifier){function, .after = after});
+}
+
+void ir_verify_input(const IrFunction *function, IrReject *reject, const void *client) {
+    verify((Verifier){function, .reject = reject, .client = client});
 }

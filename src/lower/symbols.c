@@ -101,6 +101,8 @@ static void describe_function(Lowering *lowering, const Decl *decl, IrSymbol *sy
         symbol->traits |= IR_STANDARD;
     if (!defines_symbol(decl))
         return;
+    symbol->is_never_cloned |= has_attribute(decl->attributes, ATTRIBUTE_NO_CLONE);
+    symbol->is_never_folded |= has_attribute(decl->attributes, ATTRIBUTE_NO_FOLDING);
     // What `noipa` forbids is just what a caller that cannot be seen rules out.
     symbol->is_kept |=
         lowering->context->options.keep_unused_functions || has_attribute(decl->attributes, ATTRIBUTE_NO_IPA);
@@ -116,6 +118,7 @@ static void describe_symbol(Lowering *lowering, const Decl *decl, IrSymbol *symb
     if (defines_symbol(decl)) {
         symbol->section = attributes->rare->section;
         symbol->is_kept |= has_attribute(attributes, ATTRIBUTE_USED) || has_attribute(attributes, ATTRIBUTE_RETAIN);
+        symbol->is_kept |= decl->linkage == DECL_EXTERNAL && has_attribute(attributes, ATTRIBUTE_EXTERNALLY_VISIBLE);
     }
     if (decl->kind == DECL_FUNCTION)
         describe_function(lowering, decl, symbol);

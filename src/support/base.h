@@ -68,3 +68,15 @@ static inline uint64_t odd_inverse(uint64_t odd) {
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return (((hash << 23) | (hash >> 41)) ^ word) * 0x9e3779b97f4a7c15u;
 }
+
+static inline uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, uint64_t size) {
+    for (uint64_t done = 0; done < size; done += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (LIKELY(size - done >= sizeof word))
+            memcpy(&word, bytes + done, sizeof word);
+        else
+            memcpy(&word, bytes + done, size - done);
+        hash = hash_mix(hash, word);
+    }
+    return hash;
+}

@@ -128,9 +128,10 @@ typedef struct Options {
     bool zero_initialized_in_bss;
     bool keep_unused_functions; // -fkeep-static-functions, -fkeep-inline-functions
     bool unwind_tables;
-    bool lto;             // The object holds IR, for the link to optimize.
-    bool fat_lto_objects; // And machine code too.
-    bool ident;           // Name the compiler in .comment.
+    bool lto;                   // The object holds IR, for the link to optimize.
+    bool fat_lto_objects;       // And machine code too.
+    bool has_assembler_options; // `as` gets some of this command's, which a link would not have.
+    bool ident;                 // Name the compiler in .comment.
 
     uint8_t debug_level; // 0 to 3
     uint8_t dwarf_version;

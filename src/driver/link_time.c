@@ -1,0 +1,156 @@
+#include "driver/link_time.h"
+
+#include "driver/cleanup.h"
+#include "driver/compile.h"
+#include "driver/files.h"
+#include "driver/parts.h"
+#include "driver/reports.h"
+#include "lto/claim.h"
+#include "lto/merge.h"
+#include "opt/pipeline.h"
+#include "support/diagnostics.h"
+#include "support/timing.h"
+
+typedef struct {
+    const Toolchain *toolchain;
+    int channel;
+    Context *context;
+    IrModule *module;
+    VEC(Claim) claims;
+    uint32_t resolved_count;
+    Link link;
+    Buffer paths; // Of the objects for the linker to add.
+} Session;
+
+static void expect(const Session *session, bool holds) {
+    if (!holds)
+        fatal_error(session->context, NO_LOCATION, "the linker has broken off");
+}
+
+static uint64_t receive_number(const Session *session) {
+    uint64_t number;
+    expect(session, channel_receive(session->channel, &number, sizeof number));
+    return number;
+}
+
+// With a zero byte behind them.
+static char *receive_bytes(const Session *session, size_t *size) {
+    *size = (size_t)receive_number(session);
+    char *bytes = arena_allocate(&session->context->arena, *size + 1);
+    expect(session, channel_receive(session->channel, bytes, *size));
+    bytes[*size] = '\0';
+    return bytes;
+}
+
+static void answer_claim(Session *session) {
+    size_t size;
+    const char *path = receive_bytes(session, &size);
+    const char *bytes = receive_bytes(session, &size);
+    bool prefers_machine_code = session->toolchain->command->link.prefers_machine_code;
+    Claim claim;
+    if (!claim_object(session->module, path, (Extent){(const uint8_t *)bytes, size}, prefers_machine_code, &claim)) {
+        expect(session, channel_send_number(session->channel, NOT_CLAIMED));
+        return;
+    }
+    VEC_PUSH(&session->context->arena, session->claims, claim);
+    Offers offers = offer_symbols(session->context, &claim);
+    expect(session, channel_send_number(session->channel, offers.symbols.count));
+    expect(session, channel_send(session->channel, offers.symbols.items, offers.symbols.count * sizeof(OfferedSymbol)));
+    expect(session, channel_send(session->channel, offers.names.bytes, offers.names.size));
+    buffer_free(&offers.names);
+}
+
+static void hand_back(Session *session, Extent object) {
+    Context *context = session->toolchain->command->context;
+    const char *path = make_temporary_file(context, ".o");
+    expect(session, write_whole_file(context, path, &(Buffer){.bytes = (char *)object.bytes, .size = object.size}));
+    buffer_add(&session->paths, path, strlen(path) + 1);
+}
+
+static void resolve(Session *session) {
+    size_t count;
+    const char *answers = receive_bytes(session, &count);
+    expect(session, session->resolved_count < session->claims.count);
+    const Claim *claim = &session->claims.items[session->resolved_count++];
+    if (count)
+        accept_claim(session->context, claim, (const uint8_t *)answers, count, &session->link);
+    if (count && !claim->unit)
+        hand_back(session, claim->container.file);
+}
+
+// Not every linker tells a plugin of these, so they are taken from its arguments.
+static StringVec find_wrapped_names(Context *context, const StringVec *arguments) {
+    StringVec words = expand_response_files(context, arguments->items, arguments->count);
+    StringVec names = {0};
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *option = words.items[i] + (strncmp(words.items[i], "--", 2) == 0);
+        if (strncmp(option, "-wrap=", strlen("-wrap=")) == 0)
+            VEC_PUSH(&context->arena, names, option + strlen("-wrap="));
+        else if (strcmp(option, "-wrap") == 0 && i + 1 < words.count)
+            VEC_PUSH(&context->arena, names, words.items[++i]);
+    }
+    return names;
+}
+
+// Parts reach one another by name. In a relocatable object those names would meet another's, and the linker would
+// take a wrapped one for a reference to redirect.
+static bool must_stay_whole(const Link *link) {
+    return link->output == MAKES_RELOCATABLE || link->wrapped.count;
+}
+
+static bool compile(Session *session) {
+    Context *context = session->context;
+    session->link.output = (LinkOutput)receive_number(session);
+    if (session->link.units.count) {
+        merge_units(session->module, &session->link);
+        phase_enter(context, "optimize");
+        optimize_module(session->module);
+        if (error_count(context) ||
+            !generate_parts(session->toolchain, session->module, must_stay_whole(&session->link), &session->paths))
+            return false;
+    }
+    if (context->options.time_report)
+        timing_report(context);
+    expect(session, channel_send(session->channel, session->paths.bytes, session->paths.size));
+    return true;
+}
+
+static void answer_requests(Session *session, uint64_t request, const StringVec *words) {
+    Context *context = session->context;
+    start_compilation(context);
+    phase_enter(context, "read IR");
+    session->paths.heap = &context->heap;
+    session->module = ir_module_new(context);
+    session->link.wrapped = find_wrapped_names(context, words);
+    do {
+        if (request == REQUEST_CLAIM)
+            answer_claim(session);
+        else if (request == REQUEST_RESOLVE)
+            resolve(session);
+        else if (!compile(session))
+            return;
+    } while (channel_receive(session->channel, &request, sizeof request));
+}
+
+static void answer_or_bail_out(Session *session, uint64_t request, const StringVec *words) {
+    if (!setjmp(session->context->bail_out))
+        answer_requests(session, request, words);
+}
+
+void serve_plugin(const Toolchain *toolchain, int channel, const StringVec *words, const char *output) {
+    uint64_t request;
+    if (!channel_receive(channel, &request, sizeof request))
+        return;
+    Command *command = toolchain->command;
+    Cleanup *cleanup = command->context->cleanup;
+    Options options = command->options;
+    options.input_name = "<link>";
+    options.working_directory = NULL;
+    options.debug_prefix_maps.count = 0;
+    Session session = {toolchain, channel, .context = NEW(&command->context->arena, Context)};
+    context_init(session.context, &options, write_report, open_reports(command, output, !command->has_compiled));
+    session.context->target = toolchain->target;
+    cleanup->compilation = session.context;
+    answer_or_bail_out(&session, request, words);
+    end_compilation(cleanup);
+}

@@ -1,0 +1,75 @@
+#include "lto/settings.h"
+
+#include "support/context.h"
+
+typedef enum {
+    TAKE_LEAST,
+    TAKE_GREATEST,
+    TAKE_COMMON_BITS,
+    TAKE_IF_ANY, // The link's own command line counts too.
+} MergeRule;
+
+typedef struct {
+    uint16_t offset; // Of a byte in Options.
+    uint8_t greatest;
+    uint8_t rule; // MergeRule
+} Setting;
+
+#define SETTING(field, greatest, rule) \
+    { offsetof(Options, field), greatest, rule }
+
+static const Setting settings[] = {
+    SETTING(code.level, 3, TAKE_GREATEST),
+    SETTING(code.cf_protection, CF_PROTECT_FULL, TAKE_COMMON_BITS),
+    SETTING(standard, STD_C23, TAKE_GREATEST),
+    SETTING(builtins, true, TAKE_LEAST),
+    SETTING(pic_level, 2, TAKE_LEAST),
+    SETTING(pie, true, TAKE_GREATEST),
+    SETTING(semantic_interposition, true, TAKE_GREATEST),
+    SETTING(plt, true, TAKE_LEAST),
+    SETTING(function_sections, true, TAKE_IF_ANY),
+    SETTING(data_sections, true, TAKE_IF_ANY),
+    SETTING(zero_initialized_in_bss, true, TAKE_LEAST),
+    SETTING(exceptions, true, TAKE_GREATEST),
+    SETTING(unwind_tables, true, TAKE_GREATEST),
+    SETTING(ident, true, TAKE_GREATEST),
+    SETTING(debug_level, 3, TAKE_GREATEST),
+    SETTING(dwarf_version, 5, TAKE_LEAST),
+};
+
+static void transfer_strings(Stream *stream, StringVec *strings) {
+    TRANSFER_EACH (stream, &stream->context->arena, const char *, text, *strings)
+        transfer_string(stream, text);
+}
+
+void transfer_settings(Stream *stream, Options *options) {
+    for (const Setting *setting = settings; setting < settings + COUNT_OF(settings); setting++)
+        TRANSFER(stream, ((uint8_t *)options)[setting->offset], setting->greatest);
+    transfer_strings(stream, &options->disabled_builtins);
+    transfer_strings(stream, &options->disabled_passes);
+    transfer_optional_string(stream, &options->working_directory);
+    check_stream(stream, !options->debug_level || options->working_directory, "its folder is missing");
+}
+
+static uint8_t merged_value(MergeRule rule, uint8_t known, uint8_t added) {
+    return rule == TAKE_LEAST ? MIN(known, added) : rule == TAKE_COMMON_BITS ? known & added : MAX(known, added);
+}
+
+static void merge_strings(Arena *arena, StringVec *known, const StringVec *added) {
+    VEC_EACH (const char *const, text, *added)
+        if (!strings_contain(known, *text))
+            VEC_PUSH(arena, *known, *text);
+}
+
+void merge_settings(Context *context, const Options *unit, bool is_first) {
+    Options *options = &context->options;
+    for (const Setting *setting = settings; setting < settings + COUNT_OF(settings); setting++) {
+        uint8_t *known = (uint8_t *)options + setting->offset;
+        uint8_t added = ((const uint8_t *)unit)[setting->offset];
+        *known = is_first && setting->rule != TAKE_IF_ANY ? added : merged_value(setting->rule, *known, added);
+    }
+    merge_strings(&context->arena, &options->disabled_builtins, &unit->disabled_builtins);
+    merge_strings(&context->arena, &options->disabled_passes, &unit->disabled_passes);
+    if (!options->working_directory)
+        options->working_directory = unit->working_directory;
+}
