@@ -198,7 +198,7 @@ static void add_locals(Merger *merger, StoredUnit *unit) {
 static bool leads_to_definition(const IrSymbol *symbol, uint32_t most_steps) {
     for (uint32_t steps = 0; symbol->alias && steps < most_steps; steps++)
         symbol = symbol->alias;
-    return symbol->is_defined && !symbol->alias && symbol->kind != IR_LABEL;
+    return symbol->is_defined && !symbol->alias;
 }
 
 static void read_contents(StoredUnit *unit) {
