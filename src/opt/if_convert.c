@@ -9,6 +9,8 @@
 #include "opt/passes.h"
 #include "target/target.h"
 
+enum { LONGEST_ABSORBED = 200 };
+
 // Work done in vain plus selects, in the units of instr_cost. A mispredicted branch costs some twenty cycles, but a
 // select makes what follows wait for the condition, which a well-predicted branch does not.
 enum { MOST_SPECULATED = 5, MOST_SELECTS = 3, MOST_JOINED = 3, TOO_COSTLY = 1000 };
@@ -150,6 +152,17 @@ static void join_returns(IrFunction *function, Block head) {
     ir_return(&builder, &phi, 1);
 }
 
+// Long blocks are left for merge-blocks, which goes forward and so moves each instruction once.
+static bool absorb_short_successor(IrFunction *function, Block block) {
+    if (ir_terminator(function, block)->op != IR_JUMP)
+        return false;
+    unsigned length = 0;
+    IR_EACH_INSTR (value, function, ir_successor(function, block, 0))
+        if (++length > LONGEST_ABSORBED)
+            return false;
+    return ir_absorb_successor(function, block);
+}
+
 static bool convert_branch(Optimizer *optimizer, Block head) {
     IrFunction *function = optimizer->function;
     join_returns(function, head);
@@ -178,7 +191,7 @@ static bool convert_branch(Optimizer *optimizer, Block head) {
     ir_keep_only_successor(function, head, 0);
     if (arms[1].block)
         ir_remove_block(function, arms[1].block);
-    while (ir_absorb_successor(function, head))
+    while (absorb_short_successor(function, head))
         continue;
     return true;
 }

@@ -18,6 +18,8 @@ enum { MOST_EVICTIONS = 3 };
 static const float SAVE_COST = 1.0F;
 // Splitting by regions and weighing evictions may take this many steps for each position.
 enum { SEARCH_STEPS_PER_POSITION = 150 };
+// Taking a register back from this many positions counts as one such step.
+enum { POSITIONS_PER_STEP = 2 };
 
 // One segment of a range that has a register.
 struct Tenancy {
@@ -160,6 +162,7 @@ void give_register(Allocator *allocator, Range *range, Reg reg) {
 static void take_register_back(Allocator *allocator, Range *range) {
     for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++)
         occupancy_release(&allocator->busy, range->reg, segment->from, segment->to);
+    allocator->budget -= range->length / POSITIONS_PER_STEP;
     range->has_register = false;
     enqueue_range(allocator, range);
 }
