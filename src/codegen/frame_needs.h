@@ -6,7 +6,15 @@
 enum { STACK_ALIGNMENT = 16 };
 
 // The register classes of every target. Integers narrower than their class have any bits above them.
-typedef enum { CLASS_INT32, CLASS_INT64, CLASS_FLOAT32, CLASS_FLOAT64, CLASS_FLOAT128, CLASS_COUNT } ValueClass;
+typedef enum {
+    CLASS_INT32,
+    CLASS_INT64,
+    CLASS_FLOAT32,
+    CLASS_FLOAT64,
+    CLASS_FLOAT128,
+    CLASS_FLOAT256,
+    CLASS_COUNT
+} ValueClass;
 
 // An operand of an inline `asm` statement, as its template will name it.
 typedef struct {

@@ -182,11 +182,12 @@ typedef struct {
 
 typedef struct {
     // Set by selection.
-    RegSet reserved;         // Never allocated, and may be named freely: the stack pointer, any frame pointer.
-    uint32_t outgoing_size;  // Of the stack arguments of calls.
-    uint32_t guard_slot;     // 1 + the stack protector's slot, which is put above all others; or 0.
-    bool uses_frame_pointer; // Slots are reached from above, so the hot ones go at the top.
-    bool opens_at_entry;     // Forbids shrink-wrapping.
+    RegSet reserved;          // Never allocated, and may be named freely: the stack pointer, any frame pointer.
+    uint32_t outgoing_size;   // Of the stack arguments of calls.
+    uint32_t spill_alignment; // The most that a spill slot gets.
+    uint32_t guard_slot;      // 1 + the stack protector's slot, which is put above all others; or 0.
+    bool uses_frame_pointer;  // Slots are reached from above, so the hot ones go at the top.
+    bool opens_at_entry;      // Forbids shrink-wrapping.
     // Set by allocation.
     RegSet written; // Every register that an instruction may change.
     bool has_calls;

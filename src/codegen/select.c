@@ -36,7 +36,9 @@ Reg assign_register(Selector *selector, Value value) {
     case IR_SLOT: // The target notes the register, if all users can share it.
         return selector->rules->floating_value(selector, value);
     case IR_TRUNC:
-        return reg_of(selector, instr->arg[0]);
+        if (!ir_is_vector(instr->type))
+            return reg_of(selector, instr->arg[0]);
+        break;
     case IR_BITCAST:
         if (class_of(instr->type) == class_of(type_of(selector, instr->arg[0])))
             return reg_of(selector, instr->arg[0]);
@@ -61,7 +63,7 @@ Reg assign_register(Selector *selector, Value value) {
 bool is_zero_extended(const Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     if (instr->op == IR_LOAD)
-        return true;
+        return !ir_is_vector(instr->type);
     if (instr->type != IR_I32 || instr->op == IR_PHI)
         return selector->values[value].is_extended;
     return (instr->op >= IR_ADD && instr->op <= IR_SELECT) || instr->op == IR_ZEXT || instr->op == IR_SEXT;
@@ -334,6 +336,7 @@ static void describe_frame(Selector *selector) {
     if (selector->asm_writes & shared->reserved & ~reg_bit(selector->rules->stack_pointer))
         error_at(selector->mir->context, function->symbol->location,
                  "an 'asm' statement changes a register that this function needs to reach its frame");
+    shared->spill_alignment = frame->stack_alignment;
     shared->uses_frame_pointer = frame->has_frame_pointer && !realigns;
     shared->opens_at_entry = frame->has_frame_pointer || function->options.stack_clash_protection;
 }

@@ -176,7 +176,7 @@ static inline ValueClass integer_class(unsigned size) {
 }
 
 static inline ValueClass float_class(unsigned size) {
-    return size <= 4 ? CLASS_FLOAT32 : size == 8 ? CLASS_FLOAT64 : CLASS_FLOAT128;
+    return size <= 4 ? CLASS_FLOAT32 : size == 8 ? CLASS_FLOAT64 : size <= 16 ? CLASS_FLOAT128 : CLASS_FLOAT256;
 }
 
 static inline ValueClass class_of(IrType type) {
@@ -269,7 +269,7 @@ static inline MirInstr *emit(Selector *selector, MirInstr instr) {
 }
 
 static inline void emit_copy(Selector *selector, Reg to, Reg from) {
-    static const uint8_t sizes[CLASS_COUNT] = {4, 8, 4, 8, 16};
+    static const uint8_t sizes[CLASS_COUNT] = {4, 8, 4, 8, 16, 32};
     Reg virtual = to >= FIRST_VIRTUAL ? to : from;
     emit(selector, make_unary(MIR_COPY, sizes[selector->mir->virtuals.items[virtual].class], to, from));
 }

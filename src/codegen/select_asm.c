@@ -4,6 +4,8 @@
 // here, and copied to or from beside the statement.
 #include "codegen/select_asm.h"
 
+#include "ir/vector.h"
+
 _Noreturn void reject_asm_operand(const Assembly *assembly, const char *problem, uint32_t operand) {
     fatal_error(assembly->selector->mir->context, source_location(assembly->selector), "'asm' operand %u (\"%s\") %s",
                 operand, assembly->statement->operands[operand].constraint, problem);
@@ -93,7 +95,8 @@ static RegSet candidates(const Assembly *assembly, uint32_t index) {
     RegSet allowed = assembly->operands[index].constraint.registers;
     RegSet natural = allowed & (ir_is_word(source->type) ? ~assembly->rules->vectors : assembly->rules->vectors);
     if (!allowed || source->type == IR_F80 ||
-        ir_type_size(source->type) > (allowed & assembly->rules->vectors ? 16 : 8))
+        ir_type_size(source->type) >
+            (allowed & assembly->rules->vectors ? MAX(ir_vector_register_size(assembly->selector->function), 16) : 8))
         reject_asm_operand(assembly, "cannot meet its constraint", index);
     return natural ? natural : allowed;
 }

@@ -380,7 +380,8 @@ static void pass_phis_through_memory(MirFunction *function) {
             slots = NEW_UNSET_ARRAY(function->arena, Place, function->virtuals.count);
         for (const MirPhi *phi = block->phis; phi < block->phis + block->phi_count; phi++) {
             uint8_t size = class_of(function, phi->result)->size;
-            slots[phi->result] = FIRST_SLOT_PLACE + mir_add_slot(function, size, size);
+            slots[phi->result] =
+                FIRST_SLOT_PLACE + mir_add_slot(function, size, MIN(size, function->frame.spill_alignment));
             *mir_emit(function) = (MirInstr){MIR_RELOAD, .size = size, .operands = {mir_def(phi->result)},
                                              .address = slot_address(slots[phi->result])};
         }

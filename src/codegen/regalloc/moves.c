@@ -2,11 +2,15 @@
 // cycle, which is opened by setting one value aside.
 #include "codegen/regalloc/moves.h"
 
+#include "ir/vector.h"
+
 // The widest value that the register can hold.
-static unsigned full_size(const MachineTarget *target, Reg reg) {
+static unsigned full_size(const MirFunction *function, Reg reg) {
+    const MachineTarget *target = function->target;
+    unsigned widest = MAX(ir_vector_register_size(function->ir), sizeof(Wide));
     unsigned size = 0;
     for (const RegisterClass *class = target->classes; class < target->classes + target->class_count; class ++)
-        if (class->members & reg_bit(reg))
+        if (class->members & reg_bit(reg) && class->size <= widest)
             size = MAX(size, class->size);
     return size;
 }
@@ -58,7 +62,7 @@ static void emit_move(MoveWriter *writer, Move move, RegSet spare) {
     MirFunction *function = writer->function;
     bool borrows = !(spare & move.bank);
     Reg carrier = first_reg(borrows ? move.bank : spare & move.bank);
-    unsigned size = borrows ? full_size(function->target, carrier) : 0;
+    unsigned size = borrows ? full_size(function, carrier) : 0;
     if (borrows)
         *mir_emit(function) = move_instr(temporary_slot(function, &writer->rescue_slot, size), carrier, size);
     Move load = move;

@@ -17,7 +17,7 @@ static inline MirAddress slot_address(Place slot) {
 }
 
 static inline Place new_spill_slot(MirFunction *function, unsigned size) {
-    uint32_t slot = mir_add_slot(function, size, size);
+    uint32_t slot = mir_add_slot(function, size, MIN(size, function->frame.spill_alignment));
     function->slots.items[slot].is_spill = true;
     return FIRST_SLOT_PLACE + slot;
 }

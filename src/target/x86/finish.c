@@ -330,6 +330,7 @@ static bool sets_constant(const MirInstr *instr) {
 static const RepeatRules repeat_rules = {X86_XMM0, compared_operands, sets_constant, x86_writes_flags};
 
 void x86_finish(MirFunction *function) {
+    x86_clear_upper_halves(function);
     summarize_function(function, function->ir->options.stack_clash_protection ? reg_bit(X86_R11) : 0);
     if (function->ir->options.level > 0)
         drop_repeats(function, &repeat_rules);

@@ -10,7 +10,7 @@
 static const RegisterClass classes[CLASS_COUNT] = {
     [CLASS_INT32] = {ALLOCATABLE, 4},           [CLASS_INT64] = {ALLOCATABLE, 8},
     [CLASS_FLOAT32] = {X86_SSE_REGISTERS, 4},   [CLASS_FLOAT64] = {X86_SSE_REGISTERS, 8},
-    [CLASS_FLOAT128] = {X86_SSE_REGISTERS, 16},
+    [CLASS_FLOAT128] = {X86_SSE_REGISTERS, 16}, [CLASS_FLOAT256] = {X86_SSE_REGISTERS, 32},
 };
 
 // clang-format off
@@ -62,8 +62,7 @@ static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
         return fold_factor(instr, operand);
     bool is_first_of_two = operand == 1 && x86_source_index(instr) == 2;
     bool swaps = is_first_of_two || (operand == 1 && instr->op == X86_TEST);
-    if (is_first_of_two && !(instr->flags & MIR_COMMUTES) &&
-        !(instr->flags & X86_VEX && x86_instructions[instr->op].properties & X86_COMMUTES && instr->size >= 16))
+    if (is_first_of_two && !(instr->flags & MIR_COMMUTES))
         return false;
     if (instr->op != X86_TEST && !x86_accepts_memory(instr->op, operand != 0))
         return false;

@@ -21,6 +21,12 @@ void x86_select(MirFunction *mir);
 MirTraits x86_describe(const MirInstr *instr);
 void x86_finish(MirFunction *function);
 
+// avx.c
+// Follows selection in a function that has AVX.
+void x86_use_vex(MirFunction *function);
+// Follows allocation: puts `vzeroupper` before calls and returns.
+void x86_clear_upper_halves(MirFunction *function);
+
 // A step of x86_finish.
 
 // Turns a block's copies, spills and reloads into moves, and replaces instructions by shorter or faster ones.

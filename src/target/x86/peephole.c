@@ -2,10 +2,11 @@
 // selection could not choose, not knowing the registers or where the allocator would put its own code.
 //
 // One backward sweep, which knows whether anything reads the flags; they are dead at the end of a block.
+#include "target/x86/features.h"
 #include "target/x86/machine.h"
 #include "target/x86/write.h"
 
-static void lower_move(MirInstr *instr) {
+static void lower_move(MirInstr *instr, const CodeOptions *options) {
     bool is_sse = x86_is_sse(instr->operands[0].reg);
     if (instr->op == MIR_SPILL) {
         instr->operands[1] = instr->operands[0];
@@ -15,6 +16,8 @@ static void lower_move(MirInstr *instr) {
         instr->op = instr->op == MIR_COPY ? X86_MOVAPS : x86_sse_move(instr->size);
     else
         instr->op = X86_MOV;
+    if (is_sse && x86_has(options, X86_HAS_AVX))
+        instr->flags |= X86_VEX;
 }
 
 static bool is_idle_copy(const MirInstr *instr) {
@@ -101,7 +104,7 @@ void x86_apply_peepholes(MirFunction *function, MirBlock *block) {
                 forward_spill(instr - 1, instr);
             if (is_idle_copy(instr))
                 continue;
-            lower_move(instr);
+            lower_move(instr, &function->ir->options);
         } else if (!needs_flags && (instr->op == X86_MOV || instr->op == X86_ADD || instr->op == X86_SHL)) {
             if (instr->op != X86_MOV && instr != first && !is_idle_copy(instr - 1) &&
                 merge_into_lea(instr - 1, instr, wants_small))

@@ -18,8 +18,8 @@ static void print_register(const Template *template, Reg reg, unsigned size, cha
         report_bad_template(template, "the register has no low byte");
     else if (modifier == 'h')
         buffer_format(template->out, "%%%ch", *x86_register_name(reg, 1));
-    else if (x86_is_sse(reg) && (modifier == 't' || modifier == 'g'))
-        buffer_format(template->out, "%%%c%s", modifier == 't' ? 'y' : 'z', name + 1);
+    else if (x86_is_sse(reg) && (modifier == 'x' || modifier == 't' || modifier == 'g'))
+        buffer_format(template->out, "%%%c%s", modifier == 'x' ? 'x' : modifier == 't' ? 'y' : 'z', name + 1);
     else
         buffer_format(template->out, modifier == 'a' ? "(%%%s)" : modifier == 'V' ? "%s" : "%%%s", name);
 }

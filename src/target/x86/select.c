@@ -11,16 +11,21 @@ Reg x86_integer_constant(Selector *selector, int64_t number, unsigned size) {
     return mir_new_constant(selector->mir, integer_class(size), instr);
 }
 
+bool x86_is_in_loop(const Selector *selector) {
+    return mir_block(selector->mir, selector->block)->frequency >= loop_frequency;
+}
+
+void x86_set_literal(Selector *selector, MirInstr *instr, const IrSymbol *literal) {
+    (void)selector;
+    instr->address = symbol_address(literal, 0, X86_PLAIN);
+}
+
+// Above 16 bytes, the bits repeat.
 Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size) {
-    if (wide_is_zero(bits)) {
-        if (!selector->float_zero)
-            selector->float_zero = mir_new_constant(selector->mir, CLASS_FLOAT128, make(X86_ZERO_XMM, 16));
-        return selector->float_zero;
-    }
-    size = MAX(size, 4);
-    MirInstr load = make(size == 16 ? X86_MOVAPS : x86_sse_move(size), size);
-    load.address = literal_address(selector, bits, size);
-    return mir_new_constant(selector->mir, float_class(size), load);
+    uint8_t bytes[32];
+    for (unsigned i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)((i & 8 ? bits.high : bits.low) >> i % 8 * 8);
+    return x86_vector_constant(selector, bytes, MAX(size, 4));
 }
 
 // Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
@@ -61,7 +66,7 @@ void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value
             return;
         }
         if (source->op == IR_CONST && ir_is_float(source->type) && !wide_is_zero(source->bits) &&
-            mir_block(selector->mir, selector->block)->frequency < loop_frequency) {
+            !x86_is_in_loop(selector)) {
             instr->address = literal_address(selector, source->bits, ir_type_size(source->type));
             return;
         }
@@ -113,7 +118,9 @@ static void select_return_address(Selector *selector, Reg result) {
 }
 
 static void select_float(Selector *selector, const IrInstr *instr, Reg result) {
-    if (instr->type == IR_F80 || type_of(selector, instr->arg[0]) == IR_F80)
+    if (ir_is_vector(instr->type) || ir_is_vector(type_of(selector, instr->arg[0])))
+        x86_select_vector(selector, instr, result);
+    else if (instr->type == IR_F80 || type_of(selector, instr->arg[0]) == IR_F80)
         x86_select_x87(selector, instr);
     else
         x86_select_sse(selector, instr, result);
@@ -208,4 +215,6 @@ void x86_select(MirFunction *mir) {
     if (ir_may_contain(function, IR_VA_START))
         selector->save_area = mir_add_slot(mir, SYSV_SAVED_VECTORS_END, 16);
     select_function(selector);
+    if (x86_may_use(selector, X86_HAS_AVX))
+        x86_use_vex(mir);
 }

@@ -7,8 +7,10 @@
 
 typedef struct {
     Selector shared;
-    Reg first_saved;   // The first of those that keep registers for a caller with Microsoft's convention; or 0.
-    uint32_t transfer; // 1 + the slot through which values go to and from the x87; or 0.
+    Reg first_saved;     // The first of those that keep registers for a caller with Microsoft's convention; or 0.
+    uint32_t transfer;   // 1 + the slot through which values go to and from the x87; or 0.
+    Map constants;       // The registers of vector constants.
+    uint32_t wide_count; // Of the AVX registers made so far.
 } X86Selector;
 
 static inline X86Selector *x86_selector(Selector *selector) {
@@ -19,6 +21,8 @@ enum { ALLOW_IMMEDIATE = 1, ALLOW_MEMORY = 2, ALLOW_ANY = ALLOW_IMMEDIATE | ALLO
 
 Reg x86_integer_constant(Selector *selector, int64_t number, unsigned size);
 Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size);
+void x86_set_literal(Selector *selector, MirInstr *instr, const IrSymbol *literal);
+bool x86_is_in_loop(const Selector *selector);
 // Makes the value an instruction's source: its immediate or its address if allowed and possible, else that operand.
 void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value value, unsigned allowed);
 // result = a op b
@@ -55,6 +59,15 @@ void x86_select_sse(Selector *selector, const IrInstr *instr, Reg result);
 void x86_select_sse_choice(Selector *selector, const IrInstr *instr, Reg result);
 unsigned x86_emit_float_comparison(Selector *selector, Value comparison);
 
+// select_vector.c and the files behind vector_code.h
+void x86_select_vector(Selector *selector, const IrInstr *instr, Reg result);
+// `size` is 4, 8, 16 or 32.
+Reg x86_vector_constant(Selector *selector, const uint8_t *bytes, unsigned size);
+// An IR_FMA, of scalars or of whole registers.
+Reg x86_select_fused(Selector *selector, const IrInstr *instr, Reg result);
+// values[0] * values[1] + values[2], or its like, by the operation whose three orders begin at that row.
+Reg x86_emit_fused(Selector *selector, X86Opcode first_row, unsigned size, Reg result, const Value *values);
+
 // select_x87.c
 void x86_select_x87(Selector *selector, const IrInstr *instr);
 void x86_x87_push(Selector *selector, Value value);
@@ -80,6 +93,10 @@ void x86_select_va_start(Selector *selector, const IrInstr *instr);
 
 // select_asm.c
 void x86_select_asm(Selector *selector, const IrInstr *instr);
+
+static inline bool x86_may_use(const Selector *selector, uint32_t features) {
+    return x86_has(&selector->function->options, features);
+}
 
 static inline Reg emit_with_register(Selector *selector, X86Opcode op, unsigned size, Reg result, Reg a, Reg b) {
     MirInstr *instr = emit(selector, make_tied(op, size, result, a));

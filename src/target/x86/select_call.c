@@ -190,15 +190,29 @@ static bool set_direct_callee(const Selector *selector, MirInstr *call, Value ca
     return true;
 }
 
+static unsigned size_of_result(const IrSignature *signature) {
+    return signature->result_count && ir_type_size(signature->results[0].type) == 32 ? 32 : 8;
+}
+
+// The size of a call or return tells whether the upper half of an AVX register goes along.
+static unsigned size_in_transit(const IrSignature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (ir_type_size(signature->params[i].type) == 32)
+            return 32;
+    return size_of_result(signature);
+}
+
 void x86_select_call(Selector *selector, const IrInstr *instr) {
     const IrSignature *signature = ir_signature(selector->function, instr->aux);
     ArgumentLayout layout = x86_lay_out_arguments(selector, signature);
     reserve_arguments(selector, &layout);
-    MirInstr call = make(X86_CALL, 8);
+    MirInstr call = make(X86_CALL, size_in_transit(signature));
     call.flags = (uint8_t)call_flags(selector, instr);
     if (!set_direct_callee(selector, &call, instr->list[0]))
         x86_set_source(selector, &call, 0, instr->list[0], ALLOW_MEMORY);
     RegSet writes = note_callee(selector, instr, &layout);
+    if (x86_may_use(selector, X86_HAS_AVX) && selector->function->types_seen & IR_SEEN_VECTOR)
+        writes |= X86_SSE_REGISTERS;                       // Their upper halves are cleared before the call.
     for (uint32_t i = 0; i < signature->result_count; i++) // Even one that the callee leaves undefined.
         writes |= reg_bit(result_place(signature, i).reg);
     call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), writes);
@@ -218,7 +232,7 @@ static bool select_tail_call(Selector *selector, const IrInstr *exit) {
     const IrInstr *call = take_tail_call(selector, exit, &layout);
     if (!call)
         return false;
-    MirInstr jump = make(MIR_TAIL_CALL, 8);
+    MirInstr jump = make(MIR_TAIL_CALL, size_in_transit(ir_signature(selector->function, call->aux)));
     Reg callee = set_direct_callee(selector, &jump, call->list[0]) ? 0 : reg_of(selector, call->list[0]);
     RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(TAIL_CALLEE) : 0);
     jump.effects = mir_effects(selector->mir, reads, 0);
@@ -251,5 +265,5 @@ void x86_select_return(Selector *selector, const IrInstr *instr) {
     }
     used |= copy_extra_saved(selector, true);
     uint16_t effects = mir_effects(selector->mir, used, 0);
-    emit(selector, make(MIR_RETURN, 8))->effects = effects;
+    emit(selector, make(MIR_RETURN, size_of_result(signature)))->effects = effects;
 }

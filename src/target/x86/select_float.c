@@ -155,7 +155,7 @@ static void select_bitcast(Selector *selector, const IrInstr *instr, Reg result)
 void x86_select_sse(Selector *selector, const IrInstr *instr, Reg result) {
     static const uint16_t arithmetic[] = {X86_ADDSS, X86_SUBSS, X86_MULSS, X86_DIVSS};
     IrType type = instr->type;
-    switch (ir_is_vector(type) && instr->op != IR_BITCAST ? IR_NOP : instr->op) {
+    switch (instr->op) {
     case IR_FADD:
     case IR_FSUB:
     case IR_FMUL:
@@ -166,6 +166,9 @@ void x86_select_sse(Selector *selector, const IrInstr *instr, Reg result) {
     case IR_FNEG:
     case IR_FABS:
         select_sign_change(selector, instr, result);
+        break;
+    case IR_FMA:
+        x86_select_fused(selector, instr, result);
         break;
     case IR_FSQRT:
         select_merging(selector, scalar_opcode(X86_SQRTSS, type), instr->arg[0], result);
@@ -187,6 +190,6 @@ void x86_select_sse(Selector *selector, const IrInstr *instr, Reg result) {
         select_bitcast(selector, instr, result);
         break;
     default:
-        internal_error(selector->mir->context, "cannot select %s for a float or a vector", ir_ops[instr->op].name);
+        internal_error(selector->mir->context, "cannot select %s for a float", ir_ops[instr->op].name);
     }
 }

@@ -12,6 +12,10 @@ static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     return ir_is_word(type) && op != IR_POPCOUNT && op != IR_FTOUI;
 }
 
+static unsigned vector_cost(const CodeOptions *options, const VectorOperation *operation) {
+    return x86_vector_cost(options, operation, 8);
+}
+
 static bool is_soft_float(IrType type) {
     return type == IR_F16 || type == IR_F128;
 }
@@ -24,6 +28,8 @@ static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
 
 static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     const IrInstr *instr = ir_instr(function, value);
+    if (ir_is_vector(instr->type))
+        return instr->op != IR_SELECT;
     switch (instr->op) {
     case IR_POPCOUNT:
     case IR_UITOF:
@@ -35,7 +41,7 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_UREM:
         return instr->type != IR_I128;
     case IR_SELECT:
-        return !ir_is_vector(instr->type) && instr->type != IR_F80 && instr->type != IR_F128;
+        return instr->type != IR_F80 && instr->type != IR_F128;
     case IR_FADD:
     case IR_FSUB:
     case IR_FMUL:
@@ -97,7 +103,11 @@ const Target x86_64_target = {
             .has_int128 = true,
             .va_list = VA_LIST_X86_64,
         },
-    .costs = {.integer_registers = 15, .largest_index_scale = 8, .is_native = is_native},
+    .costs = {.integer_registers = 15,
+              .largest_index_scale = 8,
+              .is_native = is_native,
+              .vector_size = x86_vector_size,
+              .vector_cost = vector_cost},
     .abi = &x86_64_abi,
     .machine = &x86_64_machine,
     .is_legal = is_legal,

@@ -24,6 +24,8 @@ enum { SYSV_GP_OFFSET = 0, SYSV_FP_OFFSET = 4, SYSV_OVERFLOW_AREA = 8, SYSV_SAVE
 enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
 
 void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
+unsigned x86_vector_size(const CodeOptions *options);
+unsigned x86_vector_cost(const CodeOptions *options, const VectorOperation *operation, unsigned word_size);
 unsigned x86_asm_constraint(const char *text);
 bool x86_is_register_name(const char *name);
 bool x86_apply_option(CodeOptions *options, const char *option);
