@@ -7,6 +7,7 @@
 #include "codegen/increments.h"
 #include "codegen/layout.h"
 #include "codegen/legalize.h"
+#include "codegen/private_calls.h"
 #include "codegen/regalloc/regalloc.h"
 #include "codegen/schedule.h"
 #include "codegen/shrink_wrap.h"
@@ -145,6 +146,8 @@ void generate_module(IrModule *module, bool as_text, Buffer *out) {
     ObjectWriter *writer = object_writer_new(module, context->target->machine->object_format, as_text, out);
     if (context->target->machine->shares_pages && context->options.code.level > 0)
         object_group_by_page(writer);
+    if (context->target->machine->has_private_convention)
+        use_private_convention(module);
     Arena arena = {.heap = &context->heap};
     IrSymbolVec order = order_functions(module, module->arena);
     MirSummaries summaries = {NEW_ARRAY(module->arena, MirSummary, module->symbols.count),

@@ -112,7 +112,8 @@ static Value expand_atomic_update(IrBuilder *builder, const IrInstr *update) {
     static const IrOp ops[] = {[IR_UPDATE_ADD] = IR_ADD, [IR_UPDATE_SUB] = IR_SUB, [IR_UPDATE_AND] = IR_AND,
                                [IR_UPDATE_OR] = IR_OR,   [IR_UPDATE_XOR] = IR_XOR, [IR_UPDATE_NAND] = IR_AND};
     IrFunction *function = builder->function;
-    Value first = ir_load(builder, update->type, update->arg[0], 0, 0, IR_RELAXED);
+    bool may_tear = update->type > function->module->size_type; // Which only makes the first attempt fail.
+    Value first = ir_load(builder, update->type, update->arg[0], 0, 0, may_tear ? IR_VOLATILE : IR_RELAXED);
     IrBuilder head = split_at(builder);
     Block retry = ir_add_block(function);
     ir_jump(&head, retry);
@@ -129,6 +130,19 @@ static Value expand_atomic_update(IrBuilder *builder, const IrInstr *update) {
     ir_branch(&loop, ir_compare(&loop, IR_NE, found, expected), retry, builder->block, contention_probability);
     ir_instr(function, expected)->list[1] = found;
     return found;
+}
+
+// Where only an update of that size is atomic.
+static Value expand_atomic_access(IrBuilder *builder, const IrInstr *access) {
+    Value address = ir_binary_int(builder, IR_PTRADD, access->arg[0], access->offset);
+    if (access->op == IR_LOAD) {
+        Value zero = ir_int(builder->function, access->type, 0);
+        return ir_build(builder, (IrInstr){IR_ATOMIC_CAS, access->type, IR_SEQ_CST, .operands = {address, zero, zero}});
+    }
+    IrType type = ir_type_of(builder->function, access->arg[1]);
+    ir_build(builder, (IrInstr){IR_ATOMIC_UPDATE, type, IR_SEQ_CST, .arg = {address, access->arg[1]},
+                                .aux = IR_UPDATE_EXCHANGE});
+    return NO_VALUE;
 }
 
 static void expand_block_operation(IrBuilder *builder, const IrInstr *instr) {
@@ -157,6 +171,9 @@ static Value expand(IrBuilder *builder, const IrInstr *instr) {
     }
     case IR_ATOMIC_UPDATE:
         return expand_atomic_update(builder, instr);
+    case IR_LOAD:
+    case IR_STORE:
+        return expand_atomic_access(builder, instr);
     case IR_COPY:
     case IR_FILL:
         expand_block_operation(builder, instr);

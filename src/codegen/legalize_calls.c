@@ -2,6 +2,8 @@
 // two 128-bit integers, `__extendhfsf2` widens a _Float16 to a float.
 #include "codegen/legalize.h"
 #include "support/context.h"
+#include "target/abi.h"
+#include "target/target.h"
 
 static const char *const modes[IR_SCALAR_TYPE_COUNT] = {
     [IR_VOID] = "",  [IR_I32] = "si", [IR_I64] = "di", [IR_I128] = "ti", [IR_F16] = "hf",
@@ -55,6 +57,32 @@ static Value expand_through_float(IrBuilder *builder, IrInstr instr) {
     return ir_convert(builder, IR_FCONVERT, type, ir_build(builder, instr));
 }
 
+static bool is_returned_in_memory(const IrBuilder *builder, IrType type) {
+    unsigned size = ir_type_size(type);
+    AbiSignature signature = {.result = {size, size, size, &(AbiLeaf){0, type}, .leaf_count = 1}};
+    AbiPassing result;
+    builder->function->module->context->target->abi->classify(&signature, &result, NULL);
+    return result.kind == ABI_IN_MEMORY;
+}
+
+static Value call_helper(IrBuilder *builder, const char *name, IrType type, const Value *operands, uint32_t count) {
+    if (type != IR_F128 || !is_returned_in_memory(builder, type))
+        return ir_call_runtime(builder, name, type, operands, count);
+    IrFunction *function = builder->function;
+    IrSlot slot = {.size = ir_type_size(type), .alignment = ir_type_size(type)};
+    Value arguments[4] = {ir_slot_address(function, ir_add_slot(function, slot), 0)};
+    IrParam params[4] = {{.type = function->module->pointer_type, .flags = IR_RESULT_ADDRESS}};
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[1 + i] = operands[i];
+        params[1 + i].type = ir_type_of(function, operands[i]);
+    }
+    uint32_t signature =
+        ir_intern_signature(function->module, &(IrSignature){params, 1 + count, .fixed_count = 1 + count});
+    ir_call(builder, signature, 0, ir_global(function, ir_runtime_function(function->module, name), 0), arguments,
+            NULL);
+    return ir_load(builder, type, arguments[0], 0, 0, 0);
+}
+
 Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr) {
     IrType from = ir_type_of(builder->function, instr->arg[0]);
     IrType to = instr->type;
@@ -79,5 +107,5 @@ Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr) {
     default:
         name = helper_name(builder, stems[instr->op], to, IR_VOID, "3");
     }
-    return ir_call_runtime(builder, name, to, instr->arg, ir_operand_count(instr));
+    return call_helper(builder, name, to, instr->arg, ir_operand_count(instr));
 }

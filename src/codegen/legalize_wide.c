@@ -137,6 +137,25 @@ static Value from_bits(Splitter *splitter, IrType type, Pair pair) {
     return ir_load(&splitter->builder, type, memory, 0, 0, 0);
 }
 
+// ---- Lanes ----
+
+// A wide lane crosses between a vector and its halves as a double.
+static Value as_doubles(Splitter *splitter, Value value) {
+    IrType type = ir_type_of(splitter->function, value);
+    if (!ir_is_vector(type))
+        return from_bits(splitter, IR_F64, pair_of(splitter, value));
+    IrInstr cast = {IR_BITCAST, ir_vector_type(IR_F64, ir_lane_count(type)), .arg = {value}};
+    return insert_unfolded(&splitter->builder, cast);
+}
+
+// For IR_SPLAT, IR_INSERT, IR_CONCAT and IR_EXTRACT.
+static Value move_lanes_as_doubles(Splitter *splitter, IrInstr instr) {
+    for (uint32_t i = 0; i < ir_operand_count(&instr); i++)
+        instr.arg[i] = as_doubles(splitter, instr.arg[i]);
+    instr.type = ir_vector_type(IR_F64, ir_lane_count(instr.type));
+    return insert_unfolded(&splitter->builder, instr);
+}
+
 // ---- Single instructions ----
 
 static Pair split_result(Splitter *splitter, const IrInstr *instr) {
@@ -148,6 +167,8 @@ static Pair split_result(Splitter *splitter, const IrInstr *instr) {
         return pair_extend(builder, ir_resize(builder, splitter->half, a, instr->op == IR_SEXT), instr->op == IR_SEXT);
     case IR_BITCAST:
         return bits_of(splitter, a);
+    case IR_EXTRACT:
+        return bits_of(splitter, move_lanes_as_doubles(splitter, *instr));
     case IR_FTOSI:
     case IR_FTOUI:
         return halves_of(splitter, insert_unfolded(builder, *instr));
@@ -177,6 +198,10 @@ static Pair split_result(Splitter *splitter, const IrInstr *instr) {
 // An instruction that takes a wide value and gives one of another type.
 static Value split_user(Splitter *splitter, IrInstr instr) {
     IrBuilder *builder = &splitter->builder;
+    if (instr.op == IR_SPLAT || instr.op == IR_INSERT || instr.op == IR_CONCAT) {
+        Value doubles = move_lanes_as_doubles(splitter, instr);
+        return insert_unfolded(builder, (IrInstr){IR_BITCAST, instr.type, .arg = {doubles}});
+    }
     Pair a = pair_of(splitter, instr.arg[0]);
     switch (instr.op) {
     case IR_CMP:

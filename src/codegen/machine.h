@@ -25,14 +25,15 @@ typedef struct MachineTarget {
     uint8_t class_count;
     RegSet callee_saved;
     uint8_t loop_alignment_log2;
-    uint8_t issue_width;      // The instructions that start in a cycle.
-    uint8_t scheduling_level; // From which scheduling pays for its time.
-    bool runs_in_order;       // A stall holds up all that follows. Few instructions change the flags.
-    bool shares_pages;        // A symbol's address is made from its page's, which its neighbours can use too.
+    uint8_t issue_width;         // The instructions that start in a cycle.
+    uint8_t scheduling_level;    // From which scheduling pays for its time.
+    bool runs_in_order;          // A stall holds up all that follows. Few instructions change the flags.
+    bool has_private_convention; // It is quicker than the usual one: see private_calls.h.
+    bool shares_pages;           // A symbol's address is made from its page's, which its neighbours can use too.
 
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);
-    // The registers of its class that operand 0 or 1 cannot take, among the first 32; none for other operands and for
+    // The registers of its class that an operand cannot take, among the first 32; none for those of the address and for
     // a tied use. Null if there are never any. Not asked of an instruction with a list.
     RegSet (*barred_registers)(const MirInstr *instr, unsigned operand);
     // Makes the instruction use `size` bytes of memory in place of a register operand, or says that it cannot and

@@ -153,7 +153,7 @@ Value stored_bits(const Selector *selector, Value value) {
 
 Piece next_piece(const Selector *selector, Piece last, uint64_t total) {
     uint64_t done = last.offset + last.size;
-    uint64_t widest = selector->function->options.general_regs_only ? 8 : 16;
+    uint64_t widest = selector->function->options.general_regs_only ? word_size(selector) : 16;
     if (done == total)
         return (Piece){total, 0};
     uint64_t size = (uint64_t)1 << floor_log2(MIN(total - done, widest));
@@ -359,6 +359,7 @@ Selector new_selector(MirFunction *mir, const SelectionRules *rules) {
         .options = &mir->context->options,
         .optimizes = function->options.level > 0,
         .wants_small = function->options.goal == GOAL_SIZE,
+        .word_size = (uint8_t)ir_type_size(function->module->size_type),
         .values = NEW_ARRAY(mir->arena, ValueState, function->instr_count),
     };
     check_registers_allowed(mir);

@@ -36,6 +36,7 @@ typedef struct {
     const IrInstr *instrs;
     const Options *options;
     bool optimizes, wants_small;
+    uint8_t word_size;
     ValueState *values;
 
     Block block;
@@ -92,6 +93,9 @@ typedef struct SelectionRules {
     void (*select_branch)(Selector *selector, Value condition);
     void (*select_indirect_jump)(Selector *selector, Value target);
 
+    // Whether the function can end by jumping to the callee of this call, if its results suit. Null allows that between
+    // equal conventions, with no arguments on the stack.
+    bool (*can_jump_to)(Selector *selector, const IrInstr *call, const ArgumentLayout *layout);
     bool (*writes_flags)(const MirInstr *instr);
     // Whether `instr` is a comparison whose outcome `setter` has left in the flags.
     bool (*repeats_flags)(const MirInstr *setter, const MirInstr *instr);
@@ -166,6 +170,11 @@ static inline unsigned size_of(const Selector *selector, Value value) {
     return ir_type_size(type_of(selector, value));
 }
 
+// Of a pointer, and of a general register.
+static inline unsigned word_size(const Selector *selector) {
+    return selector->word_size;
+}
+
 // Narrower arithmetic is done in 32 bits, which writes the whole register.
 static inline unsigned register_size(IrType type) {
     return type == IR_I64 || type == IR_P64 ? 8 : 4;
@@ -185,6 +194,10 @@ static inline ValueClass class_of(IrType type) {
 
 static inline Reg new_reg(Selector *selector, ValueClass class) {
     return mir_new_reg(selector->mir, class);
+}
+
+static inline Reg new_word(Selector *selector) {
+    return new_reg(selector, integer_class(word_size(selector)));
 }
 
 // Asks for the value in a register, which makes its instruction be selected in its turn.

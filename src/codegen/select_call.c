@@ -30,7 +30,7 @@ RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout
     MirSummary summary = {0};
     if (callee && callee->index < selector->mir->summaries.count && !(call->flags & IR_CAUGHT))
         summary = selector->mir->summaries.items[callee->index];
-    selector->frame->aligns_calls |= !summary.takes_any_alignment || layout->stack_alignment > 8;
+    selector->frame->aligns_calls |= !summary.takes_any_alignment || layout->stack_alignment > word_size(selector);
     return selector->rules->caller_saved & ~summary.spared;
 }
 
@@ -44,7 +44,7 @@ unsigned call_flags(const Selector *selector, const IrInstr *call) {
 static bool returns_as_callee(const Selector *selector, const IrInstr *call, const IrInstr *exit) {
     const IrSignature *own = ir_signature(selector->function, selector->function->signature);
     const IrSignature *callee = ir_signature(selector->function, call->aux);
-    if (own->convention != callee->convention)
+    if (own->convention != callee->convention && !selector->rules->can_jump_to)
         return false;
     if (selector->result_address) {
         const IrInstr *address = callee->param_count ? instr_of(selector, call->list[1]) : call;
@@ -63,7 +63,7 @@ const IrInstr *take_tail_call(Selector *selector, const IrInstr *exit, ArgumentL
     if (call->op != IR_CALL || !(call->flags & IR_TAIL) || !returns_as_callee(selector, call, exit))
         return NULL;
     *layout = selector->rules->lay_out_arguments(selector, ir_signature(selector->function, call->aux));
-    if (layout->stack_size)
+    if (selector->rules->can_jump_to ? !selector->rules->can_jump_to(selector, call, layout) : layout->stack_size)
         return NULL;
     selector->frame->tail_writes |= note_callee(selector, call, layout);
     selector->values[value].is_done = true;

@@ -192,6 +192,9 @@ static const Target *choose_target(Context *context, const char *program, String
         if (strncmp(*word, "--target=", 9) == 0)
             triple = *word + 9;
     const Target *target = find_target(triple);
+    VEC_EACH (const char *, word, words)
+        if (target && (strcmp(*word, "-m32") == 0 || strcmp(*word, "-m64") == 0))
+            target = target_of_width(target, (*word)[2] == '3' ? 4 : 8);
     if (target)
         return target;
     const char *supported = target_at(0)->triple;

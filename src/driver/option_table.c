@@ -17,7 +17,7 @@
 #define ONLY(list) CALL(JOINED, check_choice), .choices = list
 #define IGNORED(syntax) CALL(syntax, ignore_option)
 #define REFUSED(syntax) CALL(syntax, refuse_option)
-#define X86 .processor = "x86_64"
+#define X86 .processor = "x86_64|i686"
 #define AARCH64 .processor = "aarch64"
 #define HEADING(title) \
     { "", .help = title }
@@ -196,6 +196,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-masm=", X86, ONLY("att")},
     {"-mabi=", X86, ONLY("sysv")},
     {"-mtls-dialect=", X86, ONLY("gnu")},
+    {"-m32", X86, IGNORED(FLAG), .help = "Compile for i686-linux-gnu; -m64 for x86_64-linux-gnu"}, // See choose_target.
     {"-m64", X86, IGNORED(FLAG)},
     {"-m80387", X86, IGNORED(FLAG)},
     {"-mfxsr", X86, IGNORED(FLAG)},
@@ -361,9 +362,13 @@ static const char *const TUNING_HINTS[] = {
 };
 // clang-format on
 
+static bool starts_with_any(const char *text, const char *words) {
+    size_t length = strcspn(words, "|");
+    return strncmp(text, words, length) == 0 || (words[length] && starts_with_any(text, words + length + 1));
+}
+
 bool row_applies(const Command *command, const OptionRow *row) {
-    return row->apply &&
-           (!row->processor || strncmp(command->target->triple, row->processor, strlen(row->processor)) == 0);
+    return row->apply && (!row->processor || starts_with_any(command->target->triple, row->processor));
 }
 
 bool is_tuning_hint(const char *word) {

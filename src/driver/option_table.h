@@ -30,7 +30,7 @@ struct OptionRow {
     uint8_t constant;      // What it is set to, or what else the action needs to know.
     const char *choices;   // The values allowed, with | between them. The field gets the index.
     const char *help;      // Null for a row that --help leaves out.
-    const char *processor; // The row is only for the targets whose triples start so. Null for all.
+    const char *processor; // The row is only for the targets whose triples start with one of these words. Null for all.
     bool sets_defaults;    // Applied before all other options, which override it wherever they stand.
 };
 

@@ -23,6 +23,7 @@ typedef struct {
 
 static const DebianPort DEBIAN_PORTS[] = {
     {"x86_64-linux-gnu", "amd64", "binutils-x86-64-linux-gnu", NULL},
+    {"i686-linux-gnu", "i386", "binutils-i686-linux-gnu", NULL},
     {"aarch64-linux-gnu", "arm64", "binutils-aarch64-linux-gnu", "--fix-cortex-a53-843419"},
 };
 

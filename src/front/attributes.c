@@ -196,6 +196,39 @@ static void take_malloc(const AttributeUse *use) {
         set_attribute(&use->list->values, ATTRIBUTE_MALLOC);
 }
 
+static void take_ms_abi(const AttributeUse *use) {
+    use->list->convention |= CONVENTION_MICROSOFT;
+}
+
+// As with gcc, other targets ignore i386's conventions.
+static void add_convention(const AttributeUse *use, unsigned parts, unsigned registers) {
+    CallingConvention old = use->list->convention;
+    CallingConvention added = (CallingConvention)(parts | registers << CONVENTION_REGISTERS_SHIFT);
+    if (!use->parser->context->target->has_stack_conventions)
+        return;
+    if (old && old != added && ((old | added) & CONVENTION_FAST || (registers && convention_registers(old))))
+        report(use->parser, use->location, "attribute '%s' conflicts with another calling convention", use->name);
+    else
+        use->list->convention |= added;
+}
+
+static void take_stdcall(const AttributeUse *use) {
+    add_convention(use, CONVENTION_POPS, 0);
+}
+
+static void take_fastcall(const AttributeUse *use) {
+    add_convention(use, CONVENTION_POPS | CONVENTION_FAST, 2);
+}
+
+static void take_thiscall(const AttributeUse *use) {
+    add_convention(use, CONVENTION_POPS | CONVENTION_FAST, 1);
+}
+
+static void take_regparm(const AttributeUse *use) {
+    if (use->parser->context->target->has_stack_conventions)
+        add_convention(use, 0, number_argument(use, 0, 3));
+}
+
 static void take_vector_size(const AttributeUse *use) {
     use->list->vector_size = number_argument(use, 0, LARGEST_ALIGNMENT);
 }
@@ -269,6 +302,7 @@ static const AttributeRow attribute_rows[] = {
     {"always_inline", ATTRIBUTE_ALWAYS_INLINE, NULL},
     {"artificial", NO_FLAG, NULL},
     {"assume_aligned", NO_FLAG, NULL},
+    {"callee_pop_aggregate_return", NO_FLAG, refuse},
     {"cdecl", NO_FLAG, NULL},
     {"cf_check", NO_FLAG, NULL},
     {"cleanup", NO_FLAG, take_cleanup},
@@ -283,6 +317,7 @@ static const AttributeRow attribute_rows[] = {
     {"error", ATTRIBUTE_ERROR, take_call_message},
     {"externally_visible", ATTRIBUTE_EXTERNALLY_VISIBLE, NULL},
     {"fallthrough", ATTRIBUTE_FALLTHROUGH, NULL},
+    {"fastcall", NO_FLAG, take_fastcall},
     {"flatten", ATTRIBUTE_FLATTEN, NULL},
     {"force_align_arg_pointer", ATTRIBUTE_REALIGNS_STACK, NULL},
     {"format", NO_FLAG, take_format},
@@ -299,7 +334,7 @@ static const AttributeRow attribute_rows[] = {
     {"malloc", NO_FLAG, take_malloc},
     {"may_alias", ATTRIBUTE_MAY_ALIAS, NULL},
     {"mode", NO_FLAG, take_mode},
-    {"ms_abi", ATTRIBUTE_MS_ABI, NULL},
+    {"ms_abi", NO_FLAG, take_ms_abi},
     {"ms_struct", NO_FLAG, refuse},
     {"naked", NO_FLAG, refuse},
     {"no_address_safety_analysis", NO_FLAG, NULL},
@@ -333,7 +368,7 @@ static const AttributeRow attribute_rows[] = {
     {"patchable_function_entry", NO_FLAG, refuse},
     {"persistent", NO_FLAG, take_own_section},
     {"pure", ATTRIBUTE_PURE, NULL},
-    {"regparm", NO_FLAG, NULL},
+    {"regparm", NO_FLAG, take_regparm},
     {"retain", ATTRIBUTE_RETAIN, NULL},
     {"returns_nonnull", NO_FLAG, NULL},
     {"returns_twice", ATTRIBUTE_RETURNS_TWICE, NULL},
@@ -341,12 +376,15 @@ static const AttributeRow attribute_rows[] = {
     {"section", NO_FLAG, take_section},
     {"sentinel", ATTRIBUTE_SENTINEL, take_sentinel},
     {"simd", UNADVERTISED, NULL},
+    {"sseregparm", NO_FLAG, refuse},
     {"stack_protect", ATTRIBUTE_STACK_PROTECT, NULL},
+    {"stdcall", NO_FLAG, take_stdcall},
     {"symver", NO_FLAG, take_symver},
     {"sysv_abi", NO_FLAG, NULL},
     {"tainted_args", NO_FLAG, NULL},
     {"target", UNADVERTISED, take_target},
     {"target_clones", UNADVERTISED, NULL},
+    {"thiscall", NO_FLAG, take_thiscall},
     {"tls_model", ATTRIBUTE_TLS_MODEL, take_tls_model},
     {"transparent_union", ATTRIBUTE_TRANSPARENT_UNION, NULL},
     {"unavailable", ATTRIBUTE_UNAVAILABLE, take_deprecation},

@@ -268,7 +268,7 @@ static Expr *check_alloca(const Check *check, Expr *node) {
 static Expr *check_variadic_context(const Check *check, Expr *node) {
     const Function *function = current_function(check->parser);
     bool is_variadic = function && function->type->signature.is_variadic;
-    if (is_variadic && !function->type->signature.convention)
+    if (is_variadic && function->type->signature.convention != CONVENTION_MICROSOFT)
         return node;
     report(check->parser, node->location, "'%s' is used in a function with %s", check->decl->name->text,
            is_variadic ? "another calling convention" : "no '...'");

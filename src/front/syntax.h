@@ -21,7 +21,8 @@ typedef struct {
     Attributes values;
     const MachineMode *mode;
     uint32_t vector_size;
-    Location location; // Of the last attribute, if there is any.
+    uint8_t convention; // Parts of a CallingConvention.
+    Location location;  // Of the last attribute, if there is any.
 } AttributeList;
 
 static inline AttributeList empty_attributes(void) {

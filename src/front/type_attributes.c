@@ -80,7 +80,7 @@ static Type *with_convention(Parser *parser, Type *type, CallingConvention conve
     if (!is_function(type))
         return type;
     Signature signature = type->signature;
-    signature.convention = convention;
+    signature.convention |= convention;
     return function_returning(types, type->base, signature);
 }
 
@@ -89,8 +89,8 @@ Type *apply_type_attributes(Parser *parser, Type *type, const AttributeList *lis
         type = type_in_mode(parser, type, list);
     if (list->vector_size)
         type = vectorized_type(parser, type, list);
-    if (has_attribute(&list->values, ATTRIBUTE_MS_ABI))
-        type = with_convention(parser, type, CONVENTION_MICROSOFT);
+    if (list->convention)
+        type = with_convention(parser, type, list->convention);
     if (!is_pointer(type) || !is_function(type->base) || !concern_calls(&list->values))
         return type;
     Type *pointer = pointer_to(&parser->types, function_with_attributes(parser, type->base, list));

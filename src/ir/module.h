@@ -42,8 +42,9 @@ enum {
     // The address at which the callee stores its result. The signature has no results, and the back end returns the
     // address if the ABI asks for it.
     IR_RESULT_ADDRESS = 1 << 3,
-    IR_ON_STACK = 1 << 4,  // Even if a register is free.
-    IR_CONTINUES = 1 << 5, // Belongs to the value of the piece before it.
+    IR_ON_STACK = 1 << 4,       // Even if a register is free.
+    IR_CONTINUES = 1 << 5,      // Belongs to the value of the piece before it.
+    IR_SKIPS_REGISTER = 1 << 6, // The next free register is left unused, and it takes the one after.
 };
 
 enum { IR_MAX_RESULTS = 4 };

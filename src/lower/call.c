@@ -114,7 +114,7 @@ static Call describe_call(Lowering *lowering, const Expr *expr) {
     const Decl *callee = called_function(expr);
     // With no prototype the callee may be variadic, unless its definition has been seen.
     if (!signature->has_prototype && !(callee && callee->is_defined))
-        call.shape.is_variadic = true;
+        call.shape.is_variadic = !lowering->context->target->abi->takes_unprototyped_as_fixed;
     if (function->attributes)
         call.traits |= traits_of_attributes(function->attributes) & (IR_NO_RETURN | IR_NO_READS | IR_NO_WRITES);
     if (callee)
@@ -174,6 +174,11 @@ uint32_t signature_of_definition(Lowering *lowering, const Function *tree) {
     return lowering->body.convention->signature;
 }
 
+// A copy on the stack may be less aligned than its type.
+static uint32_t passed_alignment(const AbiPassing *passing, const Type *type) {
+    return passing->kind == ABI_IN_MEMORY ? 1u << passing->pieces[0].param.alignment_log2 : type->plain->align;
+}
+
 static void receive_parameter(Lowering *lowering, const Decl *local, Type *type, const AbiPassing *passing,
                               const Value *pieces) {
     // An old-style parameter may be narrower than what is passed for it.
@@ -187,7 +192,7 @@ static void receive_parameter(Lowering *lowering, const Decl *local, Type *type,
         if (is_converted)
             initialize_local(lowering, local,
                              convert_value(lowering, (Operand){read_place(lowering, place), type}, local->type));
-    } else if (is_converted || decl_align(local) > type->plain->align || !lives_in_memory(type)) {
+    } else if (is_converted || decl_align(local) > passed_alignment(passing, type) || !lives_in_memory(type)) {
         Value value = read_place(lowering, place_at(pieces[0], 0, type->plain));
         initialize_local(lowering, local, convert_value(lowering, (Operand){value, type}, local->type));
     } else {

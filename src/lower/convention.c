@@ -44,6 +44,30 @@ static uint32_t natural_alignment(const Type *type) {
     return alignment;
 }
 
+static bool is_one_float(const Type *type) {
+    if (is_array(type))
+        return type->length == 1 && is_one_float(type->base);
+    if (type->kind != TYPE_STRUCT)
+        return is_floating(type) || is_complex(type) || is_vector(type);
+    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
+         member++)
+        if (!member->is_bit_field && member->type->size == type->size && type->size)
+            return is_one_float(member->type);
+    return false;
+}
+
+static bool has_aligned_scalar(const Type *type) {
+    if (type->align < 16 || (is_floating(type) && type->format == FLOAT_X87))
+        return false;
+    if (!is_record(type))
+        return !is_array(type) || has_aligned_scalar(type->base);
+    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
+         member++)
+        if (has_aligned_scalar(member->type))
+            return true;
+    return false;
+}
+
 AbiType describe_for_abi(Lowering *lowering, const Type *type) {
     if (is_void(type))
         return (AbiType){.alignment = 1};
@@ -59,6 +83,8 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
         .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,
         .is_complex = is_complex(type),
         .is_signed = is_integer(type) && !type->is_unsigned,
+        .is_one_float = is_one_float(type),
+        .has_aligned_scalar = has_aligned_scalar(type->plain),
     };
 }
 

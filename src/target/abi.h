@@ -22,6 +22,8 @@ typedef struct {
     bool is_aggregate; // If not, it is its one leaf.
     bool is_complex;
     bool is_signed;
+    bool is_one_float;       // A floating, complex or vector value, perhaps all alone in structures.
+    bool has_aligned_scalar; // Is or holds a scalar or vector that is aligned to 16 bytes or more.
 } AbiType;
 
 typedef enum {
@@ -55,4 +57,6 @@ typedef struct TargetAbi {
     void (*classify)(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
     // Advances the va_list at `list`, and returns the address of the argument or of a copy. May add blocks and slots.
     Value (*build_va_arg)(IrBuilder *builder, Value list, const AbiType *type);
+    // A call with no prototype is made like one with it, not like one of a variadic function.
+    bool takes_unprototyped_as_fixed;
 } TargetAbi;

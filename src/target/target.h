@@ -16,7 +16,22 @@ typedef enum {
 } VaListKind;
 
 // The calling conventions that attributes choose.
-typedef enum { CONVENTION_USUAL, CONVENTION_MICROSOFT } CallingConvention;
+typedef uint8_t CallingConvention;
+
+enum {
+    CONVENTION_USUAL = 0,
+    CONVENTION_MICROSOFT = 1,
+    // i386's are made of these parts.
+    CONVENTION_REGISTERS_SHIFT = 3, // Two bits: how many general registers take arguments.
+    CONVENTION_FAST = 1 << 5,       // Those are ecx and edx, and take only scalars.
+    CONVENTION_POPS = 1 << 6,       // The callee takes the arguments off the stack.
+    // No attribute's, but the back end's: see codegen/private_calls.h.
+    CONVENTION_PRIVATE = 1 << 7,
+};
+
+static inline unsigned convention_registers(CallingConvention convention) {
+    return convention >> CONVENTION_REGISTERS_SHIFT & 3;
+}
 
 // All targets are little-endian, with 16-bit short, 32-bit int and 64-bit long long. long is as wide as a pointer.
 typedef struct {
@@ -86,6 +101,7 @@ typedef struct Target {
     Value (*expand)(struct IrBuilder *builder, const IrInstr *instr);
     // Whether the selector takes IR_CMP_BORROW or a funnel shift of that type, or IR_JOIN and IR_HALF of such a whole.
     bool (*works_on_halves)(const CodeOptions *options, IrOp op, IrType type); // Null if it takes none.
+    bool has_stack_conventions; // Knows `stdcall`, `fastcall`, `thiscall` and `regparm`.
     // Appends a `#define` line for each macro that names the processor or its instruction sets.
     void (*define_macros)(const Options *options, Buffer *out);
     // A set of ASM_ALLOWS bits; empty if the constraint is unknown.
@@ -104,5 +120,8 @@ typedef struct Target {
 
 // Null if hone does not support the triple. A null triple gives the host's.
 const Target *find_target(const char *triple);
+// The target for the same processor in the mode that has pointers of this size, if there is one; else the target
+// itself.
+const Target *target_of_width(const Target *target, unsigned pointer_size);
 // The supported targets in turn, then null.
 const Target *target_at(unsigned index);

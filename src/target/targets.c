@@ -4,6 +4,8 @@
 
 #ifdef __aarch64__
 #define HOST_TARGET aarch64_target
+#elif defined __i386__
+#define HOST_TARGET i386_target
 #else
 #define HOST_TARGET x86_64_target
 #endif
@@ -16,6 +18,7 @@ typedef struct {
 
 static const KnownTriple known_triples[] = {
     {&x86_64_target, "x86_64-", "-linux-gnu"},
+    {&i386_target, "i686-", "-linux-gnu"},
     {&aarch64_target, "aarch64-", "-linux-gnu"},
 };
 
@@ -38,6 +41,12 @@ const Target *find_target(const char *triple) {
         if (triple_matches(&known_triples[i], triple))
             return known_triples[i].target;
     return NULL;
+}
+
+const Target *target_of_width(const Target *target, unsigned pointer_size) {
+    if (target != &x86_64_target && target != &i386_target)
+        return target;
+    return pointer_size == 8 ? &x86_64_target : &i386_target;
 }
 
 const Target *target_at(unsigned index) {

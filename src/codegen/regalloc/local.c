@@ -211,7 +211,7 @@ static inline void build_constants(Sweep *sweep, RegSet regs) {
 
 // A value that later instructions find in a register which this one cannot take gets there through memory.
 static void leave_barred_registers(Sweep *sweep, const MirInstr *instr) {
-    for (unsigned i = 0; i < 2; i++) {
+    for (unsigned i = 0; i < MIR_BASE; i++) {
         RegSet barred = barred_registers(sweep->function, instr, i);
         const LocalValue *state = barred ? &sweep->values[instr->operands[i].reg] : NULL;
         if (state && state->is_in_register && barred & reg_bit(state->reg))
@@ -262,8 +262,10 @@ static inline bool is_ordinary(const MirInstr *instr) {
 }
 
 static inline bool has_barred_registers(const MirFunction *function, const MirInstr *instr) {
-    return function->target->barred_registers &&
-           (barred_registers(function, instr, 0) | barred_registers(function, instr, 1));
+    for (unsigned i = 0; function->target->barred_registers && i < MIR_BASE; i++)
+        if (instr->operands[i].role && barred_registers(function, instr, i))
+            return true;
+    return false;
 }
 
 // Does what `allocate_operands` does, without its loops, for the nine instructions in ten that allow it.

@@ -2,15 +2,24 @@
 #include "ir/asm.h"
 #include "target/x86/target.h"
 
+typedef struct {
+    const char *name;
+    IrAsm statement;
+} NamedAsm;
+
+static const IrAsm *find_asm(const NamedAsm *builtins, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(builtins[i].name, name) == 0)
+            return &builtins[i].statement;
+    return NULL;
+}
+
 const IrAsm *x86_builtin_asm(const char *name) {
     static const IrAsmOperand pointer = {"=r", .type = IR_P64, .is_output = true};
     static const IrAsmOperand counter = {"=a", .type = IR_I64, .is_output = true};
     static const char *const high_half[] = {"rdx"};
     static const char *const callee_saved[] = {"rbx", "r12", "r13", "r14", "r15"};
-    static const struct {
-        const char *name;
-        IrAsm statement;
-    } builtins[] = {
+    static const NamedAsm builtins[] = {
         {"ia32_pause", {"pause", .is_volatile = true, .clobbers_memory = true}},
         {"ia32_lfence", {"lfence", .is_volatile = true, .clobbers_memory = true}},
         {"ia32_sfence", {"sfence", .is_volatile = true, .clobbers_memory = true}},
@@ -23,10 +32,22 @@ const IrAsm *x86_builtin_asm(const char *name) {
          {"", .clobbers = {(const char **)callee_saved, COUNT_OF(callee_saved), COUNT_OF(callee_saved)},
           .is_volatile = true}},
     };
-    for (size_t i = 0; i < COUNT_OF(builtins); i++)
-        if (strcmp(builtins[i].name, name) == 0)
-            return &builtins[i].statement;
-    return NULL;
+    return find_asm(builtins, COUNT_OF(builtins), name);
+}
+
+const IrAsm *i386_builtin_asm(const char *name) {
+    static const IrAsmOperand pointer = {"=r", .type = IR_P32, .is_output = true};
+    static const IrAsmOperand counter = {"=A", .type = IR_I64, .is_output = true};
+    static const char *const callee_saved[] = {"ebx", "esi", "edi"};
+    static const NamedAsm builtins[] = {
+        {"ia32_rdtsc", {"rdtsc", &counter, 1, .is_volatile = true}},
+        {"thread_pointer", {"movl %%gs:0, %0", &pointer, 1, .is_volatile = false}},
+        {"unwind_init",
+         {"", .clobbers = {(const char **)callee_saved, COUNT_OF(callee_saved), COUNT_OF(callee_saved)},
+          .is_volatile = true}},
+    };
+    const IrAsm *own = find_asm(builtins, COUNT_OF(builtins), name);
+    return own ? own : x86_builtin_asm(name);
 }
 
 // By the number of their bit in libgcc's tables.

@@ -26,7 +26,9 @@ static const struct {
     uint32_t features;
 } processors[] = {
     {" x86-64 k8 opteron athlon64 athlon-fx ", X86_HAS_SSE2},
-    {" nocona k8-sse3 opteron-sse3 athlon64-sse3 ", X86_HAS_SSE3},
+    {" i386 i486 i586 i686 pentium pentium-mmx pentiumpro pentium2 pentium3 pentium4 pentium-m ",
+     X86_HAS_SSE2}, // The floor.
+    {" prescott nocona k8-sse3 opteron-sse3 athlon64-sse3 ", X86_HAS_SSE3},
     {" amdfam10 barcelona ", X86_HAS_SSE3 | X86_HAS_POPCNT | X86_HAS_LZCNT},
     {" core2 ", X86_HAS_SSSE3},
     {" atom bonnell ", X86_HAS_SSSE3 | X86_HAS_MOVBE},

@@ -1,4 +1,4 @@
-// x86-64 as the register allocator sees it.
+// x86-64 and i386 as the register allocator sees it.
 #include "target/x86/machine.h"
 
 #include "codegen/machine.h"
@@ -11,6 +11,14 @@ static const RegisterClass classes[CLASS_COUNT] = {
     [CLASS_INT32] = {ALLOCATABLE, 4},           [CLASS_INT64] = {ALLOCATABLE, 8},
     [CLASS_FLOAT32] = {X86_SSE_REGISTERS, 4},   [CLASS_FLOAT64] = {X86_SSE_REGISTERS, 8},
     [CLASS_FLOAT128] = {X86_SSE_REGISTERS, 16}, [CLASS_FLOAT256] = {X86_SSE_REGISTERS, 32},
+};
+
+#define I386_ALLOCATABLE (ALLOCATABLE & I386_GENERAL_REGISTERS)
+
+static const RegisterClass i386_classes[CLASS_COUNT] = {
+    [CLASS_INT32] = {I386_ALLOCATABLE, 4},       [CLASS_FLOAT32] = {I386_SSE_REGISTERS, 4},
+    [CLASS_FLOAT64] = {I386_SSE_REGISTERS, 8},   [CLASS_FLOAT128] = {I386_SSE_REGISTERS, 16},
+    [CLASS_FLOAT256] = {I386_SSE_REGISTERS, 32},
 };
 
 // clang-format off
@@ -27,7 +35,34 @@ static const uint8_t allocation_order[] = {
     X86_XMM0, X86_XMM0 + 1, X86_XMM0 + 2, X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5, X86_XMM0 + 6, X86_XMM0 + 7,
     X86_XMM0 + 8, X86_XMM0 + 9, X86_XMM0 + 10, X86_XMM0 + 11, X86_XMM0 + 12, X86_XMM0 + 13, X86_XMM0 + 14, X86_XMM0 + 15,
 };
+
+// Only ebx, of those that calls preserve, can be a byte or serve the PLT, so it is handed out last.
+static const uint8_t i386_allocation_order[] = {
+    X86_RAX, X86_RDX, X86_RCX, X86_RSI, X86_RDI, X86_RBX, X86_RBP,
+    X86_XMM0, X86_XMM0 + 1, X86_XMM0 + 2, X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5, X86_XMM0 + 6, X86_XMM0 + 7,
+};
 // clang-format on
+
+static bool is_byte_operand(const MirInstr *instr, unsigned operand) {
+    const X86InstructionInfo *info = &x86_instructions[instr->op];
+    bool is_source = operand == x86_source_index(instr);
+    if (info->form == X86_FORM_EXTEND)
+        return is_source && info->memory_size == 1;
+    if (info->form == X86_FORM_SET)
+        return operand == 0;
+    if (info->form == X86_FORM_CRC)
+        return is_source && instr->size == 1;
+    return info->form < X86_FORM_SET && instr->size == 1 && (operand == 0 || is_source);
+}
+
+// The PLT finds the GOT in ebx.
+static RegSet i386_barred_registers(const MirInstr *instr, unsigned operand) {
+    if (instr->op < MIR_FIRST_TARGET_OP)
+        return 0;
+    if (instr->flags & MIR_CALLS)
+        return operand == 1 ? I386_GENERAL_REGISTERS & ~reg_bit(X86_RBX) : 0;
+    return is_byte_operand(instr, operand) ? I386_GENERAL_REGISTERS & ~I386_BYTE_REGISTERS : 0;
+}
 
 // A result must fill its slot: a 32-bit operation clears the upper half of a register, but not of memory.
 static bool fold_destination(MirInstr *instr, unsigned size) {
@@ -104,5 +139,26 @@ const MachineTarget x86_64_machine = {
     .write_function = x86_write_function,
     .can_assemble = x86_can_assemble,
     .object_format = &x86_64_object_format,
+    .op_name = op_name,
+};
+
+const MachineTarget i386_machine = {
+    .classes = i386_classes,
+    .register_names = register_names,
+    .allocation_order = i386_allocation_order,
+    .class_count = COUNT_OF(i386_classes),
+    .callee_saved = I386_CALLEE_SAVED,
+    .loop_alignment_log2 = 4,
+    .issue_width = 4,
+    .scheduling_level = 3,
+    .has_private_convention = true,
+    .select = x86_select,
+    .barred_registers = i386_barred_registers,
+    .fold_memory = fold_memory,
+    .describe = x86_describe,
+    .finish = x86_finish,
+    .write_function = x86_write_function,
+    .can_assemble = i386_can_assemble,
+    .object_format = &i386_object_format,
     .op_name = op_name,
 };

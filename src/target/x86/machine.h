@@ -13,9 +13,14 @@ enum { X86_ORDERED_E = X86_CONDITION_COUNT, X86_UNORDERED_NE };
 enum { X86_NEVER_OVERFLOWS = MIR_TARGET_FLAG };
 
 enum {
-    // Reaches the locals when they are over-aligned and the stack pointer moves. No instruction or constraint needs it.
+    // Reaches the locals when they are over-aligned and the stack pointer moves.
     X86_LOCALS_POINTER = X86_R15,
+    I386_LOCALS_POINTER = X86_RSI,
 };
+
+// X86_ARGUMENT stores a word at an offset from the stack pointer, and becomes a push. Its immediate holds the offset
+// above the 32 bits of any constant. That of a call, and of a return, is the bytes that the callee pops.
+enum { X86_ARGUMENT_OFFSET_SHIFT = 32 };
 
 void x86_select(MirFunction *mir);
 MirTraits x86_describe(const MirInstr *instr);

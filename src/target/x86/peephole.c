@@ -74,6 +74,13 @@ static void shorten(MirInstr *instr, bool wants_small) {
     }
 }
 
+// Only the zero flag is read after a test with a mask.
+static void shorten_test(MirInstr *test) {
+    bool has_low_byte = !test->operands[0].role || reg_bit(test->operands[0].reg) & I386_BYTE_REGISTERS;
+    if (x86_has_immediate_source(test) && (uint64_t)test->immediate <= UINT8_MAX && has_low_byte)
+        test->size = 1;
+}
+
 // Whether the reader of the flags only asks if a result is zero or negative.
 static bool is_about_result(const MirInstr *reader) {
     return (reader->condition | 1) == X86_NE || (reader->condition | 1) == X86_NS;
@@ -118,7 +125,9 @@ void x86_apply_peepholes(MirFunction *function, MirBlock *block) {
             needs_flags = true;
             needs_carry |= !is_about_result(instr);
         } else if (x86_writes_flags(instr)) {
-            if (!needs_carry)
+            if (instr->op == X86_TEST)
+                shorten_test(instr);
+            else if (!needs_carry)
                 shorten(instr, wants_small);
             needs_flags = needs_carry = false;
         }

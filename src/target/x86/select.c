@@ -1,6 +1,8 @@
 // Instruction selection for x86: constants, operands, and which file selects which operation.
 #include "target/x86/select.h"
 
+#include "target/x86/arguments.h"
+
 // Above this frequency a floating-point constant gets a register, which can be loaded once, outside the loop.
 static const float loop_frequency = 1.5f;
 
@@ -30,9 +32,13 @@ Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size) {
 
 // Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
 static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress address) {
-    MirInstr instr = is_passed_by_memory(selector, param) ? make(X86_LEA, 8) : x86_load_of(param->type);
+    MirInstr instr =
+        is_passed_by_memory(selector, param) ? make(X86_LEA, word_size(selector)) : x86_load_of(param->type);
     instr.address = address;
-    return mir_new_constant(selector->mir, class_of(param->type), instr);
+    Reg reg = mir_new_constant(selector->mir, class_of(param->type), instr);
+    selector->mir->virtuals.items[reg].is_in_memory =
+        instr.op != X86_LEA && ir_type_size(param->type) >= 4 && ir_type_size(param->type) <= 8;
+    return reg;
 }
 
 static Reg floating_value(Selector *selector, Value value) {
@@ -61,8 +67,9 @@ void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value
     }
     unsigned width = x86_instructions[instr->op].memory_size ? x86_instructions[instr->op].memory_size : instr->size;
     if (allowed & ALLOW_MEMORY && width <= ir_type_size(source->type)) {
-        if (covers_load(selector, value)) {
-            x86_set_address(selector, instr, source->arg[0], source->offset);
+        if (is_best_in_memory(selector, value)) {
+            if (!get_incoming_address(selector, source, &instr->address))
+                x86_set_address(selector, instr, source->arg[0], source->offset);
             return;
         }
         if (source->op == IR_CONST && ir_is_float(source->type) && !wide_is_zero(source->bits) &&
@@ -77,7 +84,7 @@ void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value
 void x86_emit_binary(Selector *selector, X86Opcode op, unsigned size, Reg result, Value a, Value b) {
     const X86InstructionInfo *info = &x86_instructions[op];
     bool commutes = info->properties & X86_COMMUTES;
-    if (commutes && covers_load(selector, a) && !covers_load(selector, b) && op_of(selector, b) != IR_CONST)
+    if (commutes && is_best_in_memory(selector, a) && !is_best_in_memory(selector, b) && op_of(selector, b) != IR_CONST)
         SWAP(Value, a, b);
     MirInstr instr = make_tied(op, size, result, reg_of(selector, a));
     x86_set_source(selector, &instr, 2, b, info->form == X86_FORM_ALU ? ALLOW_ANY : ALLOW_MEMORY);
@@ -88,16 +95,24 @@ void x86_emit_binary(Selector *selector, X86Opcode op, unsigned size, Reg result
 
 // The entries of a table are the distances of its blocks from the table itself, so it needs no relocation.
 static void select_table_jump(Selector *selector, const IrInstr *instr) {
-    MirInstr lea = make(X86_LEA, 8);
-    lea.address = (MirAddress){.anchor = instr->aux, .kind = MIR_AT_TABLE};
-    Reg table = mir_new_constant(selector->mir, CLASS_INT64, lea);
-    Reg distance = new_reg(selector, CLASS_INT64);
-    MirInstr load = make_def(X86_MOVSL, 8, distance);
-    mir_set_base(&load, table, 0);
+    unsigned size = word_size(selector);
+    Reg distance = new_word(selector);
+    Reg target = new_word(selector);
+    MirInstr lea = make_def(X86_LEA, size, target);
+    MirInstr load = make_def(size == 8 ? X86_MOVSL : X86_MOV, size, distance);
+    lea.address = load.address = (MirAddress){.anchor = instr->aux, .kind = MIR_AT_TABLE};
     load.operands[MIR_INDEX] = mir_use(reg_of(selector, instr->arg[0]));
     load.scale = 4;
-    emit(selector, load);
-    Reg target = emit_with_register(selector, X86_ADD, 8, new_reg(selector, CLASS_INT64), distance, table);
+    if (is_i386(selector)) {
+        lea.operands[MIR_BASE] = mir_use(distance);
+        emit(selector, load);
+        emit(selector, lea);
+    } else {
+        Reg table = mir_new_constant(selector->mir, CLASS_INT64, lea);
+        mir_set_base(&load, table, 0);
+        emit(selector, load);
+        emit_with_register(selector, X86_ADD, 8, target, distance, table);
+    }
     MirInstr *jump = emit(selector, make(MIR_TABLE_JUMP, 8));
     jump->operands[0] = mir_use(target);
 }
@@ -108,19 +123,27 @@ static void select_branch(Selector *selector, Value condition) {
 }
 
 static void select_indirect_jump(Selector *selector, Value target) {
-    MirInstr jump = make(MIR_INDIRECT_JUMP, 8);
+    MirInstr jump = make(MIR_INDIRECT_JUMP, word_size(selector));
     x86_set_source(selector, &jump, 0, target, ALLOW_MEMORY);
     emit(selector, jump);
 }
 
 static void select_return_address(Selector *selector, Reg result) {
-    emit(selector, make_def(X86_MOV, 8, result))->address = (MirAddress){.offset = -8, .kind = MIR_AT_INCOMING};
+    unsigned size = word_size(selector);
+    emit(selector, make_def(X86_MOV, size, result))->address =
+        (MirAddress){.offset = -(int32_t)size, .kind = MIR_AT_INCOMING};
 }
 
 static void select_float(Selector *selector, const IrInstr *instr, Reg result) {
-    if (ir_is_vector(instr->type) || ir_is_vector(type_of(selector, instr->arg[0])))
+    IrType from = type_of(selector, instr->arg[0]);
+    if (ir_is_vector(instr->type) || ir_is_vector(from))
         x86_select_vector(selector, instr, result);
-    else if (instr->type == IR_F80 || type_of(selector, instr->arg[0]) == IR_F80)
+    else if (instr->op == IR_JOIN)
+        x86_emit_join(selector, result, instr->arg[0], instr->arg[1]);
+    else if (instr->op == IR_HALF)
+        x86_select_half(selector, instr, result);
+    else if (instr->type == IR_F80 || from == IR_F80 ||
+             (is_i386(selector) && (instr->type == IR_I64 || from == IR_I64)))
         x86_select_x87(selector, instr);
     else
         x86_select_sse(selector, instr, result);
@@ -174,47 +197,53 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     }
 }
 
-static const SelectionRules rules = {
-    .stack_pointer = X86_RSP,
-    .frame_pointer = X86_RBP,
-    .locals_pointer = X86_LOCALS_POINTER,
-    .exception = X86_RAX,
-    .caller_saved = X86_CALLER_SAVED,
-    .move = X86_MOV,
-    .trap = {X86_UD2},
-    .integer_constant = x86_integer_constant,
-    .floating_value = floating_value,
-    .emit_extension = x86_emit_extension,
-    .lay_out_arguments = x86_lay_out_arguments,
-    .integers = &x86_integer_patterns,
-    .memory = &x86_memory_patterns,
-    .select_choice = x86_select_choice,
-    .select_thread_address = x86_select_thread_address,
-    .select_float = select_float,
-    .select_call = x86_select_call,
-    .select_asm = x86_select_asm,
-    .select_va_start = x86_select_va_start,
-    .select_return = x86_select_return,
-    .select_table_jump = select_table_jump,
-    .select_entry = x86_select_entry,
-    .select_truth = x86_select_truth,
-    .select_return_address = select_return_address,
-    .select_branch = select_branch,
-    .select_indirect_jump = select_indirect_jump,
-    .writes_flags = x86_writes_flags,
-    .repeats_flags = repeats_flags,
-};
+// clang-format off
+#define SHARED_RULES \
+    .stack_pointer = X86_RSP, \
+    .frame_pointer = X86_RBP, \
+    .exception = X86_RAX, \
+    .move = X86_MOV, \
+    .trap = {X86_UD2}, \
+    .integer_constant = x86_integer_constant, \
+    .floating_value = floating_value, \
+    .emit_extension = x86_emit_extension, \
+    .lay_out_arguments = x86_lay_out_arguments, \
+    .integers = &x86_integer_patterns, \
+    .memory = &x86_memory_patterns, \
+    .select_choice = x86_select_choice, \
+    .select_thread_address = x86_select_thread_address, \
+    .select_float = select_float, \
+    .select_call = x86_select_call, \
+    .select_asm = x86_select_asm, \
+    .select_va_start = x86_select_va_start, \
+    .select_return = x86_select_return, \
+    .select_table_jump = select_table_jump, \
+    .select_entry = x86_select_entry, \
+    .select_truth = x86_select_truth, \
+    .select_return_address = select_return_address, \
+    .select_branch = select_branch, \
+    .select_indirect_jump = select_indirect_jump, \
+    .writes_flags = x86_writes_flags, \
+    .repeats_flags = repeats_flags
+// clang-format on
+
+static const SelectionRules rules = {SHARED_RULES, .locals_pointer = X86_LOCALS_POINTER,
+                                     .caller_saved = X86_CALLER_SAVED};
+static const SelectionRules i386_rules = {SHARED_RULES, .locals_pointer = I386_LOCALS_POINTER,
+                                          .caller_saved = I386_CALLER_SAVED, .can_jump_to = i386_can_jump_to};
 
 void x86_select(MirFunction *mir) {
     const IrFunction *function = mir->ir;
-    X86Selector state = {.shared = new_selector(mir, &rules)};
+    X86Selector state = {.shared = new_selector(mir, mir->target == &i386_machine ? &i386_rules : &rules)};
     Selector *selector = &state.shared;
     const IrSignature *signature = ir_signature(function, function->signature);
     if (ir_returns_in_memory(signature))
-        selector->result_address = new_reg(selector, CLASS_INT64);
-    if (ir_may_contain(function, IR_VA_START))
+        selector->result_address = new_word(selector);
+    if (ir_may_contain(function, IR_VA_START) && !is_i386(selector))
         selector->save_area = mir_add_slot(mir, SYSV_SAVED_VECTORS_END, 16);
     select_function(selector);
     if (x86_may_use(selector, X86_HAS_AVX))
         x86_use_vex(mir);
+    if (uses_got_register(selector))
+        x86_address_through_got(selector);
 }

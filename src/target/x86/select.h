@@ -11,10 +11,20 @@ typedef struct {
     uint32_t transfer;   // 1 + the slot through which values go to and from the x87; or 0.
     Map constants;       // The registers of vector constants.
     uint32_t wide_count; // Of the AVX registers made so far.
+    Reg got;             // See got.c; or 0.
 } X86Selector;
 
 static inline X86Selector *x86_selector(Selector *selector) {
     return (X86Selector *)selector;
+}
+
+static inline bool is_i386(const Selector *selector) {
+    return word_size(selector) == 4;
+}
+
+// Whether symbols are reached from a register that points at the global offset table.
+static inline bool uses_got_register(const Selector *selector) {
+    return is_i386(selector) && is_position_independent(selector);
 }
 
 enum { ALLOW_IMMEDIATE = 1, ALLOW_MEMORY = 2, ALLOW_ANY = ALLOW_IMMEDIATE | ALLOW_MEMORY };
@@ -68,13 +78,29 @@ Reg x86_select_fused(Selector *selector, const IrInstr *instr, Reg result);
 // values[0] * values[1] + values[2], or its like, by the operation whose three orders begin at that row.
 Reg x86_emit_fused(Selector *selector, X86Opcode first_row, unsigned size, Reg result, const Value *values);
 
+// select_halves.c
+X86Condition x86_emit_wide_comparison(Selector *selector, const IrInstr *instr);
+IntegerPattern x86_select_funnel;
+// Gives the instruction the address of the halves, if they lie side by side in memory and can be read there.
+bool x86_set_whole_source(Selector *selector, MirInstr *instr, Value low, Value high);
+void x86_emit_join(Selector *selector, Reg result, Value low, Value high);
+ValuePattern x86_select_half;
+Pattern x86_select_atomic_pair;
+
+// got.c
+Reg x86_got(Selector *selector);
+void x86_address_through_got(Selector *selector);
+
 // select_x87.c
+// The memory in which a long double lives, or the 64-bit integer that i386 converts a float to.
+MirAddress x86_home_of(Selector *selector, Value value);
 void x86_select_x87(Selector *selector, const IrInstr *instr);
 void x86_x87_push(Selector *selector, Value value);
 // Pops the top into the value's home or register, or discards it if the value is NO_VALUE or unused.
 void x86_x87_pop(Selector *selector, Value value);
 
 // select_memory.c
+void x86_emit_barrier(Selector *selector);
 extern const MemoryPatterns x86_memory_patterns;
 // Selects *p = *p op x as one instruction if it can, even if the operation is done in a wider type and truncated.
 bool x86_select_update(Selector *selector, const IrInstr *store);
@@ -85,7 +111,7 @@ void x86_emit_store(Selector *selector, MirInstr place, Value value);
 void x86_emit_copy(Selector *selector, MirInstr place, Value from, uint64_t size);
 
 // select_call.c
-ArgumentLayout x86_lay_out_arguments(Selector *selector, const IrSignature *signature);
+bool i386_can_jump_to(Selector *selector, const IrInstr *call, const ArgumentLayout *layout);
 void x86_select_entry(Selector *selector);
 void x86_select_call(Selector *selector, const IrInstr *instr);
 void x86_select_return(Selector *selector, const IrInstr *instr);
@@ -96,6 +122,16 @@ void x86_select_asm(Selector *selector, const IrInstr *instr);
 
 static inline bool x86_may_use(const Selector *selector, uint32_t features) {
     return x86_has(&selector->function->options, features);
+}
+
+// Whether an instruction had best read the value from memory: a load that it covers, or a parameter on the stack that
+// nothing else wants, outside loops.
+static inline bool is_best_in_memory(const Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    if (instr->op != IR_PARAM)
+        return covers_load(selector, value);
+    return selector->parameters.places[instr->aux].is_on_stack && !is_passed_by_memory(selector, instr) &&
+           selector->values[value].uses == 1 && is_near(selector, value);
 }
 
 static inline Reg emit_with_register(Selector *selector, X86Opcode op, unsigned size, Reg result, Reg a, Reg b) {

@@ -12,15 +12,16 @@ typedef struct {
     Value base, index;
     uint8_t scale;
     uint8_t operations; // How many instructions of the IR it has taken in.
+    bool needs_got;     // As its base.
 } Sum;
 
-// In an executable, the linker makes a local copy of a shared library's object.
+// In an executable, the linker makes a local copy of a shared library's object; but on i386 only if it is not a PIE.
 bool x86_is_direct(const Selector *selector, const IrSymbol *symbol) {
     if (!is_position_independent(selector))
         return true;
     if (symbol->is_ifunc || (symbol->linkage == IR_WEAK && !symbol->is_defined))
         return false;
-    return (selector->options->pie && symbol->kind == IR_OBJECT) ||
+    return (selector->options->pie && symbol->kind == IR_OBJECT && !is_i386(selector)) ||
            ir_binds_locally(selector->function->module, symbol);
 }
 
@@ -28,8 +29,9 @@ static bool is_small_symbol_offset(int64_t offset) {
     return offset > -LARGEST_SYMBOL_OFFSET && offset < LARGEST_SYMBOL_OFFSET;
 }
 
-static bool is_in_frame(const Sum *sum) {
-    return sum->address.kind == MIR_AT_SLOT || sum->address.kind == MIR_AT_INCOMING;
+// The frame's register, or the GOT's, will be the base.
+static bool has_implicit_base(const Sum *sum) {
+    return sum->needs_got || sum->address.kind == MIR_AT_SLOT || sum->address.kind == MIR_AT_INCOMING;
 }
 
 // An anchored offset stays small, which leaves room for the anchor's own.
@@ -48,7 +50,7 @@ static bool add_anchor(Sum *sum, MirAddress anchor, int64_t offset) {
     anchored.address = anchor;
     if (sum->address.kind != MIR_AT_REGISTERS || !add_offset(&anchored, offset + sum->address.offset))
         return false;
-    if (is_in_frame(&anchored) && sum->base) { // The frame's register will be the base.
+    if (has_implicit_base(&anchored) && sum->base) {
         if (sum->index)
             return false;
         anchored.index = sum->base;
@@ -59,7 +61,7 @@ static bool add_anchor(Sum *sum, MirAddress anchor, int64_t offset) {
 }
 
 static bool add_register(Sum *sum, Value value) {
-    if (!sum->base && !is_in_frame(sum))
+    if (!sum->base && !has_implicit_base(sum))
         sum->base = value;
     else if (!sum->index)
         sum->index = value;
@@ -113,7 +115,7 @@ static bool add_operation(const Selector *selector, Sum *sum, Value value, unsig
             return false;
         return add_index(selector, sum, instr->arg[0], 1u << number);
     case IR_MUL:
-        if (sum->index || sum->base || is_in_frame(sum) || !is_worth_taking(selector, value, depth) ||
+        if (sum->index || sum->base || has_implicit_base(sum) || !is_worth_taking(selector, value, depth) ||
             !get_immediate(selector, instr->arg[1], &number) || (number != 3 && number != 5 && number != 9))
             return false;
         sum->base = sum->index = instr->arg[0];
@@ -127,9 +129,15 @@ static bool add_operation(const Selector *selector, Sum *sum, Value value, unsig
 
 static bool add_symbol(const Selector *selector, Sum *sum, const IrInstr *global, bool is_alone) {
     const IrSymbol *symbol = ir_symbol_of(selector->function, global);
-    // An address relative to rip can have no other register.
-    return (is_alone || !is_position_independent(selector)) && x86_is_direct(selector, symbol) &&
-           add_anchor(sum, symbol_address(symbol, 0, X86_PLAIN), global->address.offset);
+    bool is_relative_to_rip =
+        is_position_independent(selector) && !is_i386(selector); // Which excludes other registers.
+    Sum anchored = *sum;
+    anchored.needs_got = uses_got_register(selector);
+    if ((is_relative_to_rip && !is_alone) || !x86_is_direct(selector, symbol) ||
+        !add_anchor(&anchored, symbol_address(symbol, 0, X86_PLAIN), global->address.offset))
+        return false;
+    *sum = anchored;
+    return true;
 }
 
 static bool add_term(const Selector *selector, Sum *sum, Value value, unsigned depth) {
@@ -204,9 +212,10 @@ bool x86_select_lea(Selector *selector, Reg result, unsigned size) {
 // What no single instruction gives is computed anew for each user, from a constant without the offset.
 Reg x86_address_constant(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
-    int64_t offset = instr->address.offset;
+    unsigned size = word_size(selector);
+    int64_t offset = sign_extend((uint64_t)instr->address.offset, 8 * size);
     bool takes_offset = is_small_symbol_offset(offset);
-    MirInstr definition = make(X86_LEA, 8);
+    MirInstr definition = make(X86_LEA, size);
     definition.address = slot_address(instr->address.base, 0);
     if (instr->op == IR_GLOBAL) {
         const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
@@ -222,11 +231,11 @@ Reg x86_address_constant(Selector *selector, Value value) {
         definition.address = symbol_address(symbol, 0, modifier);
     }
     definition.address.offset = takes_offset ? (int32_t)offset : 0;
-    Reg constant = mir_new_constant(selector->mir, CLASS_INT64, definition);
+    Reg constant = mir_new_constant(selector->mir, integer_class(size), definition);
     if (takes_offset)
         return selector->values[value].reg = constant;
-    Reg result = new_reg(selector, CLASS_INT64);
-    MirInstr sum = make_def(X86_LEA, 8, result);
+    Reg result = new_word(selector);
+    MirInstr sum = make_def(X86_LEA, size, result);
     mir_set_base(&sum, constant, fits_signed(offset, 32) ? (int32_t)offset : 0);
     if (!fits_signed(offset, 32)) {
         sum.operands[MIR_INDEX] = mir_use(x86_integer_constant(selector, offset, 8));
@@ -237,9 +246,13 @@ Reg x86_address_constant(Selector *selector, Value value) {
 }
 
 static void call_tls_get_addr(Selector *selector, X86Opcode op, const IrSymbol *symbol, Reg result) {
-    MirInstr call = make(op, 8);
+    MirInstr call = make(op, word_size(selector));
+    if (is_i386(selector)) {
+        call.op = op == X86_TLS_GLOBAL ? X86_TLS_GLOBAL_32 : X86_TLS_LOCAL_32;
+        call.operands[1] = mir_use(x86_got(selector));
+    }
     call.address = symbol_address(symbol, 0, X86_PLAIN);
-    call.effects = mir_effects(selector->mir, 0, X86_CALLER_SAVED);
+    call.effects = mir_effects(selector->mir, 0, selector->rules->caller_saved);
     call.flags = MIR_CALLS;
     selector->frame->aligns_calls = true;
     emit(selector, call);
@@ -253,17 +266,18 @@ void x86_select_thread_address(Selector *selector, const IrInstr *instr, Reg res
         call_tls_get_addr(selector, X86_TLS_GLOBAL, symbol, result);
         return;
     }
-    Reg block = new_reg(selector, CLASS_INT64);
+    Reg block = new_word(selector);
     if (model == IR_LOCAL_DYNAMIC)
         call_tls_get_addr(selector, X86_TLS_LOCAL, symbol, block);
     else
-        emit(selector, make_def(X86_MOV, 8, block))->address =
+        emit(selector, make_def(X86_MOV, word_size(selector), block))->address =
             (MirAddress){.kind = MIR_AT_REGISTERS, .modifier = X86_FS};
     if (model == IR_INITIAL_EXEC) {
-        emit(selector, make_tied(X86_ADD, 8, result, block))->address = symbol_address(symbol, 0, X86_GOT_TPOFF);
+        emit(selector, make_tied(X86_ADD, word_size(selector), result, block))->address =
+            symbol_address(symbol, 0, X86_GOT_TPOFF);
         return;
     }
-    MirInstr *lea = emit(selector, make_def(X86_LEA, 8, result));
+    MirInstr *lea = emit(selector, make_def(X86_LEA, word_size(selector), result));
     lea->operands[MIR_BASE] = mir_use(block);
     lea->address = symbol_address(symbol, 0, model == IR_LOCAL_EXEC ? X86_TPOFF : X86_DTPOFF);
 }

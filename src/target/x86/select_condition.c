@@ -55,6 +55,8 @@ static X86Condition emit_constant_mask_test(Selector *selector, Value value, uin
         mask >>= 8 * lowest_byte;
         x86_set_address(selector, &test, source->arg[0], source->offset + (int32_t)lowest_byte);
     } else {
+        if (is_i386(selector)) // Then any register will do. A peephole shortens it for those that have a low byte.
+            test.size = 4;
         x86_set_source(selector, &test, 0, value, memory);
     }
     test.immediate = sign_extend(mask, 8 * test.size);
@@ -127,7 +129,7 @@ static X86Condition emit_integer_comparison(Selector *selector, Value comparison
     unsigned memory = memory_allowed(selector, comparison);
     if (is_int(selector, b, 0) && is_equality(condition) && takes_update(selector, comparison))
         return integer_conditions[condition];
-    if (!(memory && covers_load(selector, a))) {
+    if (!(memory && is_best_in_memory(selector, a))) {
         if (is_int(selector, b, 0))
             return emit_comparison_with_zero(selector, a, condition, memory);
         if (is_int(selector, b, -1) && (condition == IR_GT || condition == IR_LE))
@@ -162,6 +164,8 @@ static unsigned emit_predicate(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     if (instr->op == IR_CMP)
         return emit_integer_comparison(selector, value);
+    if (instr->op == IR_CMP_BORROW)
+        return x86_emit_wide_comparison(selector, instr);
     return instr->op == IR_FCMP ? x86_emit_float_comparison(selector, value) : emit_overflow_test(selector, instr);
 }
 

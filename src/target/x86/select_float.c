@@ -83,6 +83,17 @@ static void emit_blend(Selector *selector, Reg result, Reg mask, Value if_true, 
     emit_with_register(selector, X86_ORPS, size, result, kept, cleared);
 }
 
+// For a value that no general register holds.
+static void select_choice_by_mask(Selector *selector, const IrInstr *instr, Reg result) {
+    Reg truth = reg_of(selector, instr->arg[0]);
+    Reg word = new_reg(selector, CLASS_INT32);
+    emit(selector, make_tied(X86_NEG, 4, word, truth));
+    Reg lane = move_across(selector, new_reg(selector, CLASS_FLOAT32), word, 4);
+    Reg mask = new_reg(selector, CLASS_FLOAT64);
+    emit(selector, make_unary(X86_PSHUFD, 16, mask, lane));
+    emit_blend(selector, result, mask, instr->arg[1], instr->third, ir_type_size(instr->type));
+}
+
 void x86_select_sse_choice(Selector *selector, const IrInstr *instr, Reg result) {
     static const uint8_t predicates[] = {[IR_EQ] = 0, [IR_LT] = 1, [IR_LE] = 2, [IR_ORDERED] = 7};
     const IrInstr *comparison = instr_of(selector, instr->arg[0]);
@@ -93,7 +104,8 @@ void x86_select_sse_choice(Selector *selector, const IrInstr *instr, Reg result)
                         selector->function->options.trapping_math;
     if (comparison->op != IR_FCMP || type_of(selector, comparison->arg[0]) != instr->type || condition == IR_NE ||
         !condition || would_signal) {
-        select_choice_as_integers(selector, instr, result);
+        (ir_type_size(instr->type) <= word_size(selector) ? select_choice_as_integers
+                                                          : select_choice_by_mask)(selector, instr, result);
         return;
     }
     bool swaps = (condition & IR_NE) == IR_GT;

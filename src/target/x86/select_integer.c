@@ -200,8 +200,8 @@ static void emit_double_width(Selector *selector, MirInstr instr, RegSet reads, 
 }
 
 static void select_wide_product(Selector *selector, const IrInstr *instr, Reg result, bool is_signed) {
-    bool swaps = op_of(selector, instr->arg[1]) == IR_CONST || covers_load(selector, instr->arg[0]);
-    MirInstr multiply = make(is_signed ? X86_IMUL_WIDE : X86_MUL_WIDE, 8);
+    bool swaps = op_of(selector, instr->arg[1]) == IR_CONST || is_best_in_memory(selector, instr->arg[0]);
+    MirInstr multiply = make(is_signed ? X86_IMUL_WIDE : X86_MUL_WIDE, word_size(selector));
     x86_set_source(selector, &multiply, 0, instr->arg[!swaps], ALLOW_MEMORY);
     emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[swaps]));
     emit_double_width(selector, multiply, reg_bit(X86_RAX), result, instr->op == IR_MUL ? X86_RAX : X86_RDX);
@@ -213,7 +213,8 @@ static void select_product(Selector *selector, const IrInstr *instr, Reg result,
         select_wide_product(selector, instr, result, op_of(selector, twin) == IR_SMULH);
         return;
     }
-    if (size == 8 && (leave_to_twin(selector, instr, IR_UMULH) || leave_to_twin(selector, instr, IR_SMULH)))
+    if (ir_type_size(instr->type) == word_size(selector) &&
+        (leave_to_twin(selector, instr, IR_UMULH) || leave_to_twin(selector, instr, IR_SMULH)))
         return;
     int64_t factor;
     if (!get_immediate(selector, instr->arg[1], &factor)) {
@@ -228,20 +229,22 @@ static void select_product(Selector *selector, const IrInstr *instr, Reg result,
 
 static void select_high_product(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     bool is_signed = instr->op == IR_SMULH;
-    if (size == 8) {
+    size = word_size(selector);
+    if (ir_type_size(instr->type) == size) {
         if (!leave_to_twin(selector, instr, IR_MUL))
             select_wide_product(selector, instr, result, is_signed);
         return;
     }
-    Reg a = extended_reg(selector, instr->arg[0], is_signed, 8);
-    Reg product = new_reg(selector, CLASS_INT64);
+    Reg a = extended_reg(selector, instr->arg[0], is_signed, size);
+    Reg product = new_word(selector);
     int64_t factor;
     if (get_immediate(selector, instr->arg[1], &factor) && (is_signed || factor >= 0))
-        emit(selector, make_unary(X86_IMUL_IMMEDIATE, 8, product, a))->immediate = factor;
+        emit(selector, make_unary(X86_IMUL_IMMEDIATE, size, product, a))->immediate = factor;
     else
-        emit_with_register(selector, X86_IMUL, 8, product, a, extended_reg(selector, instr->arg[1], is_signed, 8));
-    selector->mir->virtuals.items[result].class = CLASS_INT64;
-    emit_with_immediate(selector, X86_SHR, 8, result, product, ir_type_bits(instr->type));
+        emit_with_register(selector, X86_IMUL, size, product, a,
+                           extended_reg(selector, instr->arg[1], is_signed, size));
+    selector->mir->virtuals.items[result].class = integer_class(size);
+    emit_with_immediate(selector, X86_SHR, size, result, product, ir_type_bits(instr->type));
 }
 
 static void select_division(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
@@ -319,4 +322,5 @@ const IntegerPatterns x86_integer_patterns = {
     .negation = select_negation,
     .bit_count = select_bit_count,
     .byte_swap = select_byte_swap,
+    .funnel = x86_select_funnel,
 };

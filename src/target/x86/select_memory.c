@@ -5,7 +5,7 @@
 #include "target/x86/select.h"
 
 // Where glibc and musl keep the stack protector's guard in the thread's control block.
-enum { GUARD_OFFSET = 0x28 };
+enum { GUARD_OFFSET = 0x28, I386_GUARD_OFFSET = 0x14 };
 
 MirInstr x86_load_of(IrType type) {
     unsigned size = ir_type_size(type);
@@ -35,7 +35,7 @@ static void select_load(Selector *selector, const IrInstr *instr) {
 // Clearing a register takes fewer bytes than an immediate zero, and may serve several stores.
 static bool is_stored_as_immediate(const Selector *selector, const IrInstr *instr) {
     unsigned size = ir_type_size(instr->type);
-    if (instr->op != IR_CONST || size > 8 || !fits_signed(sign_extend(instr->bits.low, 8 * size), 32))
+    if (instr->op != IR_CONST || size > word_size(selector) || !fits_signed(sign_extend(instr->bits.low, 8 * size), 32))
         return false;
     return !(selector->wants_small && size >= 4 && ir_is_word(instr->type) && instr->bits.low == 0);
 }
@@ -112,8 +112,8 @@ bool x86_select_update(Selector *selector, const IrInstr *store) {
 }
 
 // Any locked instruction is a full barrier, and a quicker one than `mfence`.
-static void emit_barrier(Selector *selector) {
-    mir_set_base(emit(selector, make(X86_LOCK_OR, 8)), X86_RSP, 0);
+void x86_emit_barrier(Selector *selector) {
+    mir_set_base(emit(selector, make(X86_LOCK_OR, word_size(selector))), X86_RSP, 0);
 }
 
 // result = *place; *place = value, or its sum with it.
@@ -137,7 +137,7 @@ static void select_store(Selector *selector, const IrInstr *instr) {
     x86_set_address(selector, &place, instr->arg[0], instr->offset);
     x86_emit_store(selector, place, instr->arg[1]);
     if (is_ordered)
-        emit_barrier(selector);
+        x86_emit_barrier(selector);
 }
 
 static MirInstr at_piece(MirInstr place, MirInstr operation, Piece piece) {
@@ -147,23 +147,24 @@ static MirInstr at_piece(MirInstr place, MirInstr operation, Piece piece) {
     return place;
 }
 
-static MirInstr store_of(Piece piece) {
-    return make(piece.size == 16 ? X86_MOVUPS : X86_MOV, piece.size);
+static MirInstr store_of(const Selector *selector, Piece piece) {
+    return make(piece.size > word_size(selector) ? x86_sse_move(piece.size) : X86_MOV, piece.size);
 }
 
 static void emit_string_copy(Selector *selector, MirInstr place, Value from, uint64_t size) {
     RegSet registers = reg_bit(X86_RDI) | reg_bit(X86_RSI) | reg_bit(X86_RCX);
-    Reg to = new_reg(selector, CLASS_INT64);
-    emit(selector, at_piece(place, make(X86_LEA, 8), (Piece){0, 0}))->operands[0] = mir_def(to);
+    Reg to = new_word(selector);
+    emit(selector, at_piece(place, make(X86_LEA, word_size(selector)), (Piece){0, 0}))->operands[0] = mir_def(to);
     emit_copy(selector, X86_RSI, reg_of(selector, from));
     emit_copy(selector, X86_RDI, to);
-    emit_copy(selector, X86_RCX, x86_integer_constant(selector, (int64_t)size, 8));
+    emit_copy(selector, X86_RCX, x86_integer_constant(selector, (int64_t)size, word_size(selector)));
     uint16_t effects = mir_effects(selector->mir, registers, registers);
     emit(selector, make(X86_REP_MOVSB, 0))->effects = effects;
 }
 
 void x86_emit_copy(Selector *selector, MirInstr place, Value from, uint64_t size) {
-    if (size > X86_LONGEST_INLINE_COPY) {
+    bool may_need_source_register = selector->rules->locals_pointer == X86_RSI && selector->frame->moves_stack_pointer;
+    if (size > X86_LONGEST_INLINE_COPY && !may_need_source_register) {
         emit_string_copy(selector, place, from, size);
         return;
     }
@@ -171,30 +172,35 @@ void x86_emit_copy(Selector *selector, MirInstr place, Value from, uint64_t size
     x86_set_address(selector, &source, from, 0);
     for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
          piece = next_piece(selector, piece, size)) {
-        IrType type = piece.size == 16 ? IR_F128 : ir_integer_type(piece.size);
+        IrType type = piece.size == 16                   ? IR_F128
+                      : piece.size > word_size(selector) ? IR_F64
+                                                         : ir_integer_type(piece.size);
         Reg data = new_reg(selector, class_of(type));
         emit(selector, at_piece(source, x86_load_of(type), piece))->operands[0] = mir_def(data);
-        emit(selector, at_piece(place, store_of(piece), piece))->operands[1] = mir_use(data);
+        emit(selector, at_piece(place, store_of(selector, piece), piece))->operands[1] = mir_use(data);
     }
 }
 
-// A register with the byte in each of its `size` bytes, 8 or 16.
-static Reg repeated_byte(Selector *selector, Value byte, unsigned size) {
+// A general or an SSE register with the byte in each of its own.
+static Reg repeated_byte(Selector *selector, Value byte, bool is_sse) {
     const uint64_t ones = 0x0101010101010101;
+    unsigned size = word_size(selector);
     int64_t number;
     if (ir_get_int(selector->function, byte, &number)) {
         uint64_t word = (uint8_t)number * ones;
-        return size == 16 ? x86_sse_constant(selector, (Wide){word, word}, 16)
-                          : x86_integer_constant(selector, (int64_t)word, 8);
+        return is_sse ? x86_sse_constant(selector, (Wide){word, word}, 16)
+                      : x86_integer_constant(selector, (int64_t)word, size);
     }
-    if (size == 8) {
-        Reg factor = x86_integer_constant(selector, ones, 8);
-        Reg extended = extended_reg(selector, byte, false, 8);
-        return emit_with_register(selector, X86_IMUL, 8, new_reg(selector, CLASS_INT64), extended, factor);
+    if (!is_sse) {
+        Reg factor = x86_integer_constant(selector, ones, size);
+        Reg extended = extended_reg(selector, byte, false, size);
+        return emit_with_register(selector, X86_IMUL, size, new_word(selector), extended, factor);
     }
     Reg low = new_reg(selector, CLASS_FLOAT128);
-    emit(selector, make_unary(X86_MOVD, 8, low, repeated_byte(selector, byte, 8)));
-    return emit_with_register(selector, X86_PUNPCKLQDQ, 16, new_reg(selector, CLASS_FLOAT128), low, low);
+    Reg whole = new_reg(selector, CLASS_FLOAT128);
+    emit(selector, make_unary(X86_MOVD, 4, low, repeated_byte(selector, byte, false)));
+    emit(selector, make_unary(X86_PSHUFD, 16, whole, low));
+    return whole;
 }
 
 static void emit_fill(Selector *selector, MirInstr place, Value byte, uint64_t size) {
@@ -204,14 +210,14 @@ static void emit_fill(Selector *selector, MirInstr place, Value byte, uint64_t s
     selector->values[byte].uses = 2; // It may be read twice, so a load of it is not taken in.
     for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
          piece = next_piece(selector, piece, size)) {
-        MirInstr store = at_piece(place, store_of(piece), piece);
-        if (is_constant && (piece.size <= 4 || (piece.size == 8 && (number == 0 || number == -1)))) {
+        MirInstr store = at_piece(place, store_of(selector, piece), piece);
+        bool is_sse = piece.size > word_size(selector);
+        if (is_constant && !is_sse && (piece.size <= 4 || number == 0 || number == -1)) {
             store.immediate = sign_extend((uint8_t)number * 0x01010101u, 8 * MIN(piece.size, 4));
         } else {
-            Reg *pattern = &patterns[piece.size == 16];
-            if (!*pattern)
-                *pattern = repeated_byte(selector, byte, MAX(piece.size, 8));
-            store.operands[1] = mir_use(*pattern);
+            if (!patterns[is_sse])
+                patterns[is_sse] = repeated_byte(selector, byte, is_sse);
+            store.operands[1] = mir_use(patterns[is_sse]);
         }
         emit(selector, store);
     }
@@ -252,9 +258,10 @@ static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
 
 // result = (base + offset) rounded up to the alignment
 static Reg emit_aligned(Selector *selector, Reg result, Reg base, int64_t offset, int64_t alignment) {
-    Reg padded = new_reg(selector, CLASS_INT64);
-    mir_set_base(emit(selector, make_def(X86_LEA, 8, padded)), base, (int32_t)(offset + alignment - 1));
-    return emit_with_immediate(selector, X86_AND, 8, result, padded, -alignment);
+    Reg padded = new_word(selector);
+    mir_set_base(emit(selector, make_def(X86_LEA, word_size(selector), padded)), base,
+                 (int32_t)(offset + alignment - 1));
+    return emit_with_immediate(selector, X86_AND, word_size(selector), result, padded, -alignment);
 }
 
 // The stack arguments of calls stay at the bottom of the stack, so the new space begins above them.
@@ -262,22 +269,22 @@ static void select_alloca(Selector *selector, const IrInstr *instr) {
     int64_t unit = selector->frame->stack_alignment;
     int64_t padding = instr->aux > unit ? instr->aux - unit : 0;
     int64_t arguments = (int64_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
-    MirInstr grow = make_tied(X86_SUB, 8, X86_RSP, X86_RSP);
+    MirInstr grow = make_tied(X86_SUB, word_size(selector), X86_RSP, X86_RSP);
     int64_t size;
     if (get_immediate(selector, instr->arg[0], &size) && size >= 0 && size < INT32_MAX - padding - unit) {
         grow.immediate = (int64_t)align_up((uint64_t)(size + padding), (uint64_t)unit);
     } else {
-        Reg bytes = extended_reg(selector, instr->arg[0], false, 8);
-        grow.operands[2] = mir_use(emit_aligned(selector, new_reg(selector, CLASS_INT64), bytes, padding, unit));
+        Reg bytes = extended_reg(selector, instr->arg[0], false, word_size(selector));
+        grow.operands[2] = mir_use(emit_aligned(selector, new_word(selector), bytes, padding, unit));
     }
     emit(selector, grow);
     if (selector->function->options.stack_clash_protection)
-        mir_set_base(emit(selector, make(X86_OR, 8)), X86_RSP, 0);
+        mir_set_base(emit(selector, make(X86_OR, word_size(selector))), X86_RSP, 0);
     Reg result = reg_of(selector, selector->root);
     if (padding)
         emit_aligned(selector, result, X86_RSP, arguments, instr->aux);
     else
-        mir_set_base(emit(selector, make_def(X86_LEA, 8, result)), X86_RSP, (int32_t)arguments);
+        mir_set_base(emit(selector, make_def(X86_LEA, word_size(selector), result)), X86_RSP, (int32_t)arguments);
 }
 
 static void select_block_operation(Selector *selector, const IrInstr *instr) {
@@ -289,7 +296,7 @@ static void select_block_operation(Selector *selector, const IrInstr *instr) {
 
 static void select_fence(Selector *selector, const IrInstr *instr) {
     if ((instr->flags & IR_ORDERING_MASK) == IR_SEQ_CST)
-        emit_barrier(selector);
+        x86_emit_barrier(selector);
 }
 
 static void select_prefetch(Selector *selector, const IrInstr *instr) {
@@ -300,8 +307,8 @@ static void select_prefetch(Selector *selector, const IrInstr *instr) {
 }
 
 static void select_stack_guard(Selector *selector, Reg result) {
-    emit(selector, make_def(X86_MOV, 8, result))->address =
-        (MirAddress){.offset = GUARD_OFFSET, .kind = MIR_AT_REGISTERS, .modifier = X86_FS};
+    emit(selector, make_def(X86_MOV, word_size(selector), result))->address = (MirAddress){
+        .offset = is_i386(selector) ? I386_GUARD_OFFSET : GUARD_OFFSET, .kind = MIR_AT_REGISTERS, .modifier = X86_FS};
 }
 
 const MemoryPatterns x86_memory_patterns = {
@@ -313,5 +320,6 @@ const MemoryPatterns x86_memory_patterns = {
     .fence = select_fence,
     .prefetch = select_prefetch,
     .allocate = select_alloca,
+    .atomic_pair = x86_select_atomic_pair,
     .stack_guard = select_stack_guard,
 };

@@ -1,5 +1,6 @@
-// Selection of long double arithmetic. The x87's stack is empty between roots: an expression is evaluated on it as a
-// tree, and a value with several users lives in a slot of its own.
+// Selection of long double arithmetic, and of what else i386 has the x87 do: results, and conversions of 64-bit
+// integers. The x87's stack is empty between roots: an expression is evaluated on it as a tree, and a value with
+// several users lives in a slot of its own.
 #include "support/softfloat.h"
 #include "target/x86/select.h"
 
@@ -8,7 +9,7 @@ enum { DEEPEST_TREE = 5 };
 // In the transfer slot: eight bytes of data, then the control word as it was, and as it is changed.
 enum { SAVED_CONTROL = 8, CHANGED_CONTROL = 12, ROUND_TOWARD_ZERO_BITS = 0xc00 };
 
-static MirAddress home_of(Selector *selector, Value value) {
+MirAddress x86_home_of(Selector *selector, Value value) {
     MirAddress incoming;
     if (get_incoming_address(selector, instr_of(selector, value), &incoming))
         return incoming;
@@ -20,7 +21,7 @@ static MirAddress home_of(Selector *selector, Value value) {
 
 static MirAddress transfer_address(Selector *selector, int32_t offset) {
     if (!x86_selector(selector)->transfer)
-        x86_selector(selector)->transfer = 1 + mir_add_slot(selector->mir, 16, 8);
+        x86_selector(selector)->transfer = 1 + mir_add_slot(selector->mir, 16, word_size(selector));
     return slot_address(x86_selector(selector)->transfer - 1, offset);
 }
 
@@ -38,10 +39,12 @@ static X86Opcode load_opcode(IrType type) {
 static void push_constant(Selector *selector, const IrInstr *instr) {
     if (instr->op == IR_UNDEF || wide_is_zero(instr->bits))
         emit(selector, make(X86_FLDZ, 0));
-    else if (wide_equal(instr->bits, float_from_integer(FLOAT_X87, wide_from_unsigned(1), false, NULL)))
+    else if (wide_equal(instr->bits,
+                        float_from_integer((FloatFormat)(instr->type - IR_F16), wide_from_unsigned(1), false, NULL)))
         emit(selector, make(X86_FLD1, 0));
     else
-        emit_at(selector, make(X86_FLDT, 0), literal_address(selector, instr->bits, 16));
+        emit_at(selector, make(load_opcode(instr->type), 0),
+                literal_address(selector, instr->bits, instr->type == IR_F80 ? 16 : ir_type_size(instr->type)));
 }
 
 static void push_value(Selector *selector, Value value, unsigned depth);
@@ -58,6 +61,18 @@ static void push_operation(Selector *selector, const IrInstr *instr, unsigned de
     emit(selector, make(opcodes[instr->op - IR_FADD], 0));
 }
 
+// One store of both, since a load cannot take its bytes from two that are still under way.
+static void push_halves(Selector *selector, const IrInstr *join) {
+    MirInstr load = make(X86_FILDQ, 0);
+    if (!x86_set_whole_source(selector, &load, join->arg[0], join->arg[1])) {
+        Reg whole = new_reg(selector, CLASS_FLOAT64);
+        x86_emit_join(selector, whole, join->arg[0], join->arg[1]);
+        load.address = transfer_address(selector, 0);
+        emit_at(selector, (MirInstr){.op = X86_MOVSD, .size = 8, .operands[1] = mir_use(whole)}, load.address);
+    }
+    emit(selector, load);
+}
+
 // A value of another type is converted.
 static void push_value(Selector *selector, Value value, unsigned depth) {
     const IrInstr *instr = instr_of(selector, value);
@@ -66,16 +81,20 @@ static void push_value(Selector *selector, Value value, unsigned depth) {
     if (covers_load(selector, value)) {
         x86_set_address(selector, &load, instr->arg[0], instr->offset);
         emit(selector, load);
+    } else if (get_incoming_address(selector, instr, &load.address)) {
+        emit(selector, load);
+    } else if (instr->op == IR_JOIN && instr->type == IR_I64) {
+        push_halves(selector, instr);
+    } else if (ir_is_float(instr->type) && ir_op_is(instr->op, OP_FLOATS)) {
+        push_constant(selector, instr);
     } else if (instr->type != IR_F80) {
         x86_emit_store(selector, (MirInstr){.address = transfer_address(selector, 0)}, value);
         emit_at(selector, load, transfer_address(selector, 0));
-    } else if (ir_op_is(instr->op, OP_FLOATS)) {
-        push_constant(selector, instr);
     } else if (ir_op_is(instr->op, OP_PURE) && depth < DEEPEST_TREE && state->uses == 1 &&
                state->epoch == selector->values[selector->root].epoch) {
         push_operation(selector, instr, depth);
     } else {
-        emit_at(selector, load, home_of(selector, value));
+        emit_at(selector, load, x86_home_of(selector, value));
     }
 }
 
@@ -93,7 +112,7 @@ void x86_x87_pop(Selector *selector, Value value) {
     if (!value || !selector->values[value].reg) {
         emit(selector, make(X86_FSTP_ST, 0));
     } else if (type_of(selector, value) == IR_F80) {
-        emit_at(selector, make(X86_FSTPT, 0), home_of(selector, value));
+        emit_at(selector, make(X86_FSTPT, 0), x86_home_of(selector, value));
     } else {
         emit_at(selector, make(type_of(selector, value) == IR_F32 ? X86_FSTPS : X86_FSTPL, 0),
                 transfer_address(selector, 0));
@@ -112,10 +131,12 @@ static void pop_truncated(Selector *selector, Value value) {
     emit_with_immediate(selector, X86_OR, 4, truncating, control, ROUND_TOWARD_ZERO_BITS);
     emit_at(selector, (MirInstr){.op = X86_MOV, .size = 2, .operands[1] = mir_use(truncating)}, changed);
     emit_at(selector, make(X86_FLDCW, 0), changed);
+    bool stays_in_memory = size_of(selector, value) > word_size(selector);
     emit_at(selector, make(type_of(selector, value) == IR_I32 ? X86_FISTPL : X86_FISTPQ, 0),
-            transfer_address(selector, 0));
+            stays_in_memory ? x86_home_of(selector, value) : transfer_address(selector, 0));
     emit_at(selector, make(X86_FLDCW, 0), saved);
-    load_transferred(selector, value);
+    if (!stays_in_memory)
+        load_transferred(selector, value);
 }
 
 void x86_select_x87(Selector *selector, const IrInstr *instr) {

@@ -233,4 +233,4 @@ static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
     return ir_join_values(function, join, saved, pushed);
 }
 
-const TargetAbi x86_64_abi = {classify, build_va_arg};
+const TargetAbi x86_64_abi = {classify, .build_va_arg = build_va_arg};

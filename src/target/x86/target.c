@@ -1,4 +1,4 @@
-// What the target-neutral parts of the compiler know of x86-64.
+// What the target-neutral parts of the compiler know of x86-64 and i386.
 #include "target/x86/target.h"
 
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
@@ -16,6 +16,24 @@ static unsigned vector_cost(const CodeOptions *options, const VectorOperation *o
     return x86_vector_cost(options, operation, 8);
 }
 
+static unsigned i386_vector_cost(const CodeOptions *options, const VectorOperation *operation) {
+    return x86_vector_cost(options, operation, 4);
+}
+
+static bool i386_is_native(const CodeOptions *options, IrOp op, IrType type) {
+    return type != IR_I64 && is_native(options, op, type);
+}
+
+static bool works_on_halves(const CodeOptions *options, IrOp op, IrType type) {
+    (void)options;
+    return op != IR_JOIN && type == IR_I64;
+}
+
+static bool i386_works_on_halves(const CodeOptions *options, IrOp op, IrType type) {
+    (void)options;
+    return type == (op == IR_JOIN ? IR_F64 : IR_I32);
+}
+
 static bool is_soft_float(IrType type) {
     return type == IR_F16 || type == IR_F128;
 }
@@ -26,11 +44,20 @@ static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
     return ir_get_int(function, ir_resolve(function, instr->third), &size) && (uint64_t)size <= limit;
 }
 
+static bool is_wide_atomic_access(const IrFunction *function, const IrInstr *access) {
+    IrType type = access->op == IR_LOAD ? access->type : ir_type_of(function, ir_resolve(function, access->arg[1]));
+    return access->flags & IR_ORDERING_MASK && ir_type_size(type) > ir_type_size(function->module->size_type);
+}
+
 static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     const IrInstr *instr = ir_instr(function, value);
     if (ir_is_vector(instr->type))
         return instr->op != IR_SELECT;
+    bool is_wide = ir_is_integer(instr->type) && instr->type > function->module->size_type;
     switch (instr->op) {
+    case IR_LOAD:
+    case IR_STORE:
+        return !function->options.general_regs_only || !is_wide_atomic_access(function, instr);
     case IR_POPCOUNT:
     case IR_UITOF:
     case IR_FTOUI:
@@ -39,7 +66,7 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_UDIV:
     case IR_SREM:
     case IR_UREM:
-        return instr->type != IR_I128;
+        return !is_wide;
     case IR_SELECT:
         return instr->type != IR_F80 && instr->type != IR_F128;
     case IR_FADD:
@@ -58,21 +85,14 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_FILL:
         return is_short_copy(function, instr);
     case IR_ATOMIC_UPDATE:
-        return instr->aux <= IR_UPDATE_SUB || (instr->aux != IR_UPDATE_NAND && !is_used);
+        return !is_wide && (instr->aux <= IR_UPDATE_SUB || (instr->aux != IR_UPDATE_NAND && !is_used));
     default:
         return true;
     }
 }
 
-static void define_macros(const Options *options, Buffer *out) {
-    buffer_add_string(out, "#define __x86_64__ 1\n"
-                           "#define __x86_64 1\n"
-                           "#define __amd64__ 1\n"
-                           "#define __amd64 1\n"
-                           "#define __k8__ 1\n"
-                           "#define __k8 1\n"
-                           "#define __code_model_small__ 1\n"
-                           "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
+static void define_shared_macros(const Options *options, Buffer *out) {
+    buffer_add_string(out, "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
@@ -82,8 +102,38 @@ static void define_macros(const Options *options, Buffer *out) {
                                "#define __SSE_MATH__ 1\n"
                                "#define __SSE2_MATH__ 1\n");
     x86_define_feature_macros(&options->code, out);
+    static const char *const conventions[] = {"cdecl", "stdcall", "fastcall", "thiscall"};
+    for (size_t i = 0; options->ms_extensions && i < COUNT_OF(conventions); i++)
+        for (const char *prefix = "__"; *prefix; prefix++)
+            buffer_format(out, "#define %s%s __attribute__((__%s__))\n", prefix, conventions[i], conventions[i]);
     if (options->code.cf_protection)
         buffer_format(out, "#define __CET__ %d\n", options->code.cf_protection);
+}
+
+static void define_macros(const Options *options, Buffer *out) {
+    buffer_add_string(out, "#define __x86_64__ 1\n"
+                           "#define __x86_64 1\n"
+                           "#define __amd64__ 1\n"
+                           "#define __amd64 1\n"
+                           "#define __k8__ 1\n"
+                           "#define __k8 1\n"
+                           "#define __code_model_small__ 1\n");
+    define_shared_macros(options, out);
+}
+
+static void i386_define_macros(const Options *options, Buffer *out) {
+    buffer_add_string(out, "#define __i386__ 1\n"
+                           "#define __i386 1\n"
+                           "#define __i686__ 1\n"
+                           "#define __i686 1\n"
+                           "#define __pentiumpro__ 1\n"
+                           "#define __pentiumpro 1\n"
+                           "#define __ILP32__ 1\n"
+                           "#define _ILP32 1\n"
+                           "#define __code_model_32__ 1\n");
+    if (options->gnu)
+        buffer_add_string(out, "#define i386 1\n");
+    define_shared_macros(options, out);
 }
 
 const Target x86_64_target = {
@@ -111,6 +161,7 @@ const Target x86_64_target = {
     .abi = &x86_64_abi,
     .machine = &x86_64_machine,
     .is_legal = is_legal,
+    .works_on_halves = works_on_halves,
     .define_macros = define_macros,
     .asm_constraint = x86_asm_constraint,
     .is_register_name = x86_is_register_name,
@@ -118,5 +169,42 @@ const Target x86_64_target = {
     .default_features = X86_64_BASELINE,
     .apply_option = x86_64_apply_option,
     .builtin_asm = x86_builtin_asm,
+    .find_cpu_test = x86_find_cpu_test,
+};
+
+const Target i386_target = {
+    .triple = "i686-linux-gnu",
+    .tools = {.emulation = "elf_i386", .dynamic_loader = "/lib/ld-linux.so.2", .assembler_option = "--32"},
+    .layout =
+        {
+            .pointer_size = 4,
+            .int64_alignment = 4,
+            .long_double = IR_F80,
+            .long_double_size = 12,
+            .long_double_alignment = 4,
+            .biggest_alignment = 16,
+            .largest_atomic = 8,
+            .char_is_signed = true,
+            .wchar_is_signed = true,
+            .wchar_is_long = true,
+            .va_list = VA_LIST_POINTER,
+        },
+    .costs = {.integer_registers = 7,
+              .largest_index_scale = 8,
+              .is_native = i386_is_native,
+              .vector_size = x86_vector_size,
+              .vector_cost = i386_vector_cost},
+    .abi = &i386_abi,
+    .machine = &i386_machine,
+    .is_legal = is_legal,
+    .works_on_halves = i386_works_on_halves,
+    .has_stack_conventions = true,
+    .define_macros = i386_define_macros,
+    .asm_constraint = x86_asm_constraint,
+    .is_register_name = x86_is_register_name,
+    .features = x86_features,
+    .default_features = X86_64_BASELINE,
+    .apply_option = x86_64_apply_option,
+    .builtin_asm = i386_builtin_asm,
     .find_cpu_test = x86_find_cpu_test,
 };

@@ -5,9 +5,9 @@
 #include "target/target.h"
 #include "target/x86/features.h"
 
-extern const Target x86_64_target;
-extern const TargetAbi x86_64_abi;
-extern const struct MachineTarget x86_64_machine;
+extern const Target x86_64_target, i386_target;
+extern const TargetAbi x86_64_abi, i386_abi;
+extern const struct MachineTarget x86_64_machine, i386_machine;
 
 // The System V register save area of a variadic function: the integer argument registers, then the vector ones.
 enum {
@@ -30,5 +30,6 @@ unsigned x86_asm_constraint(const char *text);
 bool x86_is_register_name(const char *name);
 bool x86_apply_option(CodeOptions *options, const char *option);
 bool x86_64_apply_option(CodeOptions *options, const char *option);
-const struct IrAsm *x86_builtin_asm(const char *name);
+const IrAsm *x86_builtin_asm(const char *name);
+const IrAsm *i386_builtin_asm(const char *name);
 bool x86_find_cpu_test(const char *name, bool is_feature, CpuTest *test);

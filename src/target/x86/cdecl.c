@@ -1,0 +1,128 @@
+// The i386 calling conventions, as gcc has them on Linux. Arguments go on the stack in whole words, but for the first
+// three vectors, and for the first integers under `regparm`, `fastcall` and `thiscall`. Structures come back in memory.
+#include "target/x86/target.h"
+
+enum { WORD = 4 };
+
+static AbiPassing whole(IrType type) {
+    return (AbiPassing){ABI_IN_PIECES, 1, {{.param.type = type, .size = (uint8_t)ir_type_size(type)}}};
+}
+
+static AbiPassing pass_scalar(const AbiType *type) {
+    AbiPassing passing = whole(type->leaves[0].type);
+    if (type->leaves[0].type == IR_I8 || type->leaves[0].type == IR_I16)
+        passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
+    return passing;
+}
+
+// The type of a leaf that starts here and fills whole words, so that no conversion is needed; or else a plain word.
+static IrType piece_type(const AbiType *type, unsigned offset, bool only_integers) {
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
+        bool is_float = leaf->type == IR_F32 || leaf->type == IR_F64;
+        if (leaf->offset == offset && (leaf->type == IR_P32 || leaf->type == IR_I64 || (is_float && !only_integers)))
+            return leaf->type;
+    }
+    return type->size - offset == 1 ? IR_I8 : type->size - offset == 2 ? IR_I16 : IR_I32;
+}
+
+static AbiPassing pass_in_words(const AbiType *type, bool only_integers) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    for (unsigned offset = 0; offset < type->size;) {
+        IrType piece = piece_type(type, offset, only_integers);
+        unsigned size = (unsigned)MIN(ir_type_size(piece), type->size - offset);
+        passing.pieces[passing.piece_count++] = (AbiPiece){{.type = piece}, (uint8_t)offset, (uint8_t)size};
+        offset += size;
+    }
+    return passing;
+}
+
+static bool is_scalar(const AbiType *type) {
+    return !type->is_aggregate && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
+}
+
+static bool is_vector(const AbiType *type) {
+    return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type);
+}
+
+static bool fits_vector_register(const AbiType *type) {
+    return is_vector(type) && (type->size == 8 || type->size == 16);
+}
+
+static unsigned stack_alignment(const AbiType *type) {
+    return type->has_aligned_scalar ? type->alignment : WORD;
+}
+
+static AbiPassing pass_on_stack(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
+    if (is_scalar(type))
+        passing = pass_scalar(type);
+    else if (type->size <= ABI_MAX_PIECES * WORD && !type->has_aligned_scalar)
+        passing = pass_in_words(type, false);
+    else
+        passing.pieces[0].param =
+            (IrParam){IR_P32, IR_BY_MEMORY, (uint8_t)floor_log2(stack_alignment(type)), type->size};
+    return passing;
+}
+
+static AbiPassing pass_result(const AbiType *type) {
+    if (type->size == 0 && !type->is_aggregate)
+        return (AbiPassing){.kind = ABI_IN_PIECES};
+    if (is_scalar(type) && type->leaves[0].type != IR_F128)
+        return pass_scalar(type);
+    if (fits_vector_register(type))
+        return whole(type->leaves[0].type);
+    if (type->is_complex && type->leaves[0].type == IR_F16)
+        return whole(ir_vector_type(IR_F16, 2));
+    if ((type->is_complex && type->size <= 2 * WORD) || (is_vector(type) && type->size <= WORD))
+        return pass_in_words(type, true);
+    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P32, .flags = IR_RESULT_ADDRESS}}}};
+}
+
+typedef struct {
+    bool is_fast;
+    unsigned left;    // The general registers that are still free.
+    unsigned skipped; // Those that values on the stack have used up since one was last given.
+} Registers;
+
+// A value that could have been in registers uses them up even if it is not.
+static AbiPassing pass_argument(const AbiType *type, Registers *registers) {
+    if (fits_vector_register(type))
+        return whole(type->leaves[0].type);
+    uint64_t words = align_up(type->size, WORD) / WORD;
+    bool is_integral = !type->is_one_float && words > 0;
+    bool fits = words <= registers->left && !(registers->is_fast && (type->is_aggregate || words > 1));
+    AbiPassing passing = pass_on_stack(type);
+    if (is_integral && fits) {
+        passing = is_scalar(type) ? passing : pass_in_words(type, true);
+        passing.pieces[0].param.flags |= registers->skipped ? IR_SKIPS_REGISTER : 0;
+    } else if (registers->left || registers->skipped) {
+        for (uint32_t i = 0; i < passing.piece_count; i++)
+            passing.pieces[i].param.flags |= IR_ON_STACK;
+        registers->skipped += is_integral;
+    }
+    registers->left -= is_integral ? (unsigned)MIN(words, registers->left) : 0;
+    return passing;
+}
+
+static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
+    *result = pass_result(&signature->result);
+    Registers registers = {.is_fast = signature->convention & CONVENTION_FAST};
+    if (!signature->is_variadic)
+        registers.left = convention_registers(signature->convention);
+    if (registers.left && result->kind == ABI_IN_MEMORY)
+        registers.left--;
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        params[i] = pass_argument(&signature->params[i], &registers);
+}
+
+static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
+    Value address = ir_load(builder, IR_P32, list, 0, 0, 0);
+    if (type->has_aligned_scalar) {
+        Value behind = ir_unary(builder, IR_NEG, ir_resize(builder, IR_I32, address, false));
+        address = ir_binary(builder, IR_PTRADD, address, ir_binary_int(builder, IR_AND, behind, type->alignment - 1));
+    }
+    ir_store(builder, list, 0, ir_binary_int(builder, IR_PTRADD, address, (int64_t)align_up(type->size, WORD)), 0, 0);
+    return address;
+}
+
+const TargetAbi i386_abi = {classify, build_va_arg, .takes_unprototyped_as_fixed = true};
