@@ -230,7 +230,8 @@ static void take_regparm(const AttributeUse *use) {
 }
 
 static void take_vector_size(const AttributeUse *use) {
-    use->list->vector_size = number_argument(use, 0, LARGEST_ALIGNMENT);
+    enum { LARGEST_VECTOR = 1 << 20 };
+    use->list->vector_size = number_argument(use, 0, LARGEST_VECTOR);
 }
 
 static void take_mode(const AttributeUse *use) {

@@ -10,6 +10,7 @@ enum {
     // A local's first constants stay values, which the optimizer sees through; the rest are packed, to be copied.
     UNPACKED_LOCAL_VALUES = 16,
     LARGEST_SCALAR = 32,
+    MOST_REPEATED_PIECES = 1 << 22,
 };
 
 static Arena *scratch(const Image *image) {
@@ -33,10 +34,14 @@ static void add_piece(Image *image, InitItem item) {
 
 // ---- Bytes ----
 
-static void grow_pool(Image *image, uint64_t size) {
+static void require_room(const Image *image, uint64_t size) {
     if (size >= INT32_MAX - image->pool.count)
         fatal_error(image->parser->context, image->parser->previous,
                     "an initializer holds more than the limit of 2 GB");
+}
+
+static void grow_pool(Image *image, uint64_t size) {
+    require_room(image, size);
     VEC_RESERVE(scratch(image), image->pool, image->pool.count + size);
     memset(image->pool.items + image->pool.count, 0, size);
     image->pool.count += (uint32_t)size;
@@ -235,10 +240,22 @@ static void add_copy(Image *image, const Piece *piece, uint64_t shift) {
     }
 }
 
+void image_check_repetitions(const Image *image, uint64_t pieces) {
+    if (pieces > MOST_REPEATED_PIECES)
+        fatal_error(image->parser->context, image->parser->previous,
+                    "a range in an initializer makes more than the limit of %d separate values", MOST_REPEATED_PIECES);
+}
+
 void image_repeat(Image *image, uint32_t first, uint32_t end, uint64_t count, uint64_t stride) {
     uint32_t length = end - first;
     if (!length)
         return;
+    bool is_one_run = length == 1 && image->pieces.items[first].item.kind == INIT_BYTES &&
+                      stride - image->pieces.items[first].item.size <= LONGEST_STORED_GAP;
+    if (is_one_run)
+        require_room(image, count * stride);
+    else
+        image_check_repetitions(image, MIN(count, UINT32_MAX) * length);
     Piece *originals = arena_copy(scratch(image), image->pieces.items + first, length * sizeof(Piece));
     for (uint32_t i = 0; i < length; i++) {
         InitItem *item = &originals[i].item;

@@ -33,3 +33,5 @@ void image_clear(Image *image, uint64_t offset, uint64_t size);
 void image_repeat(Image *image, uint32_t first, uint32_t end, uint64_t count, uint64_t stride);
 // For a static object the result is in the context's arena, and null if all is zero.
 Initializer *image_finish(Image *image, uint64_t size);
+// Refuses a range that would make too many pieces.
+void image_check_repetitions(const Image *image, uint64_t pieces);

@@ -233,6 +233,7 @@ static bool parse_designation(Cursor *cursor) {
 
 static void repeat_element(Cursor *cursor, const Level *level, uint64_t stride) {
     uint32_t piece_end = cursor->image.pieces.count, choice_end = cursor->choices.count;
+    image_check_repetitions(&cursor->image, MIN(level->repetitions, UINT32_MAX) * (choice_end - level->first_choice));
     for (uint32_t i = level->first_choice; i < choice_end; i++) {
         UnionChoice choice = cursor->choices.items[i];
         for (uint64_t copy = 0; copy < level->repetitions; copy++) {

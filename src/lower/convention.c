@@ -1,11 +1,14 @@
 // Describes C types to the target's ABI, and remembers its answers: most calls have one of a few shapes.
 #include "lower/convention.h"
 
-typedef VEC(AbiLeaf) LeafVec;
+typedef struct {
+    VEC(AbiLeaf) found;
+    Map unions; // By offset and record: those already described, which other unions may hold any number of times.
+} Leaves;
 
-static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, uint64_t offset);
+static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset);
 
-static void add_member_leaves(Lowering *lowering, LeafVec *leaves, const Member *member, uint64_t offset,
+static void add_member_leaves(Lowering *lowering, Leaves *leaves, const Member *member, uint64_t offset,
                               bool is_in_union) {
     if (!member->is_bit_field) {
         add_leaves(lowering, leaves, member->type, offset);
@@ -14,11 +17,12 @@ static void add_member_leaves(Lowering *lowering, LeafVec *leaves, const Member 
     // gcc ignores a bit-field of no width in a structure, but not in a union.
     unsigned end = member->bit_width ? member->bit_offset + member->bit_width : is_in_union;
     for (unsigned bit = 0; bit < end; bit += 8)
-        VEC_PUSH(&lowering->arena, *leaves, (AbiLeaf){(uint32_t)offset + bit / 8, IR_I8});
+        VEC_PUSH(&lowering->arena, leaves->found, (AbiLeaf){(uint32_t)offset + bit / 8, IR_I8});
 }
 
-static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, uint64_t offset) {
-    if (type->size == 0)
+static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset) {
+    if (type->size == 0 || (type->kind == TYPE_UNION &&
+                            map_slot(&lowering->arena, &leaves->unions, offset << 32 | type->record->number)->number++))
         return;
     if (is_record(type)) {
         const Record *record = type->record;
@@ -29,7 +33,7 @@ static void add_leaves(Lowering *lowering, LeafVec *leaves, const Type *type, ui
             add_leaves(lowering, leaves, type->base, offset + done);
     } else {
         VEC_PUSH(
-            &lowering->arena, *leaves,
+            &lowering->arena, leaves->found,
             (AbiLeaf){(uint32_t)offset, is_vector(type) ? vector_type(lowering, type) : value_type(lowering, type)});
     }
 }
@@ -71,15 +75,15 @@ static bool has_aligned_scalar(const Type *type) {
 AbiType describe_for_abi(Lowering *lowering, const Type *type) {
     if (is_void(type))
         return (AbiType){.alignment = 1};
-    LeafVec leaves = {0};
+    Leaves leaves = {0};
     if (type->size <= ABI_LARGEST_DESCRIBED)
         add_leaves(lowering, &leaves, type, 0);
     return (AbiType){
         .size = type->size,
         .alignment = type->plain->align,
         .natural_alignment = natural_alignment(type),
-        .leaves = leaves.items,
-        .leaf_count = leaves.count,
+        .leaves = leaves.found.items,
+        .leaf_count = leaves.found.count,
         .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,
         .is_complex = is_complex(type),
         .is_signed = is_integer(type) && !type->is_unsigned,

@@ -2,6 +2,8 @@
 #include <elf.h>
 
 #include "object/backend.h"
+#include "support/diagnostics.h"
+#include "support/names.h"
 
 // Writes the stretch from `start` to `end`, which holds no address. Returns the first chunk that may reach beyond it.
 static uint32_t write_plain_bytes(ObjectWriter *writer, const IrData *data, uint32_t next, uint64_t start,
@@ -25,6 +27,9 @@ static uint32_t write_plain_bytes(ObjectWriter *writer, const IrData *data, uint
 }
 
 static void write_contents(ObjectWriter *writer, const IrSymbol *object) {
+    if (object->size > INT32_MAX)
+        fatal_error(writer->context, object->location, "the initialized object '%s' exceeds the limit of 2 GB",
+                    object->name->text);
     uint64_t offset = 0;
     uint32_t chunk = 0;
     VEC_EACH (IrRelocation, relocation, object->data.relocations) {

@@ -33,6 +33,7 @@ enum {
     FRAME_FACTOR = 10,
     DEEPEST_OPTIONAL = 4,
     DEEPEST_MANDATORY = 256,
+    LARGEST_INLINED = 1 << 22, // Only always_inline can get this far.
 };
 
 #define COLD_FREQUENCY 0.005f
@@ -51,6 +52,7 @@ typedef struct {
     uint32_t size;
     uint64_t frame_size, frame_limit;
     bool only_mandatory;
+    uint32_t copied; // Instructions.
 } Inliner;
 
 // Marks the parameters that the value is a step or two away from.
@@ -290,6 +292,11 @@ static void inline_site(Inliner *inliner, const Site *site, const IrSymbol *call
     inline_body(optimizer, site->call, callee->function, &calls);
     SymbolFacts *facts = opt_facts(optimizer, callee);
     inliner->size += facts->size;
+    inliner->copied += callee->function->instr_count;
+    if (inliner->copied > LARGEST_INLINED)
+        fatal_error(optimizer->context, inliner->function->symbol->location,
+                    "inlining into '%s' exceeds the limit of %d instructions", inliner->function->symbol->name->text,
+                    LARGEST_INLINED);
     inliner->frame_size = MAX(inliner->frame_size, inliner->frame_size / 2 + facts->frame_size);
     if (--facts->references == 0 && !is_exposed(callee))
         count_references(optimizer, callee, -1);
