@@ -24,6 +24,7 @@ typedef struct {
     Reg fixed;              // A physical register, or a depth in a stack of registers.
     const IrSymbol *symbol; // Of a constant or of an address with no register; may be null.
     int64_t number;
+    uint32_t slot; // 1 + that which it lies in, until the target turns this into `fixed` and `number`; or 0.
 } AsmOperand;
 
 typedef struct {

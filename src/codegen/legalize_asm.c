@@ -20,8 +20,7 @@ static Value add_label_result(IrFunction *function, Value old) {
         ir_replace(function, old, ir_insert(function, &result, instr.block, old, location));
     }
     result.type = IR_I32;
-    for (uint32_t i = 0; i < statement->operand_count; i++)
-        result.aux += statement->operands[i].is_output && !statement->operands[i].is_address;
+    result.aux = ir_asm_result_count(statement, function->module->size_type);
     return ir_insert(function, &result, instr.block, ir_instr(function, result.arg[0])->next, location);
 }
 

@@ -11,6 +11,15 @@ _Noreturn void reject_asm_operand(const Assembly *assembly, const char *problem,
                 operand, assembly->statement->operands[operand].constraint, problem);
 }
 
+static RegSet existing_registers(const Assembly *assembly) {
+    return assembly->rules->general | assembly->rules->vectors | reg_bit(assembly->selector->rules->stack_pointer);
+}
+
+static bool is_pair(const Assembly *assembly, uint32_t index) {
+    return ir_asm_operand_is_pair(&assembly->statement->operands[index],
+                                  assembly->selector->function->module->size_type);
+}
+
 static void read_clobbers(Assembly *assembly) {
     VEC_EACH (const char *, name, assembly->statement->clobbers) {
         Reg reg;
@@ -26,12 +35,14 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         const IrAsmOperand *source = &assembly->statement->operands[i];
         Operand *operand = &assembly->operands[i];
         *operand = (Operand){parse_constraint(assembly->rules->syntax, source->constraint), .tied_input = -1};
+        operand->constraint.registers &= existing_registers(assembly);
+        if (ir_type_size(source->type) == 1 && !source->is_address && !operand->constraint.is_address &&
+            operand->constraint.registers & ~assembly->rules->without_bytes)
+            operand->constraint.registers &= ~assembly->rules->without_bytes;
         bool is_result = source->is_output && !source->is_address;
-        if (!source->is_address && ir_is_integer(source->type) &&
-            source->type > assembly->selector->function->module->size_type)
-            fatal_error(assembly->selector->mir->context, source_location(assembly->selector),
-                        "an 'asm' operand that takes two registers is not supported");
         operand->value = is_result ? result_of_root(assembly->selector, results++) : instr->list[inputs++];
+        if (is_pair(assembly, i))
+            operand->high = is_result ? result_of_root(assembly->selector, results++) : instr->list[inputs++];
         assembly->placed[i] = (AsmOperand){.size = (uint8_t)ir_type_size(source->type), .position = -1};
         int tied = operand->constraint.tied_output;
         if (tied < 0)
@@ -39,6 +50,8 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         const IrAsmOperand *output = &assembly->statement->operands[MIN((uint32_t)tied, i)];
         if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0)
             reject_asm_operand(assembly, "names no output that it can share a register with", i);
+        if (is_pair(assembly, i) != is_pair(assembly, (uint32_t)tied))
+            reject_asm_operand(assembly, "takes another number of registers than its output", i);
         assembly->operands[tied].tied_input = (int)i;
     }
 }
@@ -46,6 +59,19 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
 static int add_register(Assembly *assembly, MirOperand operand) {
     VEC_PUSH(assembly->selector->mir->arena, assembly->registers, operand);
     return (int)assembly->registers.count - 1;
+}
+
+static bool get_number(const Assembly *assembly, const Operand *operand, Value value, int64_t *number) {
+    const IrFunction *function = assembly->selector->function;
+    int64_t high;
+    if (!ir_get_int(function, value, number))
+        return false;
+    if (!operand->high)
+        return true;
+    if (!ir_get_int(function, operand->high, &high) || word_size(assembly->selector) != 4)
+        return false;
+    *number = (int64_t)((uint64_t)high << 32 | (uint32_t)*number);
+    return true;
 }
 
 static bool place_constant(Assembly *assembly, uint32_t index) {
@@ -56,15 +82,15 @@ static bool place_constant(Assembly *assembly, uint32_t index) {
         value = instr_of(selector, value)->arg[0];
     const IrInstr *instr = instr_of(selector, value);
     AsmOperand *placed = &assembly->placed[index];
-    if (instr->op == IR_GLOBAL && constraint->allows_symbol &&
+    if (instr->op == IR_GLOBAL && !is_pair(assembly, index) && constraint->allows_symbol &&
         !(constraint->registers && selector->options->pic_level)) {
         placed->symbol = ir_symbol_of(selector->function, instr);
         placed->number = instr->address.offset;
-    } else if (!ir_get_int(selector->function, value, &placed->number)) {
+    } else if (!get_number(assembly, &assembly->operands[index], value, &placed->number)) {
         return false;
     } else if (!constraint->tests || !assembly->rules->passes_test(constraint->tests, placed->number)) {
         if (placed->number < constraint->least) // The IR does not know whether it was signed.
-            placed->number &= (int64_t)low_mask(ir_type_bits(instr->type));
+            placed->number &= (int64_t)low_mask(8u * placed->size);
         if (placed->number < constraint->least || placed->number > constraint->most)
             return false;
     }
@@ -81,6 +107,9 @@ static void place_memory(Assembly *assembly, uint32_t index) {
         assembly->rules->is_addressable(selector, ir_symbol_of(selector->function, address))) {
         placed->symbol = ir_symbol_of(selector->function, address);
         placed->number = address->address.offset;
+    } else if (address->op == IR_SLOT && assembly->rules->addresses_slots && fits_signed(address->address.offset, 24)) {
+        placed->slot = 1 + address->address.base;
+        placed->number = address->address.offset;
     } else {
         placed->position = add_register(assembly, mir_use(reg_of(selector, assembly->operands[index].value)));
     }
@@ -93,10 +122,13 @@ static RegSet candidates(const Assembly *assembly, uint32_t index) {
     if (source->register_name && assembly->rules->find_register(source->register_name, &named))
         return reg_bit(named);
     RegSet allowed = assembly->operands[index].constraint.registers;
+    if (is_pair(assembly, index) && allowed & assembly->rules->general)
+        return allowed & assembly->rules->general;
     RegSet natural = allowed & (ir_is_word(source->type) ? ~assembly->rules->vectors : assembly->rules->vectors);
-    if (!allowed || source->type == IR_F80 ||
-        ir_type_size(source->type) >
-            (allowed & assembly->rules->vectors ? MAX(ir_vector_register_size(assembly->selector->function), 16) : 8))
+    if (!allowed || source->type == IR_F80 || is_pair(assembly, index) ||
+        ir_type_size(source->type) > (allowed & assembly->rules->vectors
+                                          ? MAX(ir_vector_register_size(assembly->selector->function), 16)
+                                          : word_size(assembly->selector)))
         reject_asm_operand(assembly, "cannot meet its constraint", index);
     return natural ? natural : allowed;
 }
@@ -105,26 +137,44 @@ static bool is_left_to_allocator(const Assembly *assembly, uint32_t index, RegSe
     const Operand *operand = &assembly->operands[index];
     bool is_whole_kind = registers == assembly->rules->general || registers == assembly->rules->vectors;
     // A tied register could be shared with another input that has the same value.
-    return is_whole_kind && !(operand->constraint.is_early && operand->tied_input >= 0);
+    return is_whole_kind && !is_pair(assembly, index) && !(operand->constraint.is_early && operand->tied_input >= 0);
+}
+
+// Those of the registers at which a pair starts that lies among them; or, if there is no choice, anywhere.
+static RegSet pair_starts(const Assembly *assembly, RegSet registers, bool has_choice) {
+    RegSet starts = 0;
+    REG_EACH (low, registers) {
+        Reg high = assembly->rules->high_register ? assembly->rules->high_register((Reg)low) : FIRST_VIRTUAL;
+        if (high < FIRST_VIRTUAL && (!has_choice || registers & reg_bit(high)))
+            starts |= reg_bit((Reg)low);
+    }
+    return starts;
 }
 
 static void choose_register(Assembly *assembly, uint32_t index, RegSet registers) {
     Operand *operand = &assembly->operands[index];
     bool is_output = assembly->statement->operands[index].is_output;
-    if (!is_power_of_two(registers)) {
-        registers &= ~(assembly->clobbered | assembly->inputs | assembly->outputs |
-                       reg_bit(assembly->selector->rules->frame_pointer));
-        registers = registers & assembly->selector->rules->caller_saved
-                        ? registers & assembly->selector->rules->caller_saved
-                        : registers;
-    }
+    bool has_choice = !is_power_of_two(registers);
+    // An input may share the register of an output that is written late, but only does if it must.
+    RegSet taken = assembly->clobbered | reg_bit(assembly->selector->rules->frame_pointer) | assembly->inputs;
+    if (has_choice && !is_output &&
+        __builtin_popcountll(registers & ~(taken | assembly->outputs)) <= is_pair(assembly, index))
+        registers &= ~(taken | assembly->early_outputs);
+    else if (has_choice)
+        registers &= ~(taken | assembly->outputs);
+    if (is_pair(assembly, index))
+        registers = pair_starts(assembly, registers, has_choice);
+    if (registers & assembly->selector->rules->caller_saved)
+        registers &= assembly->selector->rules->caller_saved;
     if (!registers)
         reject_asm_operand(assembly, "finds no free register", index);
     Reg reg = first_reg(registers);
+    RegSet chosen = reg_bit(reg) | (is_pair(assembly, index) ? reg_bit(assembly->rules->high_register(reg)) : 0);
     operand->is_chosen = true;
     assembly->placed[index].fixed = reg;
-    assembly->outputs |= is_output ? reg_bit(reg) : 0;
-    assembly->inputs |= !is_output || operand->tied_input >= 0 ? reg_bit(reg) : 0;
+    assembly->outputs |= is_output ? chosen : 0;
+    assembly->early_outputs |= is_output && operand->constraint.is_early ? chosen : 0;
+    assembly->inputs |= !is_output || operand->tied_input >= 0 ? chosen : 0;
 }
 
 static ValueClass class_among(const Assembly *assembly, RegSet registers, unsigned size) {
@@ -164,8 +214,9 @@ static void place_register(Assembly *assembly, uint32_t index) {
         return;
     }
     bool is_direct = operand->value && !is_foreign(assembly, source->type, registers);
-    operand->reg = is_direct ? reg_of(selector, operand->value)
-                             : new_reg(selector, class_among(assembly, registers, placed->size));
+    operand->reg = is_direct
+                       ? reg_of(selector, operand->value)
+                       : new_reg(selector, class_among(assembly, registers, placed->size >> is_pair(assembly, index)));
     MirRole role = operand->tied_input >= 0 ? MIR_TIED_DEF : operand->constraint.is_early ? MIR_EARLY_DEF : MIR_DEF;
     if (!operand->is_chosen)
         placed->position = add_register(assembly, (MirOperand){operand->reg, role});
@@ -180,18 +231,50 @@ static void place_register(Assembly *assembly, uint32_t index) {
         add_register(assembly, mir_use(input->reg));
 }
 
+static unsigned general_registers_wanted(const Assembly *assembly, uint32_t index) {
+    const Operand *operand = &assembly->operands[index];
+    if (assembly->statement->operands[index].is_address)
+        return op_of(assembly->selector, operand->value) != IR_SLOT;
+    return operand->constraint.registers & assembly->rules->general ? 1 + is_pair(assembly, index) : 0;
+}
+
+// Where registers run short, inputs that may as well be in memory are put there.
+static void relieve_registers(Assembly *assembly) {
+    Selector *selector = assembly->selector;
+    int spare = __builtin_popcountll(assembly->rules->general & ~assembly->clobbered &
+                                     ~reg_bit(selector->rules->frame_pointer));
+    for (uint32_t i = 0; i < assembly->statement->operand_count; i++)
+        spare -= (int)general_registers_wanted(assembly, i);
+    for (uint32_t i = assembly->statement->operand_count; i-- > 0 && spare < 0;) {
+        const IrAsmOperand *source = &assembly->statement->operands[i];
+        const Operand *operand = &assembly->operands[i];
+        if (source->is_output || source->is_address || source->register_name || !operand->constraint.allows_memory ||
+            !ir_is_word(source->type) || is_pair(assembly, i) || place_constant(assembly, i))
+            continue;
+        uint32_t slot = mir_add_slot(selector->mir, word_size(selector), word_size(selector));
+        MirInstr store = {MIR_SPILL, .size = selector->word_size,
+                          .operands = {mir_use(reg_of(selector, operand->value))}};
+        emit(selector, store)->address = slot_address(slot, 0);
+        assembly->placed[i] = (AsmOperand){ASM_IN_MEMORY, assembly->placed[i].size, .position = -1, .slot = 1 + slot};
+        spare++;
+    }
+}
+
 void place_asm_operands(Assembly *assembly) {
     const IrAsm *statement = assembly->statement;
+    if (assembly->rules->addresses_slots)
+        relieve_registers(assembly);
     for (uint32_t i = 0; i < statement->operand_count; i++) { // Those with no choice come first.
         bool is_bound =
             statement->operands[i].register_name || is_power_of_two(assembly->operands[i].constraint.registers);
-        if (is_bound && !statement->operands[i].is_address && assembly->operands[i].constraint.tied_output < 0 &&
+        if (is_bound && !assembly->placed[i].slot && !statement->operands[i].is_address &&
+            assembly->operands[i].constraint.tied_output < 0 &&
             (statement->operands[i].is_output || !place_constant(assembly, i)))
             choose_register(assembly, i, candidates(assembly, i));
     }
     for (uint32_t i = 0; i < statement->operand_count; i++) {
         const Operand *operand = &assembly->operands[i];
-        if (assembly->placed[i].kind == ASM_STACKED || operand->constraint.tied_output >= 0)
+        if (assembly->placed[i].kind == ASM_STACKED || assembly->placed[i].slot || operand->constraint.tied_output >= 0)
             continue;
         if (statement->operands[i].is_address || operand->constraint.is_address) {
             place_memory(assembly, i);
@@ -201,13 +284,6 @@ void place_asm_operands(Assembly *assembly) {
             place_register(assembly, i);
         }
     }
-}
-
-static uint32_t count_results(const IrAsm *statement) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < statement->operand_count; i++)
-        count += statement->operands[i].is_output && !statement->operands[i].is_address;
-    return count;
 }
 
 static void take_output(Assembly *assembly, uint32_t index) {
@@ -232,11 +308,22 @@ Assembly read_asm(Selector *selector, const IrInstr *instr, const AsmRules *rule
     return assembly;
 }
 
+static void copy_chosen(Assembly *assembly, uint32_t index, bool is_input) {
+    const Operand *operand = &assembly->operands[index];
+    Reg fixed = assembly->placed[index].fixed;
+    emit_copy(assembly->selector, is_input ? fixed : operand->reg, is_input ? operand->reg : fixed);
+    if (!operand->high)
+        return;
+    Reg high = reg_of(assembly->selector, operand->high);
+    fixed = assembly->rules->high_register(fixed);
+    emit_copy(assembly->selector, is_input ? fixed : high, is_input ? high : fixed);
+}
+
 static void take_outputs(Assembly *assembly) {
     const IrAsm *statement = assembly->statement;
     for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
         if (assembly->operands[i].is_chosen)
-            emit_copy(assembly->selector, assembly->operands[i].reg, assembly->placed[i].fixed);
+            copy_chosen(assembly, i, false);
     for (uint32_t i = 0; i < statement->operand_count && statement->operands[i].is_output; i++)
         if (!statement->operands[i].is_address && assembly->operands[i].value)
             take_output(assembly, i);
@@ -248,14 +335,15 @@ void emit_asm(Assembly *assembly) {
     Reg stack_pointer = selector->rules->stack_pointer;
     SelectedAsm record = {statement, assembly->placed, .block = selector->block};
     if (statement->reports_label) {
-        Reg number = reg_of(selector, result_of_root(selector, count_results(statement)));
+        Reg number = reg_of(
+            selector, result_of_root(selector, ir_asm_result_count(statement, selector->function->module->size_type)));
         record.label_position = add_register(assembly, mir_def(number));
     }
     // A variable that names the stack pointer only stands for it.
     for (uint32_t i = 0; i < statement->operand_count; i++)
         if (assembly->operands[i].is_chosen && !statement->operands[i].is_output &&
             assembly->placed[i].fixed != stack_pointer)
-            emit_copy(selector, assembly->placed[i].fixed, assembly->operands[i].reg);
+            copy_chosen(assembly, i, true);
 
     MirInstr machine = make(MIR_ASM, 0);
     machine.immediate = selector->frame->asms.count;

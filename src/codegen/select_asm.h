@@ -45,6 +45,10 @@ typedef struct {
     const ConstraintSyntax *syntax;
     RegSet general, vectors; // The allocator's two kinds.
     uint16_t move_across;    // The instruction that copies from one kind to the other.
+    RegSet without_bytes;    // The general registers that cannot hold an operand of one byte.
+    bool addresses_slots;    // The target's `finish` can resolve an operand's `slot`.
+    // For an integer that takes two registers: that of the high half, or FIRST_VIRTUAL if no pair starts at `low`.
+    Reg (*high_register)(Reg low); // Null if there are no pairs.
     bool (*find_register)(const char *name, Reg *reg);
     // Whether a memory operand can name the symbol, with no register.
     bool (*is_addressable)(const Selector *selector, const IrSymbol *symbol);
@@ -58,6 +62,7 @@ typedef struct {
     int tied_input; // Of an output; or -1.
     bool is_chosen; // Is in the physical register `fixed`.
     Reg reg;        // The virtual register that holds the value, or will.
+    Value high;     // The other half of an integer that takes two registers, which are always chosen; or NO_VALUE.
 } Operand;
 
 typedef struct {
@@ -67,7 +72,7 @@ typedef struct {
     Operand *operands;
     AsmOperand *placed;
     VEC(MirOperand) registers;
-    RegSet clobbered, inputs, outputs; // The physical registers.
+    RegSet clobbered, inputs, outputs, early_outputs; // The physical registers.
 } Assembly;
 
 // The three steps of selecting a statement. After the first, the target may place ASM_STACKED operands itself.

@@ -27,3 +27,18 @@ typedef struct IrAsm {
     bool clobbers_memory;
     bool reports_label; // Set by legalization: it never jumps, and a last result says to which successor it would.
 } IrAsm;
+
+// Whether legalization has made two operands or results of it, on a target whose widest register holds a `word`.
+static inline bool ir_asm_operand_is_pair(const IrAsmOperand *operand, IrType word) {
+    return !operand->is_address && ir_is_integer(operand->type) && operand->type > word;
+}
+
+// After legalization, and without that for `reports_label`.
+static inline uint32_t ir_asm_result_count(const IrAsm *statement, IrType word) {
+    uint32_t count = 0;
+    for (const IrAsmOperand *operand = statement->operands; operand < statement->operands + statement->operand_count;
+         operand++)
+        if (operand->is_output && !operand->is_address)
+            count += 1 + ir_asm_operand_is_pair(operand, word);
+    return count;
+}

@@ -227,7 +227,7 @@ static void simplify_relocation(ObjectWriter *writer, const Section *section, Re
     const Placement *placement = object_placement(writer, symbol);
     if (!placement->section)
         return;
-    if (placement->section->flags & SHF_MERGE && (relocation->addend || relocation->kind == REFER_RELATIVE))
+    if (placement->section->flags & SHF_MERGE && (relocation->addend || relocation->kind != REFER_ABSOLUTE))
         return;
     relocation->symbol = NULL;
     relocation->target = placement->section;

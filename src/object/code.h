@@ -33,6 +33,7 @@ typedef struct {
 
 typedef enum {
     REFER_ABSOLUTE,
+    REFER_FROM_GOT,  // As the first, but always by the symbol if its section is mergeable.
     REFER_RELATIVE,  // To a local symbol in the same section, it needs no relocation.
     REFER_BY_JUMP,   // Nor, in a jump, to any other symbol there that is sure to be the one in use.
     REFER_BY_SYMBOL, // The linker must be told the symbol itself, not only its address.

@@ -65,7 +65,15 @@ static const char *parse_special(Constraint *constraint, const char *text) {
     return text + 1;
 }
 
+static const char *i386_parse_special(Constraint *constraint, const char *text) {
+    if (*text != 'q')
+        return parse_special(constraint, text);
+    constraint->registers |= I386_BYTE_REGISTERS;
+    return text + 1;
+}
+
 const ConstraintSyntax x86_constraints = {letters, COUNT_OF(letters), find_condition, parse_special};
+const ConstraintSyntax i386_constraints = {letters, COUNT_OF(letters), find_condition, i386_parse_special};
 
 unsigned x86_asm_constraint(const char *text) {
     return constraint_allowances(&x86_constraints, text);
@@ -110,4 +118,10 @@ bool x86_is_register_name(const char *name) {
     Reg reg;
     bool is_mmx = strncmp(bare, "mm", 2) == 0 && is_stack_digit(bare[2]) && !bare[3];
     return is_mmx || x86_find_register(name, &reg) || x86_find_x87_register(name) >= 0;
+}
+
+bool i386_is_register_name(const char *name) {
+    Reg reg;
+    return x86_find_register(name, &reg) ? reg_bit(reg) & (I386_GENERAL_REGISTERS | I386_SSE_REGISTERS)
+                                         : x86_is_register_name(name);
 }

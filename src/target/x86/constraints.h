@@ -6,7 +6,7 @@
 
 enum { X87_ANY_DEPTH = 8 };
 
-extern const ConstraintSyntax x86_constraints;
+extern const ConstraintSyntax x86_constraints, i386_constraints;
 
 // Whether the name is that of a general or an SSE register, at any width.
 bool x86_find_register(const char *name, Reg *reg);

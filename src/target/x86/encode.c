@@ -74,8 +74,10 @@ static void add_reference(Encoder *encoder, const IrSymbol *symbol, int32_t adde
     const ObjectFormat *format = encoder->emitter->writer->format;
     if (type == format->relative32 || type == format->call)
         reference.kind = x86_jumps_to_symbol(encoder->instr) ? REFER_BY_JUMP : REFER_RELATIVE;
-    else if (type == format->absolute32 || type == (is_32_bit(encoder) ? R_386_GOTOFF : R_X86_64_32S))
+    else if (type == format->absolute32 || (type == R_X86_64_32S && !is_32_bit(encoder)))
         reference.kind = REFER_ABSOLUTE;
+    else if (type == R_386_GOTOFF && is_32_bit(encoder))
+        reference.kind = REFER_FROM_GOT;
     VEC_PUSH(code->arena, code->references, reference);
     add_integer(encoder, 0, 4);
 }

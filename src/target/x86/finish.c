@@ -89,6 +89,18 @@ static void resolve_address(const Finisher *finisher, MirInstr *instr, bool has_
     }
 }
 
+static void resolve_asm_slots(const FramePlan *plan) {
+    VEC_EACH (SelectedAsm, record, plan->needs->asms) {
+        for (AsmOperand *operand = record->operands; operand < record->operands + record->statement->operand_count;
+             operand++) {
+            if (!operand->slot)
+                continue;
+            operand->fixed = plan->locals_base;
+            operand->number += plan->locals_offset + (int64_t)plan->function->slots.items[operand->slot - 1].offset;
+        }
+    }
+}
+
 static MirInstr *emit_on(Finisher *finisher, unsigned op, Reg reg, int64_t number) {
     MirInstr *instr = plan_emit(&finisher->plan, op);
     instr->operands[0] = mir_use(reg);
@@ -470,6 +482,7 @@ void x86_finish(MirFunction *function) {
     Finisher finisher = {.plan = new_frame_plan(function, X86_RSP)};
     finisher.word = finisher.plan.word_size;
     plan_frame(&finisher);
+    resolve_asm_slots(&finisher.plan);
     const IndexVec order = function->order;
     VEC_RESERVE(function->arena, finisher.order, order.count);
     for (uint32_t i = 0; i < order.count; i++)

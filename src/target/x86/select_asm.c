@@ -56,18 +56,46 @@ static void take_flag(Selector *selector, unsigned condition, Value result) {
     emit(selector, make_unary(X86_MOVZB, 4, reg_of(selector, result), byte));
 }
 
+// In gcc's order of the registers.
+static Reg high_register(Reg low) {
+    static const uint8_t order[] = {X86_RAX, X86_RDX, X86_RCX, X86_RBX, X86_RSI, X86_RDI};
+    for (unsigned i = 0; i + 1 < COUNT_OF(order); i++)
+        if (order[i] == low)
+            return order[i + 1];
+    return FIRST_VIRTUAL;
+}
+
+static bool is_addressable(const Selector *selector, const IrSymbol *symbol) {
+    return !uses_got_register(selector) && x86_is_direct(selector, symbol);
+}
+
+static const AsmRules i386_rules = {
+    .syntax = &i386_constraints,
+    .general = I386_GENERAL_REGISTERS & ~((RegSet)1 << X86_RSP),
+    .vectors = I386_SSE_REGISTERS,
+    .move_across = X86_MOVD,
+    .without_bytes = I386_GENERAL_REGISTERS & ~I386_BYTE_REGISTERS,
+    .addresses_slots = true,
+    .high_register = high_register,
+    .find_register = x86_find_register,
+    .is_addressable = is_addressable,
+    .take_flag = take_flag,
+};
+
 static const AsmRules rules = {
     .syntax = &x86_constraints,
     .general = X86_GENERAL_REGISTERS & ~((RegSet)1 << X86_RSP),
     .vectors = X86_SSE_REGISTERS,
     .move_across = X86_MOVD,
+    .addresses_slots = true,
+    .high_register = high_register,
     .find_register = x86_find_register,
-    .is_addressable = x86_is_direct,
+    .is_addressable = is_addressable,
     .take_flag = take_flag,
 };
 
 void x86_select_asm(Selector *selector, const IrInstr *instr) {
-    Assembly assembly = read_asm(selector, instr, &rules);
+    Assembly assembly = read_asm(selector, instr, is_i386(selector) ? &i386_rules : &rules);
     for (uint32_t i = 0; i < assembly.statement->operand_count; i++) {
         int depth = x87_depth(&assembly, i);
         if (depth >= 0) {

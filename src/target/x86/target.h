@@ -28,6 +28,7 @@ unsigned x86_vector_size(const CodeOptions *options);
 unsigned x86_vector_cost(const CodeOptions *options, const VectorOperation *operation, unsigned word_size);
 unsigned x86_asm_constraint(const char *text);
 bool x86_is_register_name(const char *name);
+bool i386_is_register_name(const char *name);
 bool x86_apply_option(CodeOptions *options, const char *option);
 bool x86_64_apply_option(CodeOptions *options, const char *option);
 const IrAsm *x86_builtin_asm(const char *name);

@@ -1,6 +1,10 @@
 // Names that the assembler would read as something else stay names.
 int spaced __asm__("two words") = 1;
+#ifdef __i386__ // There, `as` cannot read @GOTOFF after a name with a comma.
+int quoted __asm__("one(two)") = 2;
+#else
 int quoted __asm__("one,(two)") = 2;
+#endif
 int $dollar = 3;
 int été = 4;
 int numeric __asm__("1st") = 5;
