@@ -22,7 +22,7 @@ HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
 COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-.PHONY: all library demo test lint bench fuzz abi packages install uninstall deb clean
+.PHONY: all library demo test lint bench fuzz fuzz-input scaling abi packages install uninstall deb clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/libhone.a $(BUILD)/hone
@@ -91,6 +91,20 @@ fuzz:
 	$(call prepare,fuzz)
 	tests/kernels --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
 	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
+
+# KINDS narrows it, and SECONDS replaces each kind's own time.
+FUZZ_FLAGS := -O1 -g1 $(SANITIZE) -fsanitize=fuzzer-no-link
+fuzz-input:
+	$(call prepare,fuzz-input)
+	@$(MAKE) -s BUILD=$(BUILD)/fuzz-input CC=clang-19 CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz-input/fuzzer
+	tests/fuzz-input $(BUILD)/fuzz-input $(KINDS) $(SECONDS:%=--seconds=%)
+
+$(BUILD)/fuzzer: tests/input/fuzzer.c $(LIBRARY_OBJECTS) | $(BUILD)/hone
+	$(LINK) $(HONE_CPPFLAGS) -fsanitize=fuzzer -Wl,--wrap=open -o $@ $^
+
+scaling:
+	$(call prepare,bench)
+	tests/scaling --cc $(BUILD)/hone
 
 abi:
 	$(call prepare,test)

@@ -6,6 +6,7 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "support/context.h"
+#include "support/diagnostics.h"
 #include "support/names.h"
 
 enum { MOST_SLOTS = 1 << 20 };
@@ -288,6 +289,12 @@ static void link_operand(Parser *parser, const Operand *operand) {
     ir_operands(user)[index] = value;
 }
 
+static void reject_function(const void *client, const char *fault) {
+    const IrScanner *scanner = client;
+    fatal_error(scanner->context, NO_LOCATION, "%s:%u: the function that ends here is not valid: %s", scanner->path,
+                scanner->line, fault);
+}
+
 // body: "{" { slot | block | instruction } "}"
 static void parse_body(Parser *parser, IrSymbol *symbol) {
     IrScanner *scanner = &parser->scanner;
@@ -313,7 +320,7 @@ static void parse_body(Parser *parser, IrSymbol *symbol) {
     VEC_EACH (const Operand, operand, parser->operands)
         link_operand(parser, operand);
     scanner->line = line;
-    ir_verify(parser->function, "parse");
+    ir_verify_input(parser->function, reject_function, &parser->scanner);
 }
 
 // data: "{" { offset ":" (string | "size" number symbol [offset] ["minus" symbol]) } "}"
