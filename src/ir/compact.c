@@ -1,6 +1,6 @@
 // Rebuilds a function with its blocks and instructions in order. Passes then walk memory from front to back, and
 // their side arrays shrink.
-#include "ir/debug.h"
+#include "ir/debug_copy.h"
 #include "ir/dominators.h"
 #include "ir/edit.h"
 #include "support/context.h"
@@ -75,14 +75,10 @@ static void start_empty(IrFunction *function, uint32_t block_count) {
     function->graph_version++;
 }
 
-void ir_compact(IrFunction *function) {
-    Arena *scratch = &function->module->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    IrOrder order = ir_order(function, scratch);
-    ir_remove_blocks_outside(function, &order);
-    IrFunction old = *function;
-    Compaction compaction = {&old, function, order, NEW_ARRAY(scratch, Value, old.instr_count)};
-
+// `function` is a shallow copy of `old` at first, and shares nothing with it afterwards. Returns the new name of each
+// value, in the context's scratch memory.
+static Value *rebuild(IrFunction *function, const IrFunction *old, IrOrder order) {
+    Compaction compaction = {old, function, order, NEW_ARRAY(&old->module->context->scratch, Value, old->instr_count)};
     start_empty(function, order.count);
     for (uint32_t i = 0; i < order.count; i++)
         copy_block(&compaction, order.blocks[i]);
@@ -94,10 +90,51 @@ void ir_compact(IrFunction *function) {
     COPY_VEC(&function->arena, function->switches);
     VEC_EACH (IrCaseVec, cases, function->switches)
         COPY_VEC(&function->arena, *cases);
+    return compaction.renamed;
+}
 
+void ir_compact(IrFunction *function) {
+    Arena *scratch = &function->module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IrOrder order = ir_order(function, scratch);
+    ir_remove_blocks_outside(function, &order);
+    IrFunction old = *function;
+    const Value *renamed = rebuild(function, &old, order);
     if (function->debug)
-        debug_note_renaming(function, compaction.renamed);
+        debug_note_renaming(function, renamed);
     old.debug = NULL;
     ir_function_free(&old);
     arena_release(scratch, mark);
+}
+
+static void clone_debug_information(IrFunction *clone, const IrFunction *original, const Value *renamed) {
+    Arena *scratch = &clone->module->context->scratch;
+    DebugCopy *copy = debug_begin_cloning(clone, original, scratch);
+    Value *params = NEW_ARRAY(scratch, Value, ir_signature(clone, clone->signature)->param_count);
+    uint32_t *slots = NEW_UNSET_ARRAY(scratch, uint32_t, clone->slots.count);
+    for (uint32_t i = 0; i < clone->slots.count; i++)
+        slots[i] = i + 1;
+    for (Value value = 1; value < clone->instr_count; value++) {
+        IrLocation location = clone->locations[value];
+        if (location)
+            clone->locations[value] = debug_location_at(clone->module, location, debug_copy_point(copy, location));
+        if (ir_op(clone, value) == IR_PARAM)
+            params[ir_instr(clone, value)->aux] = value;
+    }
+    debug_finish_copy(copy, (DebugCounterparts){renamed, slots, params});
+}
+
+IrFunction *ir_clone(const IrFunction *original, IrSymbol *symbol) {
+    IrModule *module = original->module;
+    Arena *scratch = &module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IrFunction *clone = symbol->function = arena_copy(module->arena, original, sizeof *original);
+    clone->symbol = symbol;
+    clone->debug = NULL;
+    ir_define(module, symbol);
+    const Value *renamed = rebuild(clone, original, ir_order(original, scratch));
+    if (original->debug)
+        clone_debug_information(clone, original, renamed);
+    arena_release(scratch, mark);
+    return clone;
 }

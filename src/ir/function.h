@@ -271,3 +271,5 @@ void ir_replace(IrFunction *function, Value value, Value replacement);
 void ir_apply_forwards(IrFunction *function);
 // Renumbers blocks in reverse postorder and values in order of appearance, and drops what is deleted or unreachable.
 void ir_compact(IrFunction *function);
+// Defines the symbol by a compact copy of a function that has no labels and no unreachable blocks.
+IrFunction *ir_clone(const IrFunction *original, IrSymbol *symbol);

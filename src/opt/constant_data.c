@@ -21,7 +21,7 @@ static const IrSymbol *constant_at(const IrFunction *function, Value address, ui
             end_ = middle_; \
     }
 
-static const IrRelocation *relocation_in(const IrData *data, uint64_t offset, uint64_t size) {
+const IrRelocation *relocation_in(const IrData *data, uint64_t offset, uint64_t size) {
     uint32_t index = 0;
     FIND_FIRST_AFTER(index, data->relocations, offset)
     bool overlaps = index < data->relocations.count && data->relocations.items[index].offset < offset + size;
@@ -44,6 +44,12 @@ static void copy_bytes(const IrData *data, uint64_t offset, uint64_t size, uint8
         uint64_t end = MIN(offset + size, chunk->offset + chunk->size);
         memcpy(bytes + (start - offset), chunk->bytes + (start - chunk->offset), end - start);
     }
+}
+
+bool are_zero_bytes(const IrData *data, uint64_t offset, uint64_t size) {
+    Wide bits = {0, 0};
+    copy_bytes(data, offset, size, (uint8_t *)&bits);
+    return !bits.low && !bits.high;
 }
 
 Value read_constant(IrFunction *function, Value address, int64_t offset, IrType type) {

@@ -3,6 +3,7 @@
 #include "ir/alias.h"
 #include "opt/passes.h"
 #include "opt/references.h"
+#include "support/names.h"
 
 typedef struct {
     bool returns, reads, may_loop;
@@ -74,9 +75,12 @@ bool infer_effects(Optimizer *optimizer) {
             effects.may_loop |= order.position[edge->block] <= i;
     }
     symbol->never_writes = ~effects.written;
-    if (!effects.returns)
+    if (!effects.returns) {
         symbol->traits |= IR_NO_RETURN;
-    else if (!effects.has_effect && !(symbol->traits & IR_NO_WRITES))
+    } else if (!effects.has_effect && !(symbol->traits & IR_NO_WRITES)) {
         symbol->traits |= IR_NO_WRITES | (effects.reads ? 0 : IR_NO_READS) | (effects.may_loop ? IR_MAY_LOOP : 0);
+        opt_remark_on(optimizer, symbol, "found %s to be pure: it %s no memory", symbol->name->text,
+                      effects.reads ? "writes" : "reads and writes");
+    }
     return false;
 }

@@ -66,7 +66,7 @@ static uint64_t params_behind(const IrFunction *function, Value value, unsigned 
                                                                   : 0;
 }
 
-static uint64_t deciding_params(const IrFunction *function, const IrInstr *instr) {
+uint64_t deciding_params(const IrFunction *function, const IrInstr *instr) {
     enum { STEPS = 3 };
     switch (instr->op) {
     case IR_BRANCH:
@@ -165,10 +165,30 @@ static bool needs_more_features(const IrFunction *callee, const IrFunction *call
     return callee->options.features & ~caller->options.features;
 }
 
+static bool has_floats(const IrFunction *function) {
+    return function->types_seen & (IR_SEEN_VECTOR | ((2u << IR_F128) - (1u << IR_F16)));
+}
+
+// Some options have done all their work by now, as flags and tags on each instruction, and some only say how hard to
+// try. The rest must agree, since the copy is compiled with the caller's.
 static bool have_other_options(const IrFunction *callee, const IrFunction *caller) {
+    const CodeOptions *taken = &caller->options;
     CodeOptions options = callee->options;
-    options.features = caller->options.features;
-    return memcmp(&options, &caller->options, sizeof options) != 0;
+    options.features = taken->features;
+    options.wrapv = taken->wrapv;
+    options.strict_aliasing = taken->strict_aliasing;
+    options.auto_init = taken->auto_init;
+    options.unroll_loops = taken->unroll_loops;
+    if (options.level > 0 && options.goal != GOAL_DEBUGGING) {
+        options.level = taken->level;
+        options.goal = taken->goal;
+        options.sibling_calls = taken->sibling_calls;
+        options.omit_frame_pointer = taken->omit_frame_pointer;
+    }
+    size_t first = offsetof(CodeOptions, math_errno);
+    if (!has_floats(callee))
+        memcpy((char *)&options + first, (const char *)taken + first, offsetof(CodeOptions, contraction) + 1 - first);
+    return memcmp(&options, taken, sizeof options) != 0;
 }
 
 // Why the call cannot be inlined at any price, or null.

@@ -6,3 +6,5 @@
 void summarize_for_inlining(Optimizer *optimizer, IrFunction *function);
 // Whether the call passes what the function takes, and expects what it gives.
 bool call_fits_callee(const IrFunction *function, const IrInstr *call, const IrFunction *callee);
+// The bit of the parameter that decides the instruction, a branch or a division say, if one does.
+uint64_t deciding_params(const IrFunction *function, const IrInstr *instr);

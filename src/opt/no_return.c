@@ -1,8 +1,7 @@
 // Finds the functions that never return, across the whole unit and before any inlining. Error routines are often part
 // of a cycle of calls, where the bottom-up order would reach them too late for most of their callers.
+#include "opt/passes.h"
 #include "opt/references.h"
-#include "opt/statics.h"
-#include "support/bitset.h"
 
 // Each round finds the next layer of wrappers around `abort` or `longjmp`.
 enum { MOST_ROUNDS = 8 };
@@ -35,7 +34,8 @@ static bool can_return(const IrFunction *function, Arena *scratch) {
     return returns;
 }
 
-void find_functions_that_never_return(Optimizer *optimizer) {
+// No reference changes.
+bool find_functions_that_never_return(Optimizer *optimizer) {
     bool changed = true;
     for (unsigned round = 0; changed && round < MOST_ROUNDS; round++) {
         changed = false;
@@ -48,4 +48,5 @@ void find_functions_that_never_return(Optimizer *optimizer) {
             }
         }
     }
+    return false;
 }

@@ -84,20 +84,34 @@ uint32_t opt_line_of(Optimizer *optimizer, Value value) {
     return position_of(optimizer, value).line;
 }
 
-void opt_remark(Optimizer *optimizer, RemarkKind kind, Value at, const char *format, ...) {
-    if (!opt_wants_remarks(optimizer, kind))
-        return;
-    Context *context = optimizer->context;
-    SourcePosition position = position_of(optimizer, at);
+PRINTF_LIKE(4, 0)
+static void write_remark(Context *context, RemarkKind kind, SourcePosition position, const char *format,
+                         va_list arguments) {
     const char *label = kind == REMARK_OPTIMIZED ? "optimized" : kind == REMARK_MISSED ? "missed" : "note";
     Buffer text = {.heap = &context->heap};
     buffer_format(&text, "%s:%u:%u: %s: ", position.path ? position.path : context->options.input_name, position.line,
                   position.column, label);
-    va_list arguments;
-    va_start(arguments, format);
     buffer_vformat(&text, format, arguments);
-    va_end(arguments);
     buffer_add_byte(&text, '\n');
     context_write(context, OUTPUT_REMARKS, text.bytes, text.size);
     buffer_free(&text);
+}
+
+void opt_remark(Optimizer *optimizer, RemarkKind kind, Value at, const char *format, ...) {
+    if (!opt_wants_remarks(optimizer, kind))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_remark(optimizer->context, kind, position_of(optimizer, at), format, arguments);
+    va_end(arguments);
+}
+
+void opt_remark_on(Optimizer *optimizer, const IrSymbol *symbol, const char *format, ...) {
+    if (!opt_wants_remarks(optimizer, REMARK_OPTIMIZED))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_remark(optimizer->context, REMARK_OPTIMIZED, source_position(optimizer->context, symbol->location), format,
+                 arguments);
+    va_end(arguments);
 }

@@ -64,6 +64,8 @@ static inline bool opt_wants_remarks(const Optimizer *optimizer, RemarkKind kind
 
 // For -fopt-info: says what was done or declined at the instruction's line, in words that a C programmer can act on.
 void opt_remark(Optimizer *optimizer, RemarkKind kind, Value at, const char *format, ...) PRINTF_LIKE(4, 5);
+// Says what was done with a whole function or object, at its definition.
+void opt_remark_on(Optimizer *optimizer, const IrSymbol *symbol, const char *format, ...) PRINTF_LIKE(3, 4);
 // The instruction's line in the source, for remarks that mention a second place.
 uint32_t opt_line_of(Optimizer *optimizer, Value value);
 

@@ -46,6 +46,16 @@
     X(answer_questions,       "answer-builtins",  0) \
     X(lower_switches,         "lower-switches",   0) \
     X(expand_divisions,       "divide",           0)
+
+// These work on the whole module, whose live functions they find simplified, and leave so. They return whether a symbol
+// may have lost its last use.
+#define MODULE_PASSES(X) \
+    X(classify_static_objects,          "statics",            1) \
+    X(find_functions_that_never_return, "no-return",          1) \
+    X(find_call_targets,                "call-targets",       2) \
+    X(propagate_constant_arguments,     "constant-arguments", 2) \
+    X(specialize_functions,             "specialize",         2) \
+    X(fold_identical_functions,         "fold-functions",     2)
 // clang-format on
 
 // Of the optional passes, -Og runs those up to this one: they leave statements in place and in order.
@@ -53,4 +63,5 @@
 
 #define X(function, name, level) bool function(Optimizer *optimizer);
 PASSES(X)
+MODULE_PASSES(X)
 #undef X

@@ -12,16 +12,17 @@
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/references.h"
-#include "opt/statics.h"
 #include "support/names.h"
 #include "support/timing.h"
 
 typedef enum {
 #define X(function, name, level) PASS_##function,
-    PASSES(X)
+    PASSES(X) MODULE_PASSES(X)
 #undef X
         PASS_COUNT,
 } PassId;
+
+#define FIRST_MODULE_PASS PASS_classify_static_objects
 
 typedef struct {
     const char *name;
@@ -31,7 +32,7 @@ typedef struct {
 
 static const Pass passes[PASS_COUNT] = {
 #define X(function, name, level) {name, function, level},
-    PASSES(X)
+    PASSES(X) MODULE_PASSES(X)
 #undef X
 };
 
@@ -123,7 +124,7 @@ const char *pass_name(unsigned index) {
 
 static bool level_has_pass(const CodeOptions *code, PassId id) {
     if (code->goal == GOAL_DEBUGGING && passes[id].level > 0)
-        return id <= LAST_PASS_FOR_DEBUGGING;
+        return id <= LAST_PASS_FOR_DEBUGGING || id == PASS_find_functions_that_never_return;
     return passes[id].level <= code->level;
 }
 
@@ -234,6 +235,13 @@ static void run_early_stage(Optimizer *optimizer, IrFunction *function) {
     run_steps(take_up(optimizer, function), early_steps, COUNT_OF(early_steps));
 }
 
+void simplify_function(Optimizer *optimizer, IrFunction *function) {
+    const char *outer = optimizer->context->phase;
+    ir_apply_forwards(function);
+    run_early_stage(optimizer, function);
+    phase_enter(optimizer->context, outer);
+}
+
 static void run_middle_stage(Optimizer *optimizer, IrFunction *function) {
     run_steps(take_up(optimizer, function), middle_steps, COUNT_OF(middle_steps));
     phase_enter(optimizer->context, "summarize");
@@ -250,24 +258,72 @@ static void run_late_stage(Optimizer *optimizer, IrFunction *function) {
 }
 
 static void run_listed_passes(Optimizer *optimizer, IrFunction *function) {
-    function->options.level = MAX(function->options.level, 2);
     Pipeline *pipeline = take_up(optimizer, function);
     VEC_EACH (const char *const, name, optimizer->context->options.passes)
-        for (PassId id = 0; id < PASS_COUNT; id++)
+        for (PassId id = 0; id < FIRST_MODULE_PASS; id++)
             if (strcmp(passes[id].name, *name) == 0)
                 run_pass(pipeline, id);
     summarize_for_inlining(optimizer, function);
 }
 
-static void optimize_across_functions(Optimizer *optimizer) {
-    mark_live_symbols(optimizer, run_early_stage);
+static bool run_module_pass(Pipeline *pipeline, PassId id) {
+    Optimizer *optimizer = &pipeline->optimizer;
     ArenaMark mark = arena_mark(optimizer->scratch);
-    phase_enter(optimizer->context, "statics");
-    classify_static_objects(optimizer);
-    find_functions_that_never_return(optimizer);
-    if (optimizer->context->options.code.level >= 2)
-        propagate_constant_arguments(optimizer);
+    phase_enter(optimizer->context, passes[id].name);
+    optimizer->context->function_name = NULL;
+    bool changed = passes[id].run(optimizer);
     arena_release(optimizer->scratch, mark);
+    if (changed)
+        mark_live_symbols(optimizer, NULL);
+    VEC_EACH (IrSymbol *const, each, optimizer->module->definitions) {
+        if (!(*each)->is_live || !body_of(*each))
+            continue;
+        optimizer->function = (*each)->function;
+        if (pipeline->is_dumped[id] && (changed || !strings_contain(&optimizer->context->options.dump_ir_after, "all")))
+            dump(optimizer, OUTPUT_IR_DUMP, passes[id].name);
+        if (changed && optimizer->context->options.verify)
+            ir_verify(optimizer->function, passes[id].name);
+    }
+    return changed;
+}
+
+static bool run_module_pass_if_wanted(Pipeline *pipeline, PassId id) {
+    return level_has_pass(&pipeline->optimizer.context->options.code, id) && !pipeline->is_disabled[id] &&
+           run_module_pass(pipeline, id);
+}
+
+// Those for the whole module come first. A list stands for a link at -O2, if it has one of them.
+static void run_pass_list(Pipeline *pipeline) {
+    Optimizer *optimizer = &pipeline->optimizer;
+    VEC_EACH (IrSymbol *const, each, optimizer->module->definitions) {
+        IrFunction *function = body_of(*each);
+        if (function) {
+            function->options.level = MAX(function->options.level, 2);
+            take_up(optimizer, function);
+        }
+    }
+    VEC_EACH (const char *const, name, optimizer->context->options.passes) {
+        for (PassId id = FIRST_MODULE_PASS; id < PASS_COUNT; id++) {
+            if (strcmp(passes[id].name, *name) != 0)
+                continue;
+            optimizer->module->is_linked = true;
+            run_module_pass(pipeline, id);
+        }
+    }
+    visit_bottom_up(optimizer, run_listed_passes);
+}
+
+static void optimize_across_functions(Pipeline *pipeline) {
+    Optimizer *optimizer = &pipeline->optimizer;
+    mark_live_symbols(optimizer, run_early_stage);
+    run_module_pass_if_wanted(pipeline, PASS_classify_static_objects);
+    run_module_pass_if_wanted(pipeline, PASS_find_functions_that_never_return);
+    bool changed = run_module_pass_if_wanted(pipeline, PASS_find_call_targets);
+    changed |= run_module_pass_if_wanted(pipeline, PASS_propagate_constant_arguments);
+    changed |= run_module_pass_if_wanted(pipeline, PASS_specialize_functions);
+    // An address that was passed around may now be used directly.
+    if (changed)
+        run_module_pass_if_wanted(pipeline, PASS_classify_static_objects);
     VEC_EACH (IrSymbol *const, each, optimizer->module->definitions)
         if ((*each)->is_live)
             count_references(optimizer, *each, 1);
@@ -300,6 +356,13 @@ static void drop_unused_bodies(IrModule *module) {
     module->definitions.count = kept;
 }
 
+static void report_unused_definitions(Optimizer *optimizer) {
+    VEC_EACH (IrSymbol *const, each, optimizer->module->definitions)
+        if (!(*each)->is_live && (*each)->linkage == IR_INTERNAL)
+            opt_remark_on(optimizer, *each, "removed the unused %s %s",
+                          (*each)->kind == IR_FUNCTION ? "function" : "variable", (*each)->name->text);
+}
+
 static void start_pipeline(Pipeline *pipeline, IrModule *module) {
     Context *context = module->context;
     const Options *options = &context->options;
@@ -327,16 +390,19 @@ void optimize_module(IrModule *module) {
     start_pipeline(&pipeline, module);
     Optimizer *optimizer = &pipeline.optimizer;
     if (options->has_pass_list) {
-        visit_bottom_up(optimizer, run_listed_passes);
+        run_pass_list(&pipeline);
     } else {
         if (options->code.level > 0)
-            optimize_across_functions(optimizer);
+            optimize_across_functions(&pipeline);
         optimizer->is_final = true;
         mark_live_symbols(optimizer, run_late_stage);
         drop_unused_bodies(module);
+        report_forbidden_calls(module);
+        run_module_pass_if_wanted(&pipeline, PASS_fold_identical_functions);
+        if (module->is_linked)
+            report_unused_definitions(optimizer);
     }
     end_pipeline(&pipeline);
-    report_forbidden_calls(module);
 }
 
 void optimize_for_storing(IrModule *module) {

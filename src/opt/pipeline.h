@@ -11,6 +11,10 @@ void optimize_module(IrModule *module);
 // Does only the work that needs no other unit. Sets `is_live`, and leaves no IR_INLINE_ONLY definition.
 void optimize_for_storing(IrModule *module);
 
+struct Optimizer;
+// For a pass over the module that has changed a function: makes it as the early stage leaves it.
+void simplify_function(struct Optimizer *optimizer, IrFunction *function);
+
 // The passes' names, for -fno-PASS, -fdump-ir= and --help=optimizers. Null past the last.
 const char *pass_name(unsigned index);
 bool pass_is_enabled(const Options *options, unsigned index);

@@ -1,7 +1,5 @@
 #include "opt/references.h"
 
-#include "support/bitset.h"
-
 static void collect_from_code(const IrFunction *function, Arena *arena, IrSymbolVec *found) {
     if (!ir_may_contain(function, IR_GLOBAL))
         return;
@@ -82,11 +80,10 @@ typedef struct {
     bool is_expanded;
 } Pending;
 
-void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit) {
-    IrModule *module = optimizer->module;
-    Arena arena = {.heap = &optimizer->context->heap};
-    uint32_t symbol_count = module->symbols.count;
-    Bitset seen = bitset_new(&arena, symbol_count);
+IrSymbolVec order_bottom_up(const IrModule *module, Arena *result) {
+    Arena arena = {.heap = result->heap};
+    IrSymbolVec order = {0};
+    Bitset seen = bitset_new(&arena, module->symbols.count);
     VEC(Pending) stack = {0};
     IrSymbolVec found = {0};
     for (uint32_t i = module->definitions.count; i-- > 0;)
@@ -95,8 +92,8 @@ void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit) {
     while (stack.count) {
         Pending top = VEC_POP(stack);
         if (top.is_expanded && body_of(top.symbol))
-            visit(optimizer, top.symbol->function);
-        if (top.is_expanded || top.symbol->index >= symbol_count || !bitset_insert(seen, top.symbol->index))
+            VEC_PUSH(result, order, top.symbol);
+        if (top.is_expanded || !bitset_insert(seen, top.symbol->index))
             continue;
         VEC_PUSH(&arena, stack, (Pending){top.symbol, true});
         found.count = 0;
@@ -106,4 +103,42 @@ void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit) {
                 VEC_PUSH(&arena, stack, (Pending){*each, false});
     }
     arena_free(&arena);
+    return order;
+}
+
+void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit) {
+    IrSymbolVec order = order_bottom_up(optimizer->module, optimizer->module->arena);
+    VEC_EACH (IrSymbol *const, each, order)
+        visit(optimizer, (*each)->function);
+}
+
+static void mark_addresses_in_code(const IrFunction *function, Bitset is_addressed) {
+    for (Value value = 1; value < function->instr_count; value++) {
+        const IrInstr *instr = ir_instr(function, value);
+        IR_EACH_OPERAND (operand, instr) {
+            const IrInstr *global = ir_instr(function, *operand);
+            if (global->op == IR_GLOBAL && (instr->op != IR_CALL || operand != instr->list || global->address.offset))
+                bitset_add(is_addressed, global->address.base);
+        }
+    }
+}
+
+Bitset find_addresses_in_data(Optimizer *optimizer) {
+    const IrModule *module = optimizer->module;
+    Bitset is_addressed = bitset_new(optimizer->scratch, module->symbols.count);
+    VEC_EACH (IrSymbol *const, each, module->definitions)
+        VEC_EACH (const IrRelocation, relocation, (*each)->data.relocations)
+            if ((*each)->is_live)
+                bitset_add(is_addressed, relocation->symbol->index);
+    VEC_EACH (const IrStartup, startup, module->startups)
+        bitset_add(is_addressed, startup->function->index);
+    return is_addressed;
+}
+
+Bitset find_addressed_symbols(Optimizer *optimizer) {
+    Bitset is_addressed = find_addresses_in_data(optimizer);
+    VEC_EACH (IrSymbol *const, each, optimizer->module->definitions)
+        if ((*each)->is_live && body_of(*each))
+            mark_addresses_in_code((*each)->function, is_addressed);
+    return is_addressed;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opt/optimizer.h"
+#include "support/bitset.h"
 
 // Appends a symbol once for each mention in the definition's code or data.
 void collect_references(const IrSymbol *symbol, Arena *arena, IrSymbolVec *found);
@@ -11,12 +12,23 @@ void count_references(Optimizer *optimizer, const IrSymbol *symbol, int change);
 // Whether code that hone cannot see may use the symbol.
 bool is_exposed(const IrSymbol *symbol);
 
+// Whether the module holds every use of the symbol, and under this name.
+static inline bool is_closed(const IrSymbol *symbol) {
+    return symbol->is_live && symbol->is_defined && symbol->linkage == IR_INTERNAL && !symbol->is_kept &&
+           !symbol->alias && !symbol->is_aliased;
+}
+
+// The symbols that live data or the start-up tables mention; and with them those that code does other than call.
+Bitset find_addresses_in_data(Optimizer *optimizer);
+Bitset find_addressed_symbols(Optimizer *optimizer);
+
 typedef void VisitFunction(Optimizer *optimizer, IrFunction *function);
 
 // Sets `is_live` on the symbols that the exposed ones lead to, and clears it on the rest. Each live function is visited
 // before its references are followed, so what a visit removes keeps nothing alive. `visit` may be null.
 void mark_live_symbols(Optimizer *optimizer, VisitFunction *visit);
-// Visits the live functions, each after those that it mentions, unless they are in a cycle.
+// The live functions, each after those that it mentions, unless they are in a cycle.
+IrSymbolVec order_bottom_up(const IrModule *module, Arena *result);
 void visit_bottom_up(Optimizer *optimizer, VisitFunction *visit);
 
 static inline IrFunction *body_of(const IrSymbol *symbol) {

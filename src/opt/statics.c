@@ -1,25 +1,22 @@
-#include "opt/statics.h"
-
+// Looks at all the uses of each `static` object, which in a link is nearly every object. One that is never written is a
+// constant, one that is never read needs no stores, and one whose address is never kept is beyond the reach of
+// pointers.
 #include "ir/alias.h"
-#include "opt/inline.h"
+#include "opt/passes.h"
+#include "opt/pipeline.h"
 #include "opt/references.h"
 #include "support/names.h"
 
-enum { MAY_BE_WRITTEN = 1, IS_ADDRESSED = 2, MOST_STEPS = 4 };
+enum { MOST_STEPS = 4 };
 
-static bool is_closed(const IrSymbol *symbol) {
-    return symbol->is_live && symbol->is_defined && symbol->linkage == IR_INTERNAL && !symbol->is_kept &&
-           !symbol->alias && !symbol->is_aliased;
-}
-
-// Marks each symbol that live data or the start-up tables mention, as those can be used in any way.
-static void mark_indirect_uses(const IrModule *module, uint8_t *marks, uint8_t mark) {
-    VEC_EACH (IrSymbol *const, each, module->definitions)
-        VEC_EACH (const IrRelocation, relocation, (*each)->data.relocations)
-            marks[relocation->symbol->index] |= (*each)->is_live ? mark : 0;
-    VEC_EACH (const IrStartup, startup, module->startups)
-        marks[startup->function->index] |= mark;
-}
+enum {
+    MAY_BE_READ = 1 << 0,
+    MAY_BE_WRITTEN = 1 << 1,
+    IS_ADDRESSED = 1 << 2,
+    // What has been decided.
+    IS_NEW_CONSTANT = 1 << 3,
+    IS_UNREAD = 1 << 4,
+};
 
 // The IR_GLOBAL that an address is computed from, or null. `*steps` counts the additions.
 static const IrInstr *global_behind(const IrFunction *function, Value address, unsigned *steps) {
@@ -28,111 +25,88 @@ static const IrInstr *global_behind(const IrFunction *function, Value address, u
     return ir_op(function, address) == IR_GLOBAL ? ir_instr(function, address) : NULL;
 }
 
+static bool is_plain_write(const IrInstr *instr) {
+    return (instr->op == IR_STORE || instr->op == IR_COPY || instr->op == IR_FILL) && is_plain_access(instr);
+}
+
+// What the instruction may do with an object whose address leads to this operand.
+static unsigned kind_of_use(const IrInstr *instr, uint32_t operand, unsigned steps) {
+    unsigned reach = (instr->op == IR_LOAD || instr->op == IR_STORE) && operand == 0 ? 0 : IS_ADDRESSED;
+    if (instr->op == IR_PTRADD && steps + 1 < MOST_STEPS)
+        return reach;
+    if ((instr->op == IR_LOAD || (instr->op == IR_COPY && operand == 1)) && is_plain_access(instr))
+        return reach | MAY_BE_READ;
+    return reach | MAY_BE_WRITTEN | (operand == 0 && is_plain_write(instr) ? 0 : MAY_BE_READ);
+}
+
+// A function that is compiled for a debugger has one more reader of all that it writes.
 static void mark_object_uses(const IrFunction *function, uint8_t *marks) {
+    bool is_watched = function->options.level == 0 || function->options.goal == GOAL_DEBUGGING;
     for (Value value = 1; value < function->instr_count; value++) {
         const IrInstr *instr = ir_instr(function, value);
         for (uint32_t i = 0; i < ir_operand_count(instr); i++) {
             unsigned steps;
             const IrInstr *global = global_behind(function, ir_operands(instr)[i], &steps);
-            if (!global)
-                continue;
-            bool is_read = (instr->op == IR_LOAD || (instr->op == IR_COPY && i == 1)) && is_plain_access(instr);
-            bool is_followed = instr->op == IR_PTRADD && steps + 1 < MOST_STEPS;
-            bool is_direct = (instr->op == IR_LOAD || instr->op == IR_STORE) && i == 0;
-            marks[global->address.base] |=
-                (is_read || is_followed ? 0 : MAY_BE_WRITTEN) | (is_direct ? 0 : IS_ADDRESSED);
+            if (global)
+                marks[global->address.base] |= kind_of_use(instr, i, steps) | (is_watched ? MAY_BE_READ : 0);
         }
     }
 }
 
-void classify_static_objects(Optimizer *optimizer) {
+// Returns IS_NEW_CONSTANT, IS_UNREAD or nothing.
+static unsigned classify(Optimizer *optimizer, IrSymbol *object, unsigned uses) {
+    object->is_confined = !(uses & IS_ADDRESSED);
+    if (uses & MAY_BE_WRITTEN) {
+        if ((uses & MAY_BE_READ) || !opt_may_transform(optimizer))
+            return 0;
+        opt_remark_on(optimizer, object, "removed the stores to %s, which is never read", object->name->text);
+        return IS_UNREAD;
+    }
+    // A large array of zeros takes no room in the file so long as it counts as writable.
+    bool is_worth_it = object->data.chunks.count || object->data.relocations.count || object->is_confined;
+    if (object->is_constant || !is_worth_it || !opt_may_transform(optimizer))
+        return 0;
+    opt_remark_on(optimizer, object, "made %s a constant, as it is never written", object->name->text);
+    object->is_constant = true;
+    return IS_NEW_CONSTANT;
+}
+
+// Says whether the function has anything new to simplify.
+static bool apply_findings(IrFunction *function, const uint8_t *marks) {
+    bool is_affected = false;
+    for (Value value = 1; value < function->instr_count; value++) {
+        const IrInstr *instr = ir_instr(function, value);
+        unsigned steps;
+        const IrInstr *global =
+            instr->op == IR_LOAD || is_plain_write(instr) ? global_behind(function, instr->arg[0], &steps) : NULL;
+        unsigned finding = global ? marks[global->address.base] & (IS_NEW_CONSTANT | IS_UNREAD) : 0;
+        is_affected |= finding != 0;
+        if (finding == IS_UNREAD)
+            ir_remove(function, value);
+    }
+    return is_affected;
+}
+
+bool classify_static_objects(Optimizer *optimizer) {
     const IrModule *module = optimizer->module;
     uint8_t *marks = NEW_ARRAY(optimizer->scratch, uint8_t, module->symbols.count);
-    mark_indirect_uses(module, marks, MAY_BE_WRITTEN | IS_ADDRESSED);
+    Bitset is_in_data = find_addresses_in_data(optimizer);
     VEC_EACH (IrSymbol *const, each, module->definitions)
         if ((*each)->is_live && body_of(*each))
             mark_object_uses((*each)->function, marks);
+    unsigned findings = 0;
     VEC_EACH (IrSymbol *const, each, module->definitions) {
         IrSymbol *symbol = *each;
-        if (symbol->kind != IR_OBJECT || !is_closed(symbol) || symbol->section || symbol->tls_model)
-            continue;
-        symbol->is_confined = !(marks[symbol->index] & IS_ADDRESSED);
-        // A large array of zeros takes no room in the file so long as it counts as writable.
-        bool is_worth_it = symbol->data.chunks.count || symbol->data.relocations.count || symbol->is_confined;
-        symbol->is_constant |= !(marks[symbol->index] & MAY_BE_WRITTEN) && is_worth_it;
+        if (symbol->kind == IR_OBJECT && is_closed(symbol) && !symbol->section && !symbol->tls_model &&
+            !bitset_has(is_in_data, symbol->index))
+            findings |= marks[symbol->index] = (uint8_t)classify(optimizer, symbol, marks[symbol->index]);
     }
-}
-
-// What a function's calls pass for one parameter: nothing yet (IR_NOP), one constant, or various things (IR_PHI).
-typedef struct {
-    IrInstr *arguments;
-    bool is_opaque;
-} Callers;
-
-static void note_call(Optimizer *optimizer, const IrFunction *function, const IrInstr *call, Callers *callers) {
-    const IrSymbol *callee = ir_callee(function, call);
-    if (!is_closed(callee) || !body_of(callee) || !call_fits_callee(function, call, callee->function)) {
-        callers->is_opaque = true;
-        return;
-    }
-    const IrSignature *signature = ir_signature(function, callee->function->signature);
-    if (!callers->arguments)
-        callers->arguments = NEW_ARRAY(optimizer->scratch, IrInstr, signature->param_count);
-    for (uint32_t i = 0; i < signature->param_count; i++) {
-        const IrInstr *passed = ir_instr(function, call->list[i + 1]);
-        IrInstr *known = &callers->arguments[i];
-        bool is_constant =
-            (passed->op == IR_CONST || passed->op == IR_GLOBAL) && !(signature->params[i].flags & IR_BY_MEMORY);
-        if (function == callee->function && passed->op == IR_PARAM && passed->aux == i)
-            continue;
-        if (is_constant && (known->op == IR_NOP || ir_same_computation(known, passed)))
-            *known = *passed;
-        else
-            known->op = IR_PHI;
-    }
-}
-
-static void note_calls(Optimizer *optimizer, const IrFunction *function, Callers *callers) {
-    for (Value value = 1; value < function->instr_count; value++) {
-        const IrInstr *instr = ir_instr(function, value);
-        IR_EACH_OPERAND (operand, instr) {
-            const IrInstr *global = ir_instr(function, *operand);
-            if (global->op != IR_GLOBAL)
-                continue;
-            if (instr->op == IR_CALL && operand == instr->list && global->address.offset == 0)
-                note_call(optimizer, function, instr, &callers[global->address.base]);
-            else
-                callers[global->address.base].is_opaque = true;
-        }
-    }
-}
-
-static void substitute_arguments(Optimizer *optimizer, IrFunction *function, const IrInstr *arguments) {
-    optimizer->function = function;
-    IR_EACH_INSTR (value, function, ENTRY_BLOCK) {
-        if (ir_op(function, value) != IR_PARAM)
-            break;
-        uint32_t index = ir_instr(function, value)->aux;
-        if (!ir_op_is(arguments[index].op, OP_FLOATS) || !opt_may_transform(optimizer))
-            continue;
-        opt_remark(optimizer, REMARK_OPTIMIZED, NO_VALUE, "every call passes the same constant as argument %u of %s",
-                   index + 1, function->symbol->name->text);
-        ir_replace(function, value, ir_floating(function, &arguments[index]));
-    }
-    ir_apply_forwards(function);
-}
-
-void propagate_constant_arguments(Optimizer *optimizer) {
-    const IrModule *module = optimizer->module;
-    Callers *callers = NEW_ARRAY(optimizer->scratch, Callers, module->symbols.count);
-    uint8_t *is_in_data = NEW_ARRAY(optimizer->scratch, uint8_t, module->symbols.count);
-    mark_indirect_uses(module, is_in_data, true);
+    // Simplifying makes symbols and references, so it waits until the marks have been used.
+    IrSymbolVec affected = {0};
     VEC_EACH (IrSymbol *const, each, module->definitions)
-        if ((*each)->is_live && body_of(*each))
-            note_calls(optimizer, (*each)->function, callers);
-    VEC_EACH (IrSymbol *const, each, module->definitions) {
-        const Callers *own = &callers[(*each)->index];
-        if (own->arguments && !own->is_opaque && !is_in_data[(*each)->index])
-            substitute_arguments(optimizer, (*each)->function, own->arguments);
-    }
+        if (findings && (*each)->is_live && body_of(*each) && apply_findings((*each)->function, marks))
+            VEC_PUSH(optimizer->scratch, affected, *each);
+    VEC_EACH (IrSymbol *const, each, affected)
+        simplify_function(optimizer, (*each)->function);
+    return affected.count > 0;
 }
