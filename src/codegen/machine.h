@@ -24,6 +24,7 @@ typedef struct MachineTarget {
     const uint8_t *allocation_order; // Every register of any class, those that are cheapest to encode first.
     uint8_t class_count;
     RegSet callee_saved;
+    RegSet half_saved; // Those of them of which a callee keeps only the low eight bytes.
     uint8_t loop_alignment_log2;
     uint8_t issue_width;         // The instructions that start in a cycle.
     uint8_t scheduling_level;    // From which scheduling pays for its time.
@@ -31,6 +32,8 @@ typedef struct MachineTarget {
     bool has_private_convention; // It is quicker than the usual one: see private_calls.h.
     bool shares_pages;           // A symbol's address is made from its page's, which its neighbours can use too.
 
+    // The variant of this description that suits the function's `tuning`. Null if there are none.
+    const struct MachineTarget *(*tuned)(const CodeOptions *options);
     // Emits and closes each block of `order`, adds the phis, and fills in its part of `frame`.
     void (*select)(MirFunction *function);
     // The registers of its class that an operand cannot take, among the first 32; none for those of the address and for

@@ -1,6 +1,7 @@
 // Making and editing machine IR.
 #include "codegen/mir.h"
 
+#include "codegen/machine.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 #include "target/target.h"
@@ -11,6 +12,8 @@ enum { SHORTEST_RUN = 64, LONGEST_FIRST_RUN = 1024 };
 void mir_function_init(MirFunction *function, IrFunction *ir, Arena *arena) {
     Context *context = ir->module->context;
     *function = (MirFunction){.context = context, .target = context->target->machine, .ir = ir, .arena = arena};
+    if (function->target->tuned)
+        function->target = function->target->tuned(&ir->options);
 
     VEC_RESERVE(arena, function->blocks, ir->blocks.count + ir->blocks.count / 4);
     function->blocks.count = ir->blocks.count;

@@ -30,13 +30,11 @@ static RegSet find_idle_registers(const MirFunction *function) {
     return ~named;
 }
 
-// The registers that can stand for this one, whatever it holds.
 static RegSet peers_of(const MachineTarget *target, Reg reg) {
-    RegSet peers = 0;
     for (unsigned i = 0; i < target->class_count; i++)
         if (target->classes[i].members & reg_bit(reg))
-            peers = peers ? peers & target->classes[i].members : target->classes[i].members;
-    return peers;
+            return target->classes[i].members;
+    return 0;
 }
 
 static bool is_fixed(const MirFunction *function, const MirInstr *instr) {

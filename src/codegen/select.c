@@ -10,6 +10,8 @@
 // the comparisons whose outcome is there already.
 #include "codegen/select.h"
 
+#include "target/target.h"
+
 // How far back an instruction's twin is sought: a bound that keeps selection linear.
 enum { TWIN_WINDOW = 24 };
 // Likewise, for the search through phis for values that are zero-extended.
@@ -327,8 +329,10 @@ static void describe_frame(Selector *selector) {
             shared->guard_slot = i + 1;
     }
     bool realigns = frame->stack_alignment > STACK_ALIGNMENT;
-    frame->has_frame_pointer |= !function->options.omit_frame_pointer || realigns || frame->moves_stack_pointer ||
-                                ir_may_contain(function, IR_FRAME_ADDRESS);
+    bool is_asked_for = !function->options.omit_frame_pointer && (function->options.keep_leaf_frame_pointer ||
+                                                                  !selector->mir->context->target->has_frame_records);
+    frame->has_frame_pointer |=
+        is_asked_for || realigns || frame->moves_stack_pointer || ir_may_contain(function, IR_FRAME_ADDRESS);
     shared->reserved = reg_bit(selector->rules->stack_pointer) |
                        (frame->has_frame_pointer ? reg_bit(selector->rules->frame_pointer) : 0);
     if (realigns && frame->moves_stack_pointer)

@@ -151,7 +151,7 @@ void set_level(Command *command, const Option *option) {
     } else {
         report_bad_value(command, option, "a number, s, z, g or fast");
     }
-    code->omit_frame_pointer = code->level >= 1;
+    code->omit_frame_pointer = code->level >= 1 && !command->target->has_frame_records;
     code->strict_aliasing = code->level >= 2;
     code->sibling_calls = code->level >= 2;
     command->options.semantic_interposition = !fast;
@@ -406,25 +406,14 @@ void switch_instruction_set(Command *command, const Option *option) {
         refuse_option(command, option);
 }
 
-// hone's own code is the same for every variant. The assembler is told, so that inline assembly may use more.
-static void set_arm_variant(Command *command, const Option *option, const char **field) {
-    const char *extensions = option->value + strcspn(option->value, "+");
-    StringVec names = split_text(arena_of(command), extensions, '+');
-    if (strings_contain(&names, "nofp") || strings_contain(&names, "nosimd"))
-        command->options.code.general_regs_only = true;
+// The assembler is told too, so that inline assembly may use the extensions that hone does not.
+void set_arm_variant(Command *command, const Option *option) {
+    const char *setting = option->word + 2;
+    if (!command->target->apply_option(&command->options.code, setting))
+        report_bad_value(command, option, *setting == 'a' ? "an architecture, with any extensions" : "a processor");
     bool is_default = strncmp(option->value, "native", 6) == 0 || strncmp(option->value, "generic", 7) == 0;
-    *field = is_default ? NULL : option->value;
-}
-
-void set_arm_architecture(Command *command, const Option *option) {
-    Option base = *option;
-    base.value = split_text(arena_of(command), option->value, '+').items[0];
-    check_choice(command, &base);
-    set_arm_variant(command, option, &command->options.architecture);
-}
-
-void set_arm_cpu(Command *command, const Option *option) {
-    set_arm_variant(command, option, &command->options.cpu);
+    if (*setting != 't')
+        *(*setting == 'a' ? &command->options.architecture : &command->options.cpu) = is_default ? NULL : option->value;
 }
 
 // The first four choices are in the order of ControlFlowProtection, and the rest spell the fourth out.

@@ -181,15 +181,15 @@ const OptionRow OPTION_TABLE[] = {
 
     HEADING("Target"),
     {"--target= TRIPLE", IGNORED(JOINED), .help = "The system to compile for"}, // Read before the other options.
-    {"-mtune=", IGNORED(JOINED)},
     {"-mgeneral-regs-only", SWITCH(options.code.general_regs_only), .help = "Use no floating-point or vector registers"},
-    {"-momit-leaf-frame-pointer", IGNORED(FLAG)},
+    {"-momit-leaf-frame-pointer", CLEAR(options.code.keep_leaf_frame_pointer)},
     {"-mcmodel=", ONLY("small")},
 
     {"-march= NAME", X86, CALL(JOINED, set_processor), .sets_defaults = true,
      .help = "x86-64, x86-64-v2, x86-64-v3, native, or a processor such as haswell or znver3"},
     {"-m SET", X86, CALL(JOINED, switch_instruction_set),
      .help = "Use sse3, ssse3, sse4.1, sse4.2, avx, avx2, fma, bmi, bmi2, popcnt, aes...; -mno-SET to do without"},
+    {"-mtune=", X86, IGNORED(JOINED)},
     {"-mred-zone", X86, SWITCH(options.code.red_zone), .help = "Use the 128 bytes below the stack pointer (default)"},
     {"-mno-80387", X86, REFUSED(FLAG)},
     {"-mfpmath=", X86, ONLY("sse")},
@@ -204,9 +204,11 @@ const OptionRow OPTION_TABLE[] = {
     {"-mhard-float", X86, IGNORED(FLAG)},
     {"-mieee-fp", X86, IGNORED(FLAG)},
 
-    {"-march= NAME[+EXTENSION]", AARCH64, CALL(JOINED, set_arm_architecture), .help = "armv8-a or later",
-     .choices = "native|armv8-a|armv8.1-a|armv8.2-a|armv8.3-a|armv8.4-a|armv8.5-a|armv8.6-a|armv8.7-a|armv8.8-a|armv9-a"},
-    {"-mcpu= NAME", AARCH64, CALL(JOINED, set_arm_cpu), .help = "The processor, for inline assembly"},
+    {"-march= NAME[+EXTENSION]", AARCH64, CALL(JOINED, set_arm_variant),
+     .help = "armv8-a or later; +crc, +crypto, +lse, +dotprod..."},
+    {"-mcpu= NAME[+EXTENSION]", AARCH64, CALL(JOINED, set_arm_variant), .sets_defaults = true,
+     .help = "Use what a processor such as cortex-a53 or neoverse-n1 has, and suit it"},
+    {"-mtune= NAME", AARCH64, CALL(JOINED, set_arm_variant), .help = "Only suit that processor"},
     {"-mlittle-endian", AARCH64, IGNORED(FLAG)},
     {"-moutline-atomics", AARCH64, IGNORED(FLAG)},
     {"-mfix-cortex-a53-843419", AARCH64, IGNORED(FLAG)},

@@ -38,7 +38,9 @@ typedef struct CodeOptions {
     bool limited_complex_range;
     uint8_t contraction; // Contraction
 
+    uint8_t tuning; // The kind of processor to suit, in the target's own numbering.
     bool omit_frame_pointer;
+    bool keep_leaf_frame_pointer; // Matters only where a function that calls nothing can do without a frame record.
     bool red_zone;
     bool general_regs_only;
     uint8_t stack_protector; // StackProtector

@@ -92,6 +92,8 @@ typedef struct Target {
     TargetTools tools;
     DataLayout layout;
     TargetCosts costs;
+    // Unless told otherwise, each function that calls links its frame to its caller's. That takes no frame pointer.
+    bool has_frame_records;
     const struct TargetAbi *abi;         // target/abi.h
     const struct MachineTarget *machine; // codegen/
     // Whether the selector takes the instruction once its double-width integers are split. If not, it is expanded.

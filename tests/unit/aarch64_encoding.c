@@ -1,5 +1,8 @@
 // Checks every row of the AArch64 instruction table against `as`, with random operands of every kind.
+#include <ctype.h>
+
 #include "_encoding.h"
+#include "target/aarch64/neon.h"
 #include "target/aarch64/write.h"
 
 enum { ROUNDS = 300, BLOCKS = 3 };
@@ -17,7 +20,7 @@ static const char *const registers[A64_FORM_COUNT] = {
     [A64_FORM_THREAD] = "g",          [A64_FORM_UNARY_FLOAT] = "vv",   [A64_FORM_BINARY_FLOAT] = "vvv",
     [A64_FORM_FUSED] = "vvvv",        [A64_FORM_MOVE_FLOAT] = "vv",    [A64_FORM_FLOAT_CONSTANT] = "v",
     [A64_FORM_COMPARE_FLOAT] = "-vv", [A64_FORM_SELECT_FLOAT] = "vvv", [A64_FORM_RESIZE_FLOAT] = "vv",
-    [A64_FORM_TO_FLOAT] = "vz",       [A64_FORM_TO_INTEGER] = "gv",    [A64_FORM_VECTOR] = "vv",
+    [A64_FORM_TO_FLOAT] = "vz",       [A64_FORM_TO_INTEGER] = "gv",    [A64_FORM_CHECKSUM] = "gzz",
 };
 
 static const MirOperand zero_register;
@@ -142,10 +145,6 @@ static void set_float(Test *test, MirInstr *instr, A64Form form) {
         instr->operands[2] = zero_register;
     if (form == A64_FORM_MOVE_FLOAT && top % 4 < 2)
         instr->operands[top % 4] = random_register(test, top % 4 ? 'z' : 'g', 0);
-    if (form == A64_FORM_MOVE_FLOAT && top % 4 == 2)
-        instr->size = 16;
-    if (instr->op == A64_DUP_BYTE)
-        instr->operands[1] = random_register(test, 'z', 1);
     instr->scale = sign ? 4 : 8;
     if (form == A64_FORM_RESIZE_FLOAT) {
         instr->size = (uint8_t)(2 << top % 3);
@@ -176,8 +175,66 @@ static void set_numbers(Test *test, MirInstr *instr, A64Form form) {
         instr->address = at_symbol(test->thread_local, A64_PLAIN, 0);
 }
 
+static void set_neon_constant(Test *test, MirInstr *instr) {
+    uint64_t bits = 0;
+    if (instr->op == NEON_FMOV) {
+        MirInstr scalar = {.size = instr->scale};
+        set_float(test, &scalar, A64_FORM_FLOAT_CONSTANT);
+        bits = (uint64_t)scalar.immediate;
+    } else if (instr->scale == 8) {
+        bits = (random_word(test) & UINT64_MAX / UINT8_MAX) * UINT8_MAX;
+    } else {
+        bits = below(test, 256);
+        bits <<= 8 * below(test, instr->scale);
+    }
+    instr->immediate = (int64_t)bits;
+}
+
+static void set_neon_numbers(Test *test, MirInstr *instr) {
+    const NeonInfo *info = neon_info(instr->op);
+    NeonField field = neon_shape(instr->op)->field;
+    unsigned lanes = 16 / instr->scale;
+    if (field == NEON_LEFT_FIELD || field == NEON_RIGHT_FIELD || field == NEON_ROTATION_FIELD)
+        instr->immediate = below(test, 8u * instr->scale) + (field == NEON_RIGHT_FIELD);
+    else if (field == NEON_BYTES_FIELD)
+        instr->immediate = below(test, instr->size);
+    else if (field == NEON_CONSTANT_FIELD)
+        set_neon_constant(test, instr);
+    else if (info->shape != NEON_SHAPE_DUP_GENERAL)
+        instr->immediate = below(test, lanes);
+    if (info->shape == NEON_SHAPE_INS_LANE)
+        instr->condition = (uint8_t)below(test, lanes);
+    else if (info->element_bits && instr->scale >= 4 && !neon_is_scalar(instr))
+        instr->condition = (uint8_t)below(test, 2);
+}
+
+static MirInstr random_neon_instruction(Test *test, A64Opcode opcode) {
+    const NeonInfo *info = neon_info(opcode);
+    const char *letters = neon_shape(opcode)->operands;
+    MirInstr instr = {.op = opcode};
+    bool is_scalar;
+    do {
+        instr.scale = (uint8_t)(1 << below(test, 4));
+        is_scalar = below(test, 2);
+    } while (!((is_scalar ? info->scalar : info->vector) & instr.scale));
+    bool is_whole =
+        opcode >= NEON_AESE || (instr.scale == 8 && *letters != 'w') || (instr.scale == 4 && toupper(*letters) == 'S');
+    instr.size = is_scalar ? instr.scale : is_whole || below(test, 2) ? 16 : 8;
+    if (*letters == 'g')
+        instr.size = (instr.scale == 8 || (opcode == NEON_SMOV && (instr.scale == 4 || below(test, 2)))) ? 8 : 4;
+    for (unsigned i = 0; letters[i] && i + info->is_tied < 4; i++)
+        instr.operands[i + (i && info->is_tied)] = random_register(test, letters[i] == 'g' ? 'g' : 'v', i % 2);
+    instr.operands[0].role = info->is_tied ? MIR_TIED_DEF : MIR_DEF;
+    if (neon_loads(opcode) || neon_stores(opcode))
+        set_base(test, &instr);
+    set_neon_numbers(test, &instr);
+    return instr;
+}
+
 static MirInstr random_instruction(Test *test, A64Opcode opcode) {
     A64Form form = a64_instructions[opcode].form;
+    if (form == A64_FORM_NEON)
+        return random_neon_instruction(test, opcode);
     MirInstr instr = {.op = opcode, .size = below(test, 2) ? 4 : 8};
     instr.condition = (uint8_t)below(test, A64_CONDITION_COUNT);
     for (unsigned i = 0; registers[form] && registers[form][i]; i++)
@@ -190,6 +247,8 @@ static MirInstr random_instruction(Test *test, A64Opcode opcode) {
         set_access(test, &instr);
     } else if (form == A64_FORM_PAIR) {
         set_pair(test, &instr);
+    } else if (form == A64_FORM_CHECKSUM) {
+        instr.size = (uint8_t)(1 << below(test, 4));
     } else if (form == A64_FORM_PREFETCH) {
         set_base(test, &instr);
         instr.immediate = below(test, 6);
@@ -212,6 +271,7 @@ static void write_functions(Test *test) {
     MirFunction *function = &test->function;
     for (A64Opcode opcode = A64_BEFORE_FIRST + 1; opcode < A64_OPCODE_COUNT; opcode++) {
         begin_function(test, BLOCKS);
+        function->ir->options.features = UINT32_MAX;
         for (Block block = ENTRY_BLOCK; block <= BLOCKS; block++) {
             for (unsigned round = 0; round < ROUNDS / BLOCKS; round++) {
                 MirInstr instr = random_instruction(test, opcode);

@@ -47,6 +47,14 @@ static float density(float cost, Extent extent) {
     return cost * (float)extent.length / ((float)MAX(extent.time, 1e-3) * (float)(extent.length + LENGTH_BIAS));
 }
 
+// The summed weight of the calls that the range lives across.
+static float crossed_calls(const Allocator *allocator, const Range *range) {
+    double sum = 0;
+    for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++)
+        sum += allocator->calls_before[segment->to / 2] - allocator->calls_before[segment->from / 2];
+    return (float)sum;
+}
+
 void measure_range(const Allocator *allocator, Range *range) {
     Extent extent = {0};
     for (uint32_t i = 0; i < range->segment_count; i++)
@@ -54,6 +62,8 @@ void measure_range(const Allocator *allocator, Range *range) {
     range->length = extent.length;
     range->cost = 0;
     range->members = range->bundle->members;
+    if (range->bundle->size > 8 && crossed_calls(allocator, range) > 0)
+        range->members &= ~allocator->function->target->half_saved;
     bool needs_register = true;
     for (uint32_t i = 0; i < range->use_count; i++) {
         range->cost += range->uses[i].cost;
@@ -95,14 +105,6 @@ static const IrLoop *loop_around(const Allocator *allocator, const Range *range)
     while (loop && !lies_within(range, loop_segment(allocator, loop)))
         loop = loop->parent;
     return loop;
-}
-
-// The summed weight of the calls that the range lives across.
-static float crossed_calls(const Allocator *allocator, const Range *range) {
-    double sum = 0;
-    for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++)
-        sum += allocator->calls_before[segment->to / 2] - allocator->calls_before[segment->from / 2];
-    return (float)sum;
 }
 
 static bool is_longer(const Range *a, const Range *b) {

@@ -6,31 +6,27 @@
 
 #include "target/aarch64/write.h"
 
-enum { N_SHIFT = 5, A_SHIFT = 10, M_SHIFT = 16, TYPE_SHIFT = 22, SIZE_SHIFT = 30, ZERO_REGISTER = 31 };
+enum { N_SHIFT = 5, A_SHIFT = 10, M_SHIFT = 16, TYPE_SHIFT = 22, SIZE_SHIFT = 30 };
 #define SIXTY_FOUR_BITS ((uint32_t)1 << 31)
 
-static uint32_t number(MirOperand operand) {
-    return operand.role ? operand.reg % 32 : ZERO_REGISTER;
-}
-
 static uint32_t d(const MirInstr *instr) {
-    return number(instr->operands[0]);
+    return a64_register_number(instr->operands[0]);
 }
 
 static uint32_t n(const MirInstr *instr) {
-    return number(instr->operands[1]) << N_SHIFT;
+    return a64_register_number(instr->operands[1]) << N_SHIFT;
 }
 
 static uint32_t m(const MirInstr *instr) {
-    return number(instr->operands[2]) << M_SHIFT;
+    return a64_register_number(instr->operands[2]) << M_SHIFT;
 }
 
 static uint32_t a(const MirInstr *instr) {
-    return number(instr->operands[3]) << A_SHIFT;
+    return a64_register_number(instr->operands[3]) << A_SHIFT;
 }
 
 static uint32_t base(const MirInstr *instr) {
-    return number(instr->operands[MIR_BASE]) << N_SHIFT;
+    return a64_register_number(instr->operands[MIR_BASE]) << N_SHIFT;
 }
 
 static uint32_t field(int64_t value, unsigned width, unsigned shift) {
@@ -92,14 +88,12 @@ static uint32_t move(const MirInstr *instr, uint32_t bits) {
     enum { ADD_IMMEDIATE = 0x11000000 };
     if (a64_is_stack_pointer(instr->operands[0]) || a64_is_stack_pointer(instr->operands[1]))
         return ADD_IMMEDIATE | integer_size(instr->size) | d(instr) | n(instr);
-    return bits | integer_size(instr->size) | d(instr) | number(instr->operands[1]) << M_SHIFT;
+    return bits | integer_size(instr->size) | d(instr) | a64_register_number(instr->operands[1]) << M_SHIFT;
 }
 
 static uint32_t move_float(const MirInstr *instr, uint32_t bits) {
-    enum { WHOLE_VECTOR = 0x4ea01c00, TO_GENERAL = 0x1e260000, FROM_GENERAL = 0x1e270000 };
+    enum { TO_GENERAL = 0x1e260000, FROM_GENERAL = 0x1e270000 };
     bool to_vector = a64_holds_vector(instr->operands[0]);
-    if (instr->size == 16)
-        return WHOLE_VECTOR | d(instr) | n(instr) | number(instr->operands[1]) << M_SHIFT;
     if (!to_vector || !a64_holds_vector(instr->operands[1]))
         bits = (to_vector ? FROM_GENERAL : TO_GENERAL) | integer_size(instr->size);
     return bits | float_size(instr->size) | d(instr) | n(instr);
@@ -112,8 +106,8 @@ static uint32_t address_mode(const MirInstr *instr, unsigned size) {
     MirAddress address = instr->address;
     if (instr->operands[MIR_INDEX].role) {
         unsigned extension = instr->condition == A64_LSL ? A64_UXTX : instr->condition;
-        return BY_REGISTER | number(instr->operands[MIR_INDEX]) << M_SHIFT | field(extension - A64_UXTB, 3, 13) |
-               field(instr->scale != 0, 1, 12);
+        return BY_REGISTER | a64_register_number(instr->operands[MIR_INDEX]) << M_SHIFT |
+               field(extension - A64_UXTB, 3, 13) | field(instr->scale != 0, 1, 12);
     }
     if (address.modifier >= A64_LO12)
         return SCALED;
@@ -136,13 +130,13 @@ static uint32_t pair(const MirInstr *instr, uint32_t bits) {
     bits |=
         a64_holds_vector(instr->operands[0]) ? OF_VECTORS | access_size(instr->size / 4) : integer_size(instr->size);
     return bits | field(modes[instr->address.modifier], 2, 23) | field(instr->address.offset / instr->size, 7, 15) |
-           d(instr) | number(instr->operands[1]) << A_SHIFT | base(instr);
+           d(instr) | a64_register_number(instr->operands[1]) << A_SHIFT | base(instr);
 }
 
 static uint32_t atomic(const MirInstr *instr, A64Form form) {
     uint32_t acquires = (instr->scale & A64_ACQUIRE) != 0;
     uint32_t releases = (instr->scale & A64_RELEASE) != 0;
-    uint32_t source = number(a64_source(instr));
+    uint32_t source = a64_register_number(a64_source(instr));
     uint32_t bits = access_size(instr->size) | base(instr);
     switch (form) {
     case A64_FORM_EXCLUSIVE:
@@ -187,8 +181,6 @@ static uint32_t float_fields(const MirInstr *instr, A64Form form) {
         return usual | integer_size(instr->scale);
     case A64_FORM_TO_INTEGER:
         return integer_size(instr->size) | float_size(instr->scale) | d(instr) | n(instr);
-    case A64_FORM_VECTOR:
-        return d(instr) | (instr->op == A64_MOVI_ZERO ? 0 : number(a64_source(instr)) << N_SHIFT);
     default:
         return usual;
     }
@@ -204,7 +196,7 @@ static uint32_t other_fields(const MirInstr *instr, A64Form form) {
         return integer_size(instr->size) | d(instr) | field(instr->immediate, 16, N_SHIFT) |
                field(instr->scale / 16, 2, 21);
     case A64_FORM_BIT_FIELD:
-        return numbering_size(instr->size) | d(instr) | number(a64_source(instr)) << N_SHIFT |
+        return numbering_size(instr->size) | d(instr) | a64_register_number(a64_source(instr)) << N_SHIFT |
                field(instr->scale, 6, M_SHIFT) | field(instr->immediate, 6, A_SHIFT);
     case A64_FORM_EXTRACT:
         return usual | numbering_size(instr->size) | m(instr) | field(instr->immediate, 6, A_SHIFT);
@@ -212,6 +204,8 @@ static uint32_t other_fields(const MirInstr *instr, A64Form form) {
         return usual | field(instr->op == A64_REV && instr->size == 8, 1, A_SHIFT);
     case A64_FORM_BINARY:
         return usual | m(instr);
+    case A64_FORM_CHECKSUM:
+        return usual | m(instr) | floor_log2(instr->size) << A_SHIFT;
     case A64_FORM_MULTIPLY:
         return usual | m(instr) | a(instr);
     case A64_FORM_SELECT:
@@ -253,6 +247,8 @@ static uint32_t encode(const MirInstr *instr, const A64InstructionInfo *info) {
         return access(instr, info->bits);
     case A64_FORM_PAIR:
         return pair(instr, info->bits);
+    case A64_FORM_NEON:
+        return a64_encode_neon(instr);
     default:
         return info->bits | other_fields(instr, info->form);
     }

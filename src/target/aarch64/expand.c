@@ -1,6 +1,7 @@
 // After allocation: turns the shared operations and the pseudo-operations into instructions, and brings offsets within
 // reach. A scratch register is free for that, and x16 and x17 inside an atomic loop.
 #include "target/aarch64/machine.h"
+#include "target/aarch64/neon.h"
 
 enum { INSTRUCTION = 4 };
 
@@ -65,16 +66,25 @@ static void emit_integer(Expansion expansion, Reg d, uint64_t bits, unsigned siz
 }
 
 static void expand_constant(Expansion expansion, Reg d, uint64_t bits, unsigned size) {
+    MirInstr repeated = {.operands = {mir_def(d)}, .location = expansion.location};
     if (!a64_is_vector(d)) {
         emit_integer(expansion, d, bits, size);
-    } else if (bits == 0) {
-        emit(expansion, A64_MOVI_ZERO, 16, d);
     } else if (a64_is_float_immediate(bits, size)) {
         emit(expansion, A64_FMOV_IMMEDIATE, size, d)->immediate = (int64_t)bits;
+    } else if (neon_find_constant(size == 4 ? bits << 32 | bits : bits, &repeated)) {
+        *mir_emit(expansion.function) = repeated;
     } else {
         emit_integer(expansion, expansion.scratch, bits, size);
         emit_unary(expansion, A64_FMOV, size, d, expansion.scratch);
     }
+}
+
+// Processors copy a whole vector register soonest.
+static void expand_copy(Expansion expansion, Reg d, Reg n, unsigned size) {
+    if (d != n && a64_is_vector(d))
+        emit_unary(expansion, NEON_MOV, 16, d, n)->scale = 1;
+    else if (d != n)
+        emit_unary(expansion, A64_MOV, size, d, n);
 }
 
 static void emit_addition(Expansion expansion, Reg d, Reg n, int64_t number) {
@@ -197,8 +207,7 @@ void a64_expand(MirFunction *function, const MirInstr *instr, Reg scratch) {
     MirInstr access = *instr;
     switch (instr->op) {
     case MIR_COPY:
-        if (d != instr->operands[1].reg)
-            emit_unary(expansion, a64_is_vector(d) ? A64_FMOV : A64_MOV, instr->size, d, instr->operands[1].reg);
+        expand_copy(expansion, d, instr->operands[1].reg, instr->size);
         break;
     case MIR_SPILL:
     case MIR_RELOAD:

@@ -2,7 +2,7 @@
 //
 //     | stack parameters     The canonical frame address (CFA) is at the first.
 //     | saved registers
-//     | x29 and x30          <- x29, if there is a frame pointer
+//     | x29 and x30          <- x29, if there is a frame record
 //     | locals and spills
 //     | alloca's space
 //     | stack arguments      <- sp
@@ -47,11 +47,16 @@ static Reg choose_scratch(const Finisher *finisher) {
     return named & reg_bit(A64_X16) ? A64_LR : A64_X16;
 }
 
+static bool has_record(const Finisher *finisher) {
+    const FramePlan *plan = &finisher->plan;
+    return plan->needs->has_frame_pointer || (plan->function->frame.has_calls && !plan->options->omit_frame_pointer);
+}
+
 static void list_saves(Finisher *finisher) {
     const MirFrame *frame = &finisher->plan.function->frame;
     RegSet record = reg_bit(A64_FP) | reg_bit(A64_LR);
     RegSet changed = frame->written | frame->reserved | reg_bit(finisher->scratch) |
-                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (finisher->plan.needs->has_frame_pointer ? record : 0);
+                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (has_record(finisher) ? record : 0);
     REG_EACH (reg, changed & record)
         finisher->saves[finisher->save_count++] = (Reg)reg;
     REG_EACH (reg, changed & A64_CALLEE_SAVED)
@@ -199,10 +204,10 @@ static void emit_prologue(Finisher *finisher) {
         transfer_upper_saves(finisher, false);
         describe_saves(finisher, MIR_CFI_OFFSET);
     }
-    if (finisher->plan.needs->has_frame_pointer) {
+    if (has_record(finisher))
         emit_addition(finisher, A64_FP, A64_SP, 0);
+    if (finisher->plan.needs->has_frame_pointer)
         emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_FP, finisher->plan.pushed);
-    }
     if (finisher->plan.realigns)
         emit_on(finisher, A64_AND, A64_SP, -(int64_t)finisher->plan.needs->stack_alignment)->operands[1] =
             mir_use(A64_FP);

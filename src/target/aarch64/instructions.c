@@ -5,6 +5,9 @@ const A64InstructionInfo a64_instructions[A64_OPCODE_COUNT] = {
 #define X(name, mnemonic, form, bits) [A64_##name] = {mnemonic, bits, A64_FORM_##form},
 #include "target/aarch64/instructions.def"
 #undef X
+#define X(name, shape, bits, ...) [NEON_##name] = {#name, bits, A64_FORM_NEON},
+#include "target/aarch64/neon.def"
+#undef X
 };
 
 const char *const a64_condition_names[A64_CONDITION_COUNT] = {

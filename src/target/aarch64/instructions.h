@@ -18,6 +18,7 @@ typedef enum {
     A64_FORM_EXTRACT,        // d, n, m, the immediate.
     A64_FORM_UNARY,          // d, n
     A64_FORM_BINARY,         // d, n, m
+    A64_FORM_CHECKSUM,       // d and n of 32 bits, m of `size` bytes.
     A64_FORM_MULTIPLY,       // d, n, m, a
     A64_FORM_SELECT,         // d, n, m, the condition.
     A64_FORM_COMPARE_IF,     // n, m or the immediate, the condition, and in `scale` the flags if that fails.
@@ -46,7 +47,7 @@ typedef enum {
     A64_FORM_RESIZE_FLOAT,   // d, and n of `scale` bytes, as in the next two.
     A64_FORM_TO_FLOAT,
     A64_FORM_TO_INTEGER,
-    A64_FORM_VECTOR, // d, and perhaps n.
+    A64_FORM_NEON, // See neon.h.
     A64_FORM_COUNT
 } A64Form;
 
@@ -94,7 +95,11 @@ typedef enum {
 #define X(name, mnemonic, form, bits) A64_##name,
 #include "target/aarch64/instructions.def"
 #undef X
-    A64_OPCODE_COUNT
+#define X(name, ...) NEON_##name,
+#include "target/aarch64/neon.def"
+#undef X
+    A64_OPCODE_COUNT,
+    A64_FIRST_NEON = NEON_ADD
 } A64Opcode;
 
 extern const A64InstructionInfo a64_instructions[A64_OPCODE_COUNT];

@@ -1,16 +1,14 @@
 // AArch64 as the register allocator and the scheduler see it.
 #include "target/aarch64/machine.h"
 
+#include "target/aarch64/neon.h"
 #include "target/aarch64/target.h"
 #include "target/aarch64/write.h"
 
-// A callee keeps only the low halves of v8 to v15, so whole vectors stay out of those.
 static const RegisterClass classes[CLASS_COUNT] = {
-    [CLASS_INT32] = {A64_GENERAL_REGISTERS, 4},
-    [CLASS_INT64] = {A64_GENERAL_REGISTERS, 8},
-    [CLASS_FLOAT32] = {A64_VECTOR_REGISTERS, 4},
-    [CLASS_FLOAT64] = {A64_VECTOR_REGISTERS, 8},
-    [CLASS_FLOAT128] = {A64_VECTOR_REGISTERS & ~A64_CALLEE_SAVED, 16},
+    [CLASS_INT32] = {A64_GENERAL_REGISTERS, 4},    [CLASS_INT64] = {A64_GENERAL_REGISTERS, 8},
+    [CLASS_FLOAT32] = {A64_VECTOR_REGISTERS, 4},   [CLASS_FLOAT64] = {A64_VECTOR_REGISTERS, 8},
+    [CLASS_FLOAT128] = {A64_VECTOR_REGISTERS, 16},
 };
 
 // clang-format off
@@ -36,7 +34,7 @@ static const uint8_t latencies[A64_OPERATION_COUNT] = {
     [A64_FADD] = 4, [A64_FSUB] = 4, [A64_FMUL] = 4, [A64_FNMUL] = 4, [A64_FDIV] = 18, [A64_FSQRT] = 18,
     [A64_FMADD] = 4, [A64_FMSUB] = 4, [A64_FNMADD] = 4, [A64_FNMSUB] = 4, [A64_FNEG] = 2, [A64_FABS] = 2,
     [A64_FMOV] = 3, [A64_FCMP] = 2, [A64_FCMPE] = 2, [A64_FCSEL] = 2, [A64_FCVT] = 4, [A64_SCVTF] = 5, [A64_UCVTF] = 5,
-    [A64_FCVTZS] = 4, [A64_FCVTZU] = 4, [A64_CNT] = 2, [A64_ADDV] = 3,
+    [A64_FCVTZS] = 4, [A64_FCVTZU] = 4,
 };
 
 enum { READS_FLAGS = 1, WRITES_FLAGS = 2, LOADS = 4, STORES = 8, BARRIER = 16, CALLS = BARRIER | WRITES_FLAGS };
@@ -66,6 +64,9 @@ bool a64_writes_flags(const MirInstr *instr) {
 }
 
 MirTraits a64_describe(const MirInstr *instr) {
+    if (is_neon(instr->op))
+        return (MirTraits){neon_info(instr->op)->latency, .loads = neon_loads(instr->op),
+                           .stores = neon_stores(instr->op)};
     unsigned bits = properties[instr->op];
     bool is_shared = instr->op > MIR_RELOAD && instr->op < MIR_FIRST_TARGET_OP;
     // Memory below the stack pointer is not safe to use.
@@ -94,23 +95,27 @@ static const char *op_name(unsigned op) {
     return op < A64_OPCODE_COUNT ? a64_instructions[op].mnemonic : pseudo[op - A64_OPCODE_COUNT];
 }
 
+static const MachineTarget *tuned(const CodeOptions *options);
+
+#define FOR_EVERY_CORE \
+    .classes = classes, .register_names = register_names, .allocation_order = allocation_order, \
+    .class_count = COUNT_OF(classes), .callee_saved = A64_CALLEE_SAVED, .shares_pages = true, .select = a64_select, \
+    .fold_memory = fold_memory, .describe = a64_describe, .finish = a64_finish, .write_function = a64_write_function, \
+    .can_assemble = a64_can_assemble, .object_format = &aarch64_object_format, .op_name = op_name, \
+    .half_saved = A64_CALLEE_SAVED & A64_VECTOR_REGISTERS, .tuned = tuned
+
 const MachineTarget aarch64_machine = {
-    .classes = classes,
-    .register_names = register_names,
-    .allocation_order = allocation_order,
-    .class_count = COUNT_OF(classes),
-    .callee_saved = A64_CALLEE_SAVED,
-    .loop_alignment_log2 = 3,
-    .issue_width = 2,
-    .scheduling_level = 2,
-    .runs_in_order = true,
-    .shares_pages = true,
-    .select = a64_select,
-    .fold_memory = fold_memory,
-    .describe = a64_describe,
-    .finish = a64_finish,
-    .write_function = a64_write_function,
-    .can_assemble = a64_can_assemble,
-    .object_format = &aarch64_object_format,
-    .op_name = op_name,
+    FOR_EVERY_CORE, .loop_alignment_log2 = 3, .issue_width = 2, .scheduling_level = 2, .runs_in_order = true,
 };
+
+// These cores reorder instructions themselves, fuse a comparison with the branch behind it, and fetch more at once.
+static const MachineTarget out_of_order_machine = {
+    FOR_EVERY_CORE,
+    .loop_alignment_log2 = 5,
+    .issue_width = 4,
+    .scheduling_level = 3,
+};
+
+static const MachineTarget *tuned(const CodeOptions *options) {
+    return options->tuning == A64_OUT_OF_ORDER ? &out_of_order_machine : &aarch64_machine;
+}

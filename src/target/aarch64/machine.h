@@ -8,10 +8,11 @@
 
 // Operations that stay whole until the registers are allocated, and then become one or more instructions.
 enum {
-    A64_CONSTANT = A64_OPCODE_COUNT, // d = the immediate's bits, in a register of either kind.
-    A64_ADDRESS,      // d = the address: in the frame, of a table, of a symbol or from its A64_GOT entry.
-    A64_ADD_CONSTANT, // d = n + the immediate.
-    A64_TLS_OFFSET,   // x0 = how far the symbol is from the thread pointer, by its descriptor.
+    A64_CONSTANT =
+        A64_OPCODE_COUNT, // d = the immediate's bits, in a register of either kind; twice, in one of 16 bytes.
+    A64_ADDRESS,          // d = the address: in the frame, of a table, of a symbol or from its A64_GOT entry.
+    A64_ADD_CONSTANT,     // d = n + the immediate.
+    A64_TLS_OFFSET,       // x0 = how far the symbol is from the thread pointer, by its descriptor.
     A64_RETURN_ADDRESS,
     A64_UPDATE_LOOP, // d = *base; *base = d op n. `condition` is the IrUpdate, `scale` the ordering.
     A64_SWAP_LOOP,   // d = *base; if (d == n) *base = m.

@@ -6,6 +6,7 @@
 //
 // Others may stand between the two, if one of the two can move past them.
 #include "target/aarch64/machine.h"
+#include "target/aarch64/neon.h"
 
 // How far apart the two may be, which keeps this linear.
 enum { WINDOW = 12 };
@@ -39,7 +40,7 @@ static bool has_plain_offset(const MirInstr *instr) {
 }
 
 static bool is_barrier(const MirInstr *instr) {
-    return a64_describe(instr).is_barrier;
+    return a64_describe(instr).is_barrier || instr->effects || neon_loads(instr->op) || neon_stores(instr->op);
 }
 
 // With the same value in their bases, if that is one register.

@@ -95,9 +95,9 @@ void a64_print_address(Emitter *emitter, const MirInstr *instr) {
 }
 
 // Every such number is a multiple of 1/128, so seven decimals are exact.
-static void print_float(Emitter *emitter, const MirInstr *instr) {
+void a64_print_float(Emitter *emitter, uint64_t number, unsigned size) {
     enum { DECIMALS_PER_UNIT = 10000000 / 128 };
-    unsigned bits = (unsigned)a64_float_field((uint64_t)instr->immediate, instr->size);
+    unsigned bits = (unsigned)a64_float_field(number, size);
     unsigned units = (16 + (bits & 15)) << ((bits >> 4 & 7) ^ 4);
     Buffer *out = emitter->writer->out;
     buffer_format(out, "%s%u.%07u", bits >> 7 ? "-" : "", units / 128, units % 128 * DECIMALS_PER_UNIT);
@@ -121,7 +121,7 @@ static void print_value(Emitter *emitter, const MirInstr *instr, const Text *tex
         print(emitter, a64_condition_names[instr->condition ^ (letter == 'C')]);
         break;
     case 'f':
-        print_float(emitter, instr);
+        a64_print_float(emitter, (uint64_t)instr->immediate, instr->size);
         break;
     case 'z':
         print(emitter, "#0.0");
@@ -229,6 +229,7 @@ static const char *usual_operands(const MirInstr *instr, A64Form form) {
         [A64_FORM_FIXED] = "",
         [A64_FORM_EXTRACT] = "dnmi",
         [A64_FORM_BINARY] = "dnm",
+        [A64_FORM_CHECKSUM] = "DNm",
         [A64_FORM_ACCESS] = "d[",
         [A64_FORM_PAIR] = "dn[",
         [A64_FORM_PREFETCH] = "i[",
@@ -291,6 +292,8 @@ static void print_suffixes(Emitter *emitter, const MirInstr *instr, A64Form form
     bool is_atomic = form >= A64_FORM_ORDERED && form <= A64_FORM_UPDATE;
     if (form == A64_FORM_BRANCH_IF)
         print(emitter, a64_condition_names[instr->condition]);
+    if (form == A64_FORM_CHECKSUM)
+        buffer_add_byte(emitter->writer->out, "bhwx"[floor_log2(instr->size)]);
     if (form == A64_FORM_SWAP_IF || form == A64_FORM_UPDATE)
         print(emitter, orderings[instr->scale]);
     if ((is_atomic || (form == A64_FORM_ACCESS && !a64_holds_vector(instr->operands[0]))) && instr->size < 4)
@@ -299,22 +302,8 @@ static void print_suffixes(Emitter *emitter, const MirInstr *instr, A64Form form
         print(emitter, "w");
 }
 
-static void print_vector_instruction(Emitter *emitter, const MirInstr *instr, const char *text) {
-    for (; *text; text++) {
-        MirOperand operand = (*text == 'N' ? a64_source(instr) : instr->operands[0]);
-        if (*text != 'D' && *text != 'N')
-            buffer_add_byte(emitter->writer->out, *text);
-        else if (operand.role)
-            print_number(emitter, "", operand.reg % 32);
-        else
-            print(emitter, "zr");
-    }
-}
-
 static void print_instruction(Emitter *emitter, const MirInstr *instr, const A64InstructionInfo *info) {
     Text text = text_of(instr, info);
-    if (info->form == A64_FORM_SWAP_IF || info->form == A64_FORM_UPDATE)
-        print(emitter, ".arch_extension lse\n\t");
     if (instr->op == A64_TLSDESC_CALL) {
         print(emitter, ".tlsdesccall\t");
         emitter_print_anchor(emitter, instr->address);
@@ -335,10 +324,8 @@ void a64_print(Emitter *emitter, const MirInstr *instr) {
     print(emitter, "\t");
     if (instr->op == MIR_ASM)
         a64_print_asm(emitter, instr);
-    else if (instr->op == A64_FMOV && instr->size == 16)
-        print_vector_instruction(emitter, instr, "mov\tvD.16b, vN.16b");
-    else if (a64_instructions[instr->op].form == A64_FORM_VECTOR)
-        print_vector_instruction(emitter, instr, a64_instructions[instr->op].mnemonic);
+    else if (a64_instructions[instr->op].form == A64_FORM_NEON)
+        a64_print_neon(emitter, instr);
     else
         print_instruction(emitter, instr, &a64_instructions[instr->op]);
     print(emitter, "\n");

@@ -1,6 +1,8 @@
 // Instruction selection for AArch64: constants, and which file selects which operation.
 #include "target/aarch64/select.h"
 
+#include "target/aarch64/neon.h"
+
 // A float that takes more moves than this to build in a general register is loaded instead.
 enum { MOST_MOVES_FOR_FLOAT = 2 };
 enum { TRAP_NUMBER = 1000 }; // gcc's.
@@ -24,8 +26,12 @@ Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size) {
 Reg a64_float_constant(Selector *selector, Wide bits, unsigned size) {
     size = MAX(size, 4);
     MirInstr instr = make(A64_CONSTANT, size);
+    MirInstr repeated;
     instr.immediate = (int64_t)bits.low;
-    if (size == 16 ? !wide_is_zero(bits) : a64_constant_cost(bits.low, size) > MOST_MOVES_FOR_FLOAT) {
+    bool is_repeated = (size == 8 || bits.low == bits.high) && neon_find_constant(bits.low, &repeated);
+    if (is_repeated)
+        return mir_new_constant(selector->mir, float_class(size), instr);
+    if (size == 16 || a64_constant_cost(bits.low, size) > MOST_MOVES_FOR_FLOAT) {
         instr = make(A64_LDR, size);
         instr.address = literal_address(selector, bits, size);
     }

@@ -75,6 +75,14 @@ void a64_select_branch(Selector *selector, Value condition);
 void a64_select_float(Selector *selector, const IrInstr *instr, Reg result);
 A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr);
 
+// select_vector.c
+void a64_select_vector(Selector *selector, const IrInstr *instr, Reg result);
+
+// select_lanes.c
+// These select the extension or the store of one lane of a vector, if that is what the value is.
+bool a64_select_lane_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
+bool a64_select_lane_store(Selector *selector, const IrInstr *store);
+
 // select_memory.c
 extern const MemoryPatterns a64_memory_patterns;
 // A store of the value, but for its address.
@@ -91,6 +99,12 @@ void a64_select_va_start(Selector *selector, const IrInstr *instr);
 void a64_select_asm(Selector *selector, const IrInstr *instr);
 
 #define ZERO_REGISTER ((MirOperand){0})
+
+// A shift or an extension costs its user nothing, so several may each do it, unless one needs it in a register anyway.
+static inline bool can_take_in(const Selector *selector, Value value) {
+    const ValueState *state = &selector->values[value];
+    return instr_of(selector, value)->block && (state->uses == 1 || !state->reg) && is_near(selector, value);
+}
 
 static inline MirOperand use_of(Selector *selector, Value value) {
     return mir_use(reg_of(selector, value));

@@ -29,6 +29,8 @@ bool a64_select_field(Selector *selector, Reg result) {
 
 void a64_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size) {
     const IrInstr *instr = instr_of(selector, value);
+    if (a64_select_lane_extension(selector, result, value, is_signed, size))
+        return;
     if (is_signed && covers_load(selector, value)) {
         MirInstr load = make_def(size == 8 ? A64_LDRS64 : A64_LDRS32, ir_type_size(instr->type), result);
         a64_set_address(selector, &load, instr->arg[0], instr->offset);

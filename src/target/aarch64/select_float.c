@@ -1,5 +1,5 @@
 // Selection of floating-point arithmetic, comparisons and conversions.
-#include "target/aarch64/select.h"
+#include "target/aarch64/select_neon.h"
 
 // Unordered operands set C and V, which none of these conditions accepts.
 A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr) {
@@ -56,9 +56,9 @@ static void select_sign_change(Selector *selector, const IrInstr *instr, Reg res
     }
     Reg source = reg_of(selector, instr->arg[0]);
     if (size == 16) {
-        Reg both = new_reg(selector, CLASS_FLOAT128);
-        emit(selector, make_unary(negates ? A64_FNEG_PAIR : A64_FABS_PAIR, 16, both, source));
-        emit_binary(selector, A64_INSERT_LOW, 16, mir_tied_def(result), mir_use(both), mir_use(source));
+        const Lanes doubles = {16, 8};
+        Reg both = emit_neon(selector, negates ? NEON_FNEG : NEON_FABS, doubles, source, 0, 0);
+        deliver(selector, result, emit_neon(selector, NEON_INS, doubles, both, source, 0), instr->type);
     } else if (size == 2) {
         Reg bits = new_integer(selector, 4);
         emit(selector, make_unary(A64_FMOV, 4, bits, source));
@@ -90,10 +90,12 @@ void a64_select_float(Selector *selector, const IrInstr *instr, Reg result) {
     unsigned size = ir_type_size(instr->type);
     if (instr->op == IR_BITCAST) {
         select_bitcast(selector, instr, result, size);
+    } else if (ir_is_vector(instr->type) || ir_is_vector(type_of(selector, instr->arg[0]))) {
+        a64_select_vector(selector, instr, result);
     } else if (instr->op == IR_FNEG || instr->op == IR_FABS) {
         select_sign_change(selector, instr, result, size);
-    } else if (!opcodes[instr->op] || ir_is_vector(instr->type)) {
-        internal_error(selector->mir->context, "cannot select %s for a float or a vector", ir_ops[instr->op].name);
+    } else if (!opcodes[instr->op]) {
+        internal_error(selector->mir->context, "cannot select %s for a float", ir_ops[instr->op].name);
     } else if (ir_operand_count(instr) == 1) {
         Reg source = reg_of(selector, instr->arg[0]);
         emit(selector, make_unary(opcodes[instr->op], size, result, source))->scale =

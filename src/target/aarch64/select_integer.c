@@ -1,13 +1,7 @@
 // Selection of integer arithmetic. Each 32-bit result comes from an instruction that clears the rest of its register.
-#include "target/aarch64/select.h"
+#include "target/aarch64/select_neon.h"
 
 enum { LARGEST_EXTENDED_SHIFT = 4 };
-
-// A shift or an extension costs its user nothing, so several may each do it, unless one needs it in a register anyway.
-static bool can_take_in(const Selector *selector, Value value) {
-    const ValueState *state = &selector->values[value];
-    return instr_of(selector, value)->block && (state->uses == 1 || !state->reg) && is_near(selector, value);
-}
 
 Shifted a64_match_shifted(const Selector *selector, Value value) {
     static const uint8_t shifts[] = {A64_LSL, A64_LSR, A64_ASR, A64_ROR, A64_ROR};
@@ -318,23 +312,20 @@ static void select_division(Selector *selector, const IrInstr *instr, Reg result
         emit_binary(selector, A64_MSUB, size, mir_def(result), mir_use(quotient), b)->operands[3] = a;
 }
 
-static Reg emit_step(Selector *selector, A64Opcode op, unsigned size, ValueClass class, Reg source) {
-    Reg result = new_reg(selector, class);
-    emit(selector, make_unary(op, size, result, source));
-    return result;
-}
-
 static void select_bit_count(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    const Lanes bytes = {8, 1};
     Reg source = extended_reg(selector, instr->arg[0], false, size);
-    if (instr->op == IR_CTZ)
-        source = emit_step(selector, A64_RBIT, size, integer_class(size), source);
-    if (instr->op != IR_POPCOUNT) {
-        emit(selector, make_unary(A64_CLZ, size, result, source));
-        return;
+    if (instr->op != IR_CLZ) {
+        Reg moved = new_reg(selector, instr->op == IR_CTZ ? integer_class(size) : CLASS_FLOAT64);
+        emit(selector, make_unary(instr->op == IR_CTZ ? A64_RBIT : A64_FMOV, size, moved, source));
+        source = moved;
     }
-    Reg counts =
-        emit_step(selector, A64_CNT, 8, CLASS_FLOAT64, emit_step(selector, A64_FMOV, size, CLASS_FLOAT64, source));
-    emit(selector, make_unary(A64_FMOV, 4, result, emit_step(selector, A64_ADDV, 8, CLASS_FLOAT64, counts)));
+    if (instr->op == IR_POPCOUNT) {
+        Reg counts = emit_neon(selector, NEON_CNT, bytes, source, 0, 0);
+        emit(selector, make_unary(A64_FMOV, 4, result, emit_across(selector, NEON_ADDV, bytes, counts)));
+    } else {
+        emit(selector, make_unary(A64_CLZ, size, result, source));
+    }
 }
 
 static void select_byte_swap(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {

@@ -2,7 +2,7 @@
 //
 // `ldar` and `stlr` are sequentially consistent with each other, so no ordering needs a barrier beside an access.
 #include "support/names.h"
-#include "target/aarch64/select.h"
+#include "target/aarch64/select_neon.h"
 
 static unsigned ordering_bits(const IrInstr *instr) {
     IrOrdering ordering = instr->flags & IR_ORDERING_MASK;
@@ -53,7 +53,7 @@ MirInstr a64_store_of(Selector *selector, Value value) {
 
 static void select_store(Selector *selector, const IrInstr *instr) {
     Value value = instr->arg[1];
-    if (!instr->flags && op_of(selector, value) == IR_UNDEF)
+    if ((!instr->flags && op_of(selector, value) == IR_UNDEF) || a64_select_lane_store(selector, instr))
         return;
     MirInstr store = a64_store_of(selector, value);
     Reg data = store.operands[0].reg;
@@ -99,12 +99,11 @@ static MirOperand repeated_byte(Selector *selector, Value byte, unsigned size) {
         return number ? mir_use(a64_integer_constant(selector, (int64_t)((uint8_t)number * ones), 8)) : ZERO_REGISTER;
     if (is_constant && number == 0)
         return mir_use(a64_float_constant(selector, (Wide){0, 0}, 16));
-    Reg result = new_reg(selector, size == 16 ? CLASS_FLOAT128 : CLASS_INT64);
     if (size == 16)
-        emit(selector, make_unary(A64_DUP_BYTE, 16, result, reg_of(selector, byte)));
-    else
-        emit_binary(selector, A64_MADD, 8, mir_def(result), mir_use(extended_reg(selector, byte, false, 8)),
-                    mir_use(a64_integer_constant(selector, ones, 8)));
+        return mir_use(emit_neon(selector, NEON_DUP_GENERAL, (Lanes){16, 1}, reg_of(selector, byte), 0, 0));
+    Reg result = new_integer(selector, 8);
+    MirOperand extended = mir_use(extended_reg(selector, byte, false, 8));
+    emit_binary(selector, A64_MADD, 8, mir_def(result), extended, mir_use(a64_integer_constant(selector, ones, 8)));
     return mir_use(result);
 }
 
@@ -132,6 +131,10 @@ static void select_block_operation(Selector *selector, const IrInstr *instr) {
         emit_fill(selector, to, instr->arg[1], size);
 }
 
+static bool has_lse(const Selector *selector) {
+    return selector->function->options.features & A64_HAS_LSE;
+}
+
 static MirInstr atomic_of(Selector *selector, unsigned op, const IrInstr *instr) {
     MirInstr atomic = make(op, ir_type_size(instr->type));
     atomic.operands[0] = mir_early_def(reg_of(selector, selector->root));
@@ -151,7 +154,7 @@ static void select_atomic_update(Selector *selector, const IrInstr *instr) {
     static const uint16_t single[] = {
         [IR_UPDATE_EXCHANGE] = A64_SWP, [IR_UPDATE_ADD] = A64_LDADD, [IR_UPDATE_SUB] = A64_LDADD,
         [IR_UPDATE_AND] = A64_LDCLR,    [IR_UPDATE_OR] = A64_LDSET,  [IR_UPDATE_XOR] = A64_LDEOR};
-    bool is_single = instr->aux != IR_UPDATE_NAND && a64_has_lse(selector->options);
+    bool is_single = instr->aux != IR_UPDATE_NAND && has_lse(selector);
     MirInstr update = atomic_of(selector, is_single ? single[instr->aux] : A64_UPDATE_LOOP, instr);
     update.operands[1] = use_of(selector, instr->arg[1]);
     update.condition = (uint8_t)instr->aux;
@@ -166,7 +169,7 @@ static void select_atomic_update(Selector *selector, const IrInstr *instr) {
 }
 
 static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
-    MirInstr swap = atomic_of(selector, a64_has_lse(selector->options) ? A64_CAS : A64_SWAP_LOOP, instr);
+    MirInstr swap = atomic_of(selector, has_lse(selector) ? A64_CAS : A64_SWAP_LOOP, instr);
     if (swap.op == A64_CAS)
         swap.operands[0].role = MIR_TIED_DEF;
     swap.operands[1] = use_of(selector, instr->arg[1]);

@@ -1,8 +1,6 @@
 // What the target-neutral parts of the compiler know of AArch64.
 #include "target/aarch64/target.h"
 
-#include <fnmatch.h>
-
 // Longer copies and fills call the library.
 enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
 
@@ -14,6 +12,11 @@ static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     return ir_is_word(type) || type == IR_F32 || type == IR_F64;
 }
 
+static unsigned vector_size(const CodeOptions *options) {
+    (void)options;
+    return 16;
+}
+
 static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
     int64_t size;
     uint64_t limit = function->options.goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY;
@@ -23,6 +26,8 @@ static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
 static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     (void)is_used;
     const IrInstr *instr = ir_instr(function, value);
+    if (ir_is_vector(instr->type) && instr->op != IR_SELECT)
+        return true;
     switch (instr->op) {
     case IR_POPCOUNT:
         return !function->options.general_regs_only;
@@ -32,7 +37,7 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_UREM:
         return instr->type != IR_I128;
     case IR_SELECT:
-        return !ir_is_vector(instr->type) && instr->type != IR_F128;
+        return ir_type_size(instr->type) < 16 || instr->type == IR_I128;
     case IR_FCONVERT:
         return instr->type != IR_F128 && ir_type_of(function, ir_arg(function, value, 0)) != IR_F128;
     case IR_FADD:
@@ -55,17 +60,6 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     }
 }
 
-static bool matches(const char *pattern, const char *text) {
-    return text && fnmatch(pattern, text, 0) == 0;
-}
-
-// As in gcc, -march overrules what -mcpu implies.
-bool a64_has_lse(const Options *options) {
-    const char *name = options->architecture ? options->architecture : options->cpu;
-    return !matches("*+nolse*", name) && (matches("*+lse*", name) || matches("armv8.[1-9]*", name) ||
-                                          matches("armv9*", name) || matches("neoverse-*", name));
-}
-
 // No macro promises the intrinsics of <arm_neon.h> or <arm_acle.h>.
 static void define_macros(const Options *options, Buffer *out) {
     buffer_add_string(out, "#define __aarch64__ 1\n"
@@ -86,27 +80,19 @@ static void define_macros(const Options *options, Buffer *out) {
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
-    buffer_format(out, "#define __ARM_ARCH %d\n", matches("armv9*", options->architecture) ? 9 : 8);
+    buffer_format(out, "#define __ARM_ARCH %d\n",
+                  options->architecture && strncmp(options->architecture, "armv9", 5) == 0 ? 9 : 8);
     buffer_format(out, "#define __ARM_SIZEOF_MINIMAL_ENUM %d\n", options->short_enums ? 1 : 4);
     buffer_format(out, "#define __ARM_SIZEOF_WCHAR_T %d\n", options->short_wchar ? 2 : 4);
     if (!options->code.general_regs_only)
         buffer_add_string(out, "#define __ARM_FP 14\n"
                                "#define __ARM_FEATURE_FMA 1\n");
-    if (a64_has_lse(options))
+    if (options->code.features & A64_HAS_LSE)
         buffer_add_string(out, "#define __ARM_FEATURE_ATOMICS 1\n");
     if (options->code.cf_protection & CF_PROTECT_BRANCH)
         buffer_add_string(out, "#define __ARM_FEATURE_BTI_DEFAULT 1\n");
     if (options->code.cf_protection & CF_PROTECT_RETURN)
         buffer_add_string(out, "#define __ARM_FEATURE_PAC_DEFAULT 1\n");
-}
-
-// An extension is only a permission, which hone does not use.
-static bool apply_option(CodeOptions *options, const char *option) {
-    if (strcmp(option, "general-regs-only") == 0 || matches("*+nofp", option) || matches("*+nofp+*", option) ||
-        matches("*+nosimd*", option))
-        return options->general_regs_only = true;
-    return *option == '+' || matches("arch=*", option) || matches("cpu=*", option) || matches("tune=*", option) ||
-           matches("*outline-atomics", option) || strcmp(option, "default") == 0;
 }
 
 static const IrAsm *builtin_asm(const char *name) {
@@ -144,14 +130,18 @@ const Target aarch64_target = {
               .has_widening_multiply = true,
               .largest_free_step = 255,
               .largest_chained_constant = A64_LARGEST_CHAINED_IMMEDIATE,
-              .is_native = is_native},
+              .is_native = is_native,
+              .vector_size = vector_size,
+              .vector_cost = a64_vector_cost},
+    .has_frame_records = true,
     .abi = &aarch64_abi,
     .machine = &aarch64_machine,
     .is_legal = is_legal,
     .define_macros = define_macros,
     .asm_constraint = a64_asm_constraint,
     .is_register_name = a64_is_register_name,
-    .apply_option = apply_option,
+    .features = a64_features,
+    .apply_option = a64_apply_option,
     .builtin_asm = builtin_asm,
     .find_cpu_test = find_cpu_test,
 };

@@ -4,6 +4,8 @@
 #include <elf.h>
 
 #include "codegen/simple_asm.h"
+#include "support/context.h"
+#include "target/aarch64/features.h"
 
 static void write_nops(uint8_t *code, size_t size) {
     // What is left of a word, behind data, stays zero.
@@ -44,11 +46,24 @@ void a64_assemble(Emitter *emitter, const MirInstr *instr) {
     encode_simple_asm(&syntax, emitter, instr);
 }
 
+// The assembler takes some extensions only on top of Armv8.2.
+static void print_extensions(ObjectWriter *writer, uint32_t features) {
+    const Options *options = &writer->context->options;
+    const char *architecture = options->architecture ? options->architecture : "";
+    if (features & ~options->code.features & (A64_HAS_DOTPROD | A64_HAS_SHA3))
+        buffer_format(writer->out, "\t.arch armv8.2-a%s\n", architecture + strcspn(architecture, "+"));
+    for (unsigned i = 0; a64_features[i].name; i++)
+        if (features >> i & 1)
+            buffer_format(writer->out, "\t.arch_extension %s\n", a64_features[i].name);
+}
+
 void a64_write_function(ObjectWriter *writer, const MirFunction *function) {
     enum { DWARF_V0 = 64 };
     uint8_t dwarf_numbers[A64_REGISTER_COUNT];
     for (Reg reg = 0; reg < A64_REGISTER_COUNT; reg++)
         dwarf_numbers[reg] = (uint8_t)(a64_is_vector(reg) ? DWARF_V0 + reg - A64_V0 : reg);
+    if (writer->as_text)
+        print_extensions(writer, function->ir->options.features);
     InstructionWriter instructions = {writer->as_text ? a64_print : a64_encode, dwarf_numbers};
     emit_function(writer, function, &instructions);
 }

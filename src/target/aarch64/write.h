@@ -13,6 +13,8 @@ bool a64_can_assemble(const char *text);
 
 void a64_encode(Emitter *emitter, const MirInstr *instr);
 void a64_print(Emitter *emitter, const MirInstr *instr);
+uint32_t a64_encode_neon(const MirInstr *instr);
+void a64_print_neon(Emitter *emitter, const MirInstr *instr);
 // Encodes a MIR_ASM whose template a64_can_assemble.
 void a64_assemble(Emitter *emitter, const MirInstr *instr);
 void a64_write_distance(uint8_t *code, int64_t distance);
@@ -23,8 +25,14 @@ void a64_write_jump(uint8_t *code, uint32_t bits, unsigned size, int64_t distanc
 void a64_print_register(Emitter *emitter, MirOperand operand, unsigned size);
 void a64_print_address(Emitter *emitter, const MirInstr *instr);
 void a64_print_asm(Emitter *emitter, const MirInstr *instr);
+// Likewise, a float that a64_is_float_immediate.
+void a64_print_float(Emitter *emitter, uint64_t number, unsigned size);
 
 // The rest is what the encoder and the printer must read alike in an instruction.
+
+static inline uint32_t a64_register_number(MirOperand operand) {
+    return operand.role ? operand.reg % 32 : 31;
+}
 
 static inline bool a64_is_stack_pointer(MirOperand operand) {
     return operand.role && operand.reg == A64_SP;
