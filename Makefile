@@ -73,6 +73,7 @@ test:
 	@$(MAKE) -s BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZE)'
 	tests/run --cc $(BUILD)/hone --cc $(BUILD)/self/hone --cc $(BUILD)/sanitized/hone
 	tests/run --cc $(BUILD)/hone --target aarch64-linux-gnu tests/programs
+	tests/run --cc $(BUILD)/hone --target i686-linux-gnu --levels=-O0,-O2,-Os tests/programs
 
 lint:
 	@tools/need lint

@@ -249,7 +249,7 @@ static bool index_misses(const IrFunction *function, const Place *indexed, const
         is_address(ir_instr(function, other->base)))
         return false;
     uint64_t greatest = ir_possible_bits(function, ir_arg(function, indexed->base, 1));
-    return greatest < (uint64_t)1 << PLACE_OFFSET_BITS &&
+    return greatest < (uint64_t)1 << MIN(PLACE_OFFSET_BITS, ir_type_bits(function->module->size_type) - 1) &&
            !ranges_overlap(indexed->offset, greatest + indexed->size, other->offset, other->size);
 }
 

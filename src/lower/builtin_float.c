@@ -91,10 +91,10 @@ static Value power_of_two(Lowering *lowering, const Type *type, int exponent) {
     return constant_of_type(lowering, type, float_scale(type->format, one, exponent, NULL));
 }
 
-// `number` fits in an IR_I64. A zero result may have the wrong sign.
+// `number` fits in a register. A zero result may have the wrong sign.
 static Value round_through_integer(Lowering *lowering, Operand number, FloatRounding rounding) {
     IrBuilder *builder = &lowering->builder;
-    Value integer = ir_convert(builder, IR_FTOSI, IR_I64, number.value);
+    Value integer = ir_convert(builder, IR_FTOSI, lowering->size_type, number.value);
     Value truncated = ir_convert(builder, IR_SITOF, value_type(lowering, number.type), integer);
     if (rounding == ROUND_TOWARD_ZERO)
         return truncated;
@@ -116,16 +116,26 @@ static Value with_sign_of_zero(Lowering *lowering, Value rounded, Operand number
 
 static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
     FloatFormat format = number->type->format;
-    bool is_worthwhile = lowering->optimizes && lowering->options->goal == GOAL_SPEED && lowering->size_type == IR_I64;
+    bool is_worthwhile =
+        lowering->optimizes && lowering->options->goal == GOAL_SPEED &&
+        lowering->context->target->costs.is_native(lowering->options, IR_SITOF, value_type(lowering, number->type));
     if (!is_worthwhile || call->operation < ROUND_TOWARD_ZERO || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
         return call_with_arguments(lowering, call, number);
-    // Numbers from this one up have no fraction.
-    Value limit = power_of_two(lowering, number->type, (int)float_precision(format) - 1);
+    // Numbers from the limit up have no fraction; or else fit no register, and are left to the library.
+    unsigned bits = MIN(float_precision(format), ir_type_bits(lowering->size_type));
+    Value limit = power_of_two(lowering, number->type, (int)bits - 1);
     Value is_small = ir_compare(&lowering->builder, IR_LT, ir_unary(&lowering->builder, IR_FABS, number->value), limit);
     Block small = NO_BLOCK;
     Join join = {0};
-    branch(lowering, is_small, &small, &join.block, 1 - UNLIKELY_PROBABILITY);
-    join_supply(lowering, &join, number->value);
+    if (bits == float_precision(format)) {
+        branch(lowering, is_small, &small, &join.block, 1 - UNLIKELY_PROBABILITY);
+        join_supply(lowering, &join, number->value);
+    } else {
+        Block large = NO_BLOCK;
+        branch(lowering, is_small, &small, &large, 1 - UNLIKELY_PROBABILITY);
+        enter_block(lowering, large);
+        jump_to_join(lowering, &join, call_with_arguments(lowering, call, number));
+    }
     enter_block(lowering, small);
     Value rounded = round_through_integer(lowering, *number, call->operation);
     if (lowering->options->signed_zeros)

@@ -58,7 +58,9 @@ int main(void) {
     CHECK_INTEGER(unsigned short);
     CHECK_INTEGER(int);
     CHECK_INTEGER(long long);
+#ifdef __SIZEOF_INT128__
     CHECK_INTEGER(__int128);
+#endif
     CHECK_OBJECT(float, 1.5f);
     CHECK_OBJECT(Pair, {1, 2});
     CHECK_OBJECT(Large, {"twenty bytes or less"});

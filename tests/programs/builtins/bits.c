@@ -27,7 +27,9 @@ int main(void) {
     BOTH(bswap16, unsigned short, 0x12f4, 0xf412);
     BOTH(bswap32, unsigned, 0x010203f4, 0xf4030201);
     BOTH(bswap64, unsigned long long, 0x0102030405060708, 0x0807060504030201);
+#ifdef __SIZEOF_INT128__
     BOTH(bswap128, unsigned __int128, 0x0102, (unsigned __int128)0x0201 << 112);
+#endif
     BOTH(abs, int, -7, 7);
     BOTH(llabs, long long, -(1ll << 40), 1ll << 40);
 }

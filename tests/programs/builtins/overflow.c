@@ -1,24 +1,23 @@
-// The overflow builtins, for each mix of operand and result types, against arithmetic in a wider type.
+// The overflow builtins, for each mix of operand and result types, against arithmetic in limbs.
 #include <assert.h>
 #include <limits.h>
 
-typedef __int128 Wide;
-typedef unsigned __int128 UnsignedWide;
+#include "../_limbs.h"
 
 static volatile long long edges[] = {0, 1, -1, 2, -2, 127, 128, -128, 255, 65536, INT_MAX, INT_MIN, UINT_MAX,
                                      1LL << 32, LLONG_MAX, LLONG_MIN};
 enum { EDGE_COUNT = sizeof edges / sizeof *edges };
 
-// A product of two large unsigned numbers wraps to a negative Wide, which no result type of 64 bits holds either.
-#define ONE(name, op, R) \
+#define ONE(name, R) \
     do { \
         R result; \
-        Wide exact = (Wide)((UnsignedWide)a op(UnsignedWide) b); \
-        int overflows = (R)exact != exact || (exact < 0 && a > 0 && b > 0 && *#op == '*'); \
-        assert(__builtin_##name##_overflow(a, b, &result) == overflows && result == (R)exact); \
+        Limbs exact = limbs_##name(LIMBS(a), LIMBS(b)); \
+        R wrapped = (R)limbs_low(exact); \
+        int overflows = !limbs_equal(LIMBS(wrapped), exact); \
+        assert(__builtin_##name##_overflow(a, b, &result) == overflows && result == wrapped); \
         assert(__builtin_##name##_overflow_p(a, b, (R)0) == overflows); \
     } while (0)
-#define INTO(R) ONE(add, +, R); ONE(sub, -, R); ONE(mul, *, R)
+#define INTO(R) ONE(add, R); ONE(sub, R); ONE(mul, R)
 #define FROM(A, B) \
     for (int i = 0; i < EDGE_COUNT * EDGE_COUNT; i++) { \
         A a = (A)edges[i / EDGE_COUNT]; \
@@ -27,6 +26,9 @@ enum { EDGE_COUNT = sizeof edges / sizeof *edges };
     }
 
 static void widest(void) {
+#ifdef __SIZEOF_INT128__
+    typedef __int128 Wide;
+    typedef unsigned __int128 UnsignedWide;
     volatile UnsignedWide top = (UnsignedWide)1 << 127;
     Wide result;
     UnsignedWide unsigned_result;
@@ -36,6 +38,7 @@ static void widest(void) {
     assert(__builtin_mul_overflow(top, 2, &unsigned_result) && unsigned_result == 0);
     assert(__builtin_add_overflow(top, top, &unsigned_result));
     assert(!__builtin_sub_overflow(0, top, &result) && __builtin_sub_overflow(-1, top, &result));
+#endif
 }
 
 _Static_assert(__builtin_add_overflow_p(INT_MAX, 1, 0) && !__builtin_add_overflow_p(INT_MAX, 1, 0u), "");

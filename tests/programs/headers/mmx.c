@@ -1,6 +1,6 @@
 // Runs the intrinsics on eight-byte vectors with seeded inputs, and prints a digest for each line of them.
 // The expected digests are those of gcc's own headers.
-// target: x86_64
+// target: x86_64 i686
 #include <immintrin.h>
 #include <stdio.h>
 #include <string.h>

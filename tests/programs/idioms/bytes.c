@@ -12,8 +12,8 @@ APART static unsigned with_carry(const Byte *p, const unsigned short *q) {
     return ((unsigned)*q + (p[0] << 8)) >> 8;
 }
 
-APART static unsigned long middle(const Byte *p) {
-    return (unsigned long)p[1] << 40 | (unsigned long)p[2] << 32;
+APART static unsigned long long middle(const Byte *p) {
+    return (unsigned long long)p[1] << 40 | (unsigned long long)p[2] << 32;
 }
 
 APART static unsigned three(const Byte *p) {
@@ -37,7 +37,7 @@ APART static int read_meanwhile(Byte *p, const Byte *q) {
     return seen;
 }
 
-APART static void put_mixed(Byte *p, unsigned long x) {
+APART static void put_mixed(Byte *p, unsigned long long x) {
     p[3] = (Byte)(x >> 8);
     p[2] = (Byte)(x >> 16);
     p[0] = (Byte)(x >> 48);

@@ -5,8 +5,16 @@
 
 #define HAS_LAYOUT(type, size, align) _Static_assert(sizeof(type) == (size) && _Alignof(type) == (align), #type)
 
+// What an eight-byte number needs in a structure. By itself it is always aligned in full.
+#ifdef __i386__
+enum { EIGHT = 4 };
+#else
+enum { EIGHT = 8 };
+#endif
+_Static_assert(__alignof__(long long) == 8 && __alignof__(double[2]) == 8 && _Alignof(_Atomic long long) == 8, "");
+
 HAS_LAYOUT(struct { char a; int b : 4; }, 4, 4);
-#ifdef __aarch64__
+#if defined __aarch64__ || defined __arm__
 HAS_LAYOUT(struct { char a; int : 4; }, 4, 4);
 HAS_LAYOUT(struct { char a; int : 0; char b; }, 8, 4);
 HAS_LAYOUT(struct __attribute__((packed)) { char a; int : 0; char b; }, 8, 4);
@@ -20,12 +28,12 @@ HAS_LAYOUT(struct { char a; int b __attribute__((packed, aligned(2))); }, 6, 2);
 HAS_LAYOUT(struct { char a; _Alignas(16) char b; }, 32, 16);
 HAS_LAYOUT(union { char a[5]; int b : 3; }, 8, 4);
 HAS_LAYOUT(struct {}, 0, 1);
-HAS_LAYOUT(struct { char a; double rest[]; }, 8, 8);
+HAS_LAYOUT(struct { char a; double rest[]; }, EIGHT, EIGHT);
 HAS_LAYOUT(_Atomic struct { char a[4]; }, 4, 4);
 enum __attribute__((packed)) Packed { SMALL = 200 };
 enum Wide { HUGE = 1LL << 40 };
 HAS_LAYOUT(enum Packed, 1, 1);
-HAS_LAYOUT(enum Wide, 8, 8);
+HAS_LAYOUT(enum Wide, 8, EIGHT);
 HAS_LAYOUT(int __attribute__((mode(HI))), 2, 2);
 
 #pragma pack(push, outer, 2)

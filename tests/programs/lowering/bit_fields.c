@@ -15,10 +15,12 @@ typedef struct {
     char neighbour;
 } Shared;
 
+#ifdef __SIZEOF_INT128__
 typedef struct {
     unsigned __int128 huge : 100;
     __int128 rest : 28;
 } Huge;
+#endif
 
 // The bytes just before a page that may not be touched.
 static void *before_guard(size_t size) {
@@ -37,9 +39,11 @@ int main(void) {
     assert((s->odd = 1 << 20) == -(1 << 20) && s->odd-- == -(1 << 20) && s->odd == (1 << 20) - 1);
     assert((s->lead += 4) == 1 && s->wide == -0x123456789abcdef);
 
+#ifdef __SIZEOF_INT128__
     Huge h = {.rest = -2};
     h.huge = ~(unsigned __int128)0;
     assert(h.huge >> 99 == 1 && h.rest == -2 && ++h.huge == 0 && h.rest == -2);
+#endif
 
 #ifdef __hone__
     // The neighbour lies in the guard page.

@@ -6,8 +6,9 @@
 int main(void) {
     volatile unsigned _BitInt(5) small = 30;
     assert((unsigned _BitInt(5))(small + small) == 28 && ++small == 31 && ++small == 0 && -(small + 1uwb) == 31);
-    volatile _BitInt(70) large = -1;
-    assert((unsigned _BitInt(70))large >> 69 == 1 && large * large == 1 && (double)large == -1);
+    enum { WIDTH = __BITINT_MAXWIDTH__ / 2 + 6 };
+    volatile _BitInt(WIDTH) large = -1;
+    assert((unsigned _BitInt(WIDTH))large >> (WIDTH - 1) == 1 && large * large == 1 && (double)large == -1);
     volatile int source = 200;
     assert((_BitInt(7))source == -56 && (unsigned _BitInt(7))source == 72);
     _BitInt(12) padded;

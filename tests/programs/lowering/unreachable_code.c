@@ -52,9 +52,16 @@ after:
            });
 }
 
-static int ranges(unsigned value, unsigned __int128 wide) {
+#ifdef __SIZEOF_INT128__
+typedef unsigned __int128 Widest;
+#else
+typedef unsigned long long Widest;
+#endif
+#define HIGH_BIT ((Widest)1 << (8 * sizeof(Widest) - 28))
+
+static int ranges(unsigned value, Widest wide) {
     switch (wide) {
-    case (unsigned __int128)1 << 100 ...(unsigned __int128)1 << 101:
+    case HIGH_BIT ... 2 * HIGH_BIT:
         return 3;
     }
     switch (value) {
@@ -71,7 +78,7 @@ int main(int argc, char **argv) {
     assert(into_dead_code(0) == -1 && into_dead_code(1) == 12 && into_dead_code(2) == 22);
     assert(out_of_expressions(5) == 9 && past_initializers(0) == 9 && past_initializers(argc) == 1);
     assert(ranges(0x7fffffff, 0) == 1 && ranges(0x80000001, 0) == 1 && ranges(0x80000002, 0) == 0);
-    assert(ranges(-1, 0) == 2 && ranges(0, (unsigned __int128)3 << 99) == 3);
+    assert(ranges(-1, 0) == 2 && ranges(0, HIGH_BIT / 2 * 3) == 3);
     if (sizeof argc == 3 && argc)
         never_defined();
     assert(argc || !(0 && (never_defined(), 1)));

@@ -1,5 +1,5 @@
 // These templates are encoded without the assembler, and must come out as it would have them.
-// target: x86_64
+// target: x86_64 i686
 int main(void) {
     int value = 5;
     __asm__ volatile("" : "+r"(value));

@@ -33,8 +33,9 @@ int main(void) {
     test_double();
     test_extended();
     test_quad();
-    unsigned long large = HIDE(0x8000008000000001);
-    CHECK((float)large == 0x1.000002p63f && (double)large == 0x1.000001p63 && (long double)large - 0x1.000001p63 == 1);
-    CHECK((unsigned long)HIDE(0x1.8p63) == 3UL << 62 && (unsigned long)(long double)large == large);
+    unsigned long long large = HIDE(0x8000008000000001);
+    CHECK((float)large == 0x1.000002p63f && (double)large == 0x1.000001p63);
+    CHECK((long double)large - 0x1.000001p63 == (__LDBL_MANT_DIG__ >= 64));
+    CHECK((unsigned long long)HIDE(0x1.8p63) == 3ULL << 62 && (unsigned long long)(long double)large == large - (__LDBL_MANT_DIG__ < 64));
     CHECK((unsigned)HIDE(4e9f) == 4000000000u && (double)HIDE(4000000000u) == 4e9);
 }

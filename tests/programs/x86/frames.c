@@ -1,6 +1,6 @@
 // Frames that are large, over-aligned or growing, with stack arguments and with probes.
 // flags: -fstack-clash-protection -fstack-protector-strong -fcf-protection
-// target: x86_64
+// target: x86_64 i686
 #include <stdint.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // force_align_arg_pointer mends a stack that the caller has left misaligned.
-// target: x86_64
+// target: x86_64 i686
 #include <stdint.h>
 
 __attribute__((noipa)) static int misalignment(void *address) {

@@ -1,4 +1,5 @@
 // __int128 as pairs, against arithmetic on the halves.
+// target: x86_64 aarch64
 #include "_check.h"
 
 typedef unsigned __int128 U;
