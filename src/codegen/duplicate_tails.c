@@ -62,11 +62,12 @@ void duplicate_tails(MirFunction *function) {
         bypass_empty_blocks(function);
 }
 
-static bool is_worth_branching(const MirBlock *from, const MirBlock *tail) {
+static bool is_worth_branching(const MirFunction *function, const MirBlock *from, const MirBlock *tail) {
     if (mir_terminator(tail)->op == MIR_BRANCH)
         return tail->count <= LONGEST_BRANCH && from->frequency >= HOT_JUMP;
-    return mir_terminator(tail)->op == MIR_TABLE_JUMP && tail->count <= LONGEST_TABLE_JUMP && !from->is_cold &&
-           tail->successors.count >= INTERPRETER_CASES && tail->frequency >= HOT_JUMP;
+    return mir_terminator(tail)->op == MIR_TABLE_JUMP && !function->target->has_inline_tables &&
+           tail->count <= LONGEST_TABLE_JUMP && !from->is_cold && tail->successors.count >= INTERPRETER_CASES &&
+           tail->frequency >= HOT_JUMP;
 }
 
 void duplicate_branches(MirFunction *function) {
@@ -78,7 +79,7 @@ void duplicate_branches(MirFunction *function) {
         MirBlock *tail = tail_of(function, block);
         bool falls_through =
             tail && i + 1 < function->order.count && mir_successor(block, 0) == function->order.items[i + 1];
-        if (!tail || falls_through || !is_worth_branching(block, tail))
+        if (!tail || falls_through || !is_worth_branching(function, block, tail))
             continue;
 
         append_tail(function, block, tail);

@@ -2,6 +2,7 @@
 // alignment, call-frame rules, source lines, jump tables and the calls that have handlers.
 #include "codegen/emit.h"
 
+#include "object/arm.h"
 #include "support/context.h"
 #include "support/names.h"
 #include "support/sources.h"
@@ -124,7 +125,7 @@ static void write_instructions(Walk *walk, const MirBlock *block) {
 
 // Text is easier to read without the labels that nothing names.
 static bool *find_named_blocks(const MirFunction *function) {
-    bool *is_named = NEW_ARRAY(function->arena, bool, function->blocks.count);
+    bool *is_named = NEW_ARRAY(function->arena, bool, mir_label_count(function));
     MIR_EACH_BLOCK (block, function) {
         is_named[block->handler] = true;
         MIR_EACH_INSTR (instr, block) {
@@ -183,10 +184,12 @@ void emit_function(ObjectWriter *writer, const MirFunction *function, const Inst
         .tracks_locations = options->debug_level || options->verbose_asm,
         .frame = {.reg = writer->format->stack_pointer, .offset = writer->format->entry_frame_offset},
     };
-    bool has_cleanups = ir_may_contain(function->ir, IR_CATCH);
-    object_begin_function(writer, function->ir->symbol, block_label(function->blocks.count), has_cleanups);
+    bool has_cleanups = ir_may_contain(function->ir, IR_CATCH) && !function->frame.compact;
+    object_begin_function(writer, function->ir->symbol, block_label(mir_label_count(function)), has_cleanups);
     write_blocks(&walk);
     object_end_function(writer);
+    if (function->frame.compact)
+        object_write_arm_unwinding(writer, function->frame.compact, walk.call_sites.items, walk.call_sites.count);
     for (uint32_t i = 0; i < function->ir->switches.count; i++)
         if (function->tables[i].count)
             write_table(&walk.emitter, i);

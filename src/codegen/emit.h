@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     // Takes any operation that `finish` leaves, but call-frame information.
     void (*write_instruction)(Emitter *emitter, const MirInstr *instr);
-    const uint8_t *dwarf_numbers; // By register.
+    const uint16_t *dwarf_numbers; // By register.
 } InstructionWriter;
 
 void emit_function(ObjectWriter *writer, const MirFunction *function, const InstructionWriter *instructions);

@@ -15,7 +15,7 @@ FramePlan new_frame_plan(MirFunction *function, Reg stack_pointer) {
         .options = &function->ir->options,
         .stack_pointer = stack_pointer,
         .word_size = (uint8_t)ir_type_size(function->ir->module->size_type),
-        .realigns = needs->stack_alignment > STACK_ALIGNMENT,
+        .realigns = needs->stack_alignment > usual_stack_alignment(function),
     };
 }
 

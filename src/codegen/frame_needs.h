@@ -1,9 +1,13 @@
 // What selection learns of a function, and leaves for the target's `finish` and `write_function`.
 #pragma once
 
-#include "codegen/mir.h"
+#include "codegen/machine.h"
 
 enum { STACK_ALIGNMENT = 16 };
+
+static inline uint32_t usual_stack_alignment(const MirFunction *function) {
+    return function->target->stack_alignment ? function->target->stack_alignment : STACK_ALIGNMENT;
+}
 
 // The register classes of every target. Integers narrower than their class have any bits above them.
 typedef enum {
@@ -36,12 +40,13 @@ typedef struct {
 
 // A MirFunction's `target_data`.
 typedef struct {
-    uint32_t stack_alignment; // Above STACK_ALIGNMENT, the prologue aligns the stack pointer.
+    uint32_t stack_alignment; // Above the usual one, the prologue aligns the stack pointer.
     bool has_frame_pointer;
     bool moves_stack_pointer;
-    bool aligns_calls;     // Some callee needs the stack to be aligned.
-    RegSet tail_writes;    // What the targets of its tail calls may change.
-    VEC(SelectedAsm) asms; // Indexed by a MIR_ASM's immediate.
+    uint8_t pushed_parameters; // Argument registers that the prologue puts right below the stack's parameters.
+    bool aligns_calls;         // Some callee needs the stack to be aligned.
+    RegSet tail_writes;        // What the targets of its tail calls may change.
+    VEC(SelectedAsm) asms;     // Indexed by a MIR_ASM's immediate.
 } FrameNeeds;
 
 // Tells later callers what they may rely on. `scratch` are the registers that the prologue may change.

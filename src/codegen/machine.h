@@ -24,7 +24,9 @@ typedef struct MachineTarget {
     const uint8_t *allocation_order; // Every register of any class, those that are cheapest to encode first.
     uint8_t class_count;
     RegSet callee_saved;
-    RegSet half_saved; // Those of them of which a callee keeps only the low eight bytes.
+    RegSet half_saved;       // Those of them of which a callee keeps only the low eight bytes.
+    uint8_t stack_alignment; // At calls; 0 for STACK_ALIGNMENT.
+    bool has_inline_tables;  // A jump table follows its jump, so a copy of the jump would copy the table.
     uint8_t loop_alignment_log2;
     uint8_t issue_width;         // The instructions that start in a cycle.
     uint8_t scheduling_level;    // From which scheduling pays for its time.

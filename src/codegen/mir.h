@@ -193,6 +193,7 @@ typedef struct {
     bool has_calls;
     // Set by frame layout. The target puts the locals at an address with this alignment.
     uint32_t locals_size, locals_alignment;
+    const struct ArmFrame *compact; // Set by `finish`, where unwind tables describe a frame as a whole.
 } MirFrame;
 
 // What a finished function's callers may rely on, beyond the ABI. All zero if nothing.
@@ -217,6 +218,7 @@ typedef struct MirFunction {
     VEC(MirOperand) operand_lists;
     VEC(MirSlot) slots;
     MirTable *tables;
+    uint32_t inner_label_count; // Labels within blocks, which `finish` may make. Their numbers follow the blocks'.
     MirFrame frame;
     void *target_data;
     MirSummaries summaries; // The function's own is set by the target's `finish`.
@@ -256,6 +258,10 @@ static inline void mir_set_base(MirInstr *instr, Reg base, int32_t offset) {
 
 static inline MirBlock *mir_block(const MirFunction *function, Block block) {
     return &function->blocks.items[block];
+}
+
+static inline uint32_t mir_label_count(const MirFunction *function) {
+    return function->blocks.count + function->inner_label_count;
 }
 
 static inline Block mir_successor(const MirBlock *block, uint32_t index) {

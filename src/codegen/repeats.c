@@ -100,8 +100,9 @@ static bool note_instruction(Sweep *sweep, const MirInstr *instr) {
     }
     if (rules->writes_flags(instr))
         sweep->state.flags = (Comparison){0};
-    if (sets_general)
-        forget(sweep, instr->operands[0].reg);
+    MIR_EACH_OPERAND (operand, function, instr)
+        if (mir_is_def(*operand) && operand->reg < rules->general_count)
+            forget(sweep, operand->reg);
     REG_EACH (reg, function->effects.items[instr->effects].writes & low_mask(rules->general_count))
         forget(sweep, (Reg)reg);
     return true;

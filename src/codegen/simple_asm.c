@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "codegen/frame_needs.h"
+
 enum { MAX_ALIGNMENT_LOG2 = 12 };
 
 // An empty statement has neither.
@@ -94,4 +96,18 @@ void encode_simple_asm(const AsmSyntax *syntax, Emitter *emitter, const MirInstr
         object_align_code(emitter->writer, statement.alignment_log2, UINT32_MAX);
     }
     out->size = start;
+}
+
+uint32_t longest_asm_size(const AsmSyntax *syntax, const MirFunction *function, const MirInstr *instr,
+                          unsigned instruction_size) {
+    const FrameNeeds *needs = function->target_data;
+    const IrAsm *original = needs->asms.items[instr->immediate].statement;
+    uint32_t size = original->reports_label ? 2 * (original->label_count + 1) * instruction_size : 0;
+    for (const char *text = original->text; *text;) {
+        Statement statement;
+        const char *rest = read_statement(syntax, text, &statement);
+        size += rest && !statement.op ? (uint32_t)low_mask(statement.alignment_log2) : instruction_size;
+        text = rest ? rest : text + MAX(strcspn(text, "\n;"), 1);
+    }
+    return (uint32_t)align_up(size, 2);
 }

@@ -18,3 +18,6 @@ typedef struct {
 bool is_simple_asm(const AsmSyntax *syntax, const char *text);
 // For a MIR_ASM whose template is simple.
 void encode_simple_asm(const AsmSyntax *syntax, Emitter *emitter, const MirInstr *instr);
+// The most bytes that a MIR_ASM may take. As gcc does, this takes an unknown statement for one instruction.
+uint32_t longest_asm_size(const AsmSyntax *syntax, const MirFunction *function, const MirInstr *instr,
+                          unsigned instruction_size);

@@ -1,6 +1,8 @@
 // The operations in which the two forms of output differ. Private to src/object/.
 #pragma once
 
+#include <elf.h>
+
 #include "object/writer.h"
 #include "support/context.h"
 
@@ -72,6 +74,8 @@ void add_string(ObjectWriter *writer, const char *text);
 void add_uleb128(ObjectWriter *writer, uint64_t value);
 // The size of the latest function.
 void add_function_size(ObjectWriter *writer, unsigned size);
+// The table of calls and their handlers that libgcc's personality routine for C reads.
+void add_call_sites(ObjectWriter *writer, const CallSite *sites, uint32_t count);
 // A private symbol for a place in a table.
 IrSymbol *new_marker(ObjectWriter *writer, const char *stem);
 
@@ -80,9 +84,21 @@ static inline bool symbol_is_local(const IrSymbol *symbol) {
     return symbol->linkage == IR_INTERNAL || symbol->linkage == IR_PRIVATE;
 }
 
+static inline bool is_for_arm(const ObjectWriter *writer) {
+    return writer->format->elf_machine == EM_ARM;
+}
+
+static inline bool unwinds(const ObjectWriter *writer) {
+    return writer->context->options.unwind_tables || writer->context->options.exceptions;
+}
+
+static inline bool wants_arm_unwinding(const ObjectWriter *writer) {
+    return unwinds(writer) && is_for_arm(writer);
+}
+
 // Whether call-frame information goes to .eh_frame, where the running program finds it.
 static inline bool wants_unwind_tables(const ObjectWriter *writer) {
-    return writer->context->options.unwind_tables || writer->context->options.exceptions;
+    return unwinds(writer) && !is_for_arm(writer);
 }
 
 // If not, it goes to .debug_frame or nowhere.

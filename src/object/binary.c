@@ -7,6 +7,8 @@
 static void begin(ObjectWriter *writer) {
     writer->binary = NEW(&writer->context->arena, Binary);
     writer->binary->line_program.heap = &writer->context->heap;
+    if (writer->format->describe_unit)
+        writer->format->describe_unit(writer);
 }
 
 static void identify(ObjectWriter *writer, const char *producer) {
@@ -83,8 +85,8 @@ static Address address_of(const ObjectWriter *writer, Place place, int64_t adden
     return address;
 }
 
-static void relocate(ObjectWriter *writer, Section *section, uint64_t offset, Address address, unsigned type,
-                     ReferenceKind kind) {
+void relocate(ObjectWriter *writer, Section *section, uint64_t offset, Address address, unsigned type,
+              ReferenceKind kind) {
     if (address.symbol)
         object_placement(writer, address.symbol)->is_referenced = true;
     VEC_PUSH(&writer->context->arena, section->relocations,
@@ -202,13 +204,27 @@ static void end_function(ObjectWriter *writer) {
         place_symbol(writer, placed->symbol, start + code_offset(code, placed->position), 0);
     VEC_EACH (CodeReference, reference, code->references) {
         Place place = {.symbol = reference->symbol, .label = reference->label};
-        relocate(writer, section, start + code_offset(code, reference->position),
-                 address_of(writer, place, reference->addend), reference->type, reference->kind);
+        int64_t offset = code_offset(code, reference->position);
+        int64_t addend =
+            reference->addend + (reference->origin ? offset - code_label_offset(code, reference->origin) : 0);
+        relocate(writer, section, start + (uint64_t)offset, address_of(writer, place, addend), reference->type,
+                 reference->kind);
     }
+    VEC_EACH (CodeMark, mark, code->marks)
+        if (!section->marks.count || strcmp(VEC_LAST(section->marks).name, mark->name) != 0)
+            VEC_PUSH(code->arena, section->marks, (SectionMark){start + code_offset(code, mark->position), mark->name});
     if (wants_frame_rules(writer))
         write_frame_entry(writer);
     if (writer->debug)
         add_line_sequence(writer);
+}
+
+// Only its symbol tells the linker which instruction set an ARM function is in.
+static bool needs_function_symbol(const Section *section, const Relocation *relocation, const Placement *placement) {
+    bool is_from_thumb = relocation->type == R_ARM_THM_PC22 || relocation->type == R_ARM_THM_JUMP24;
+    bool is_from_arm =
+        relocation->type == R_ARM_CALL || relocation->type == R_ARM_JUMP24 || relocation->type == R_ARM_REL32;
+    return placement->section != section || !(placement->is_thumb ? is_from_thumb : is_from_arm);
 }
 
 // A reference to a local symbol becomes one to its section, which keeps the symbol table small. The linker moves the
@@ -225,7 +241,8 @@ static void simplify_relocation(ObjectWriter *writer, const Section *section, Re
         relocation->kind == REFER_BY_SYMBOL)
         return;
     const Placement *placement = object_placement(writer, symbol);
-    if (!placement->section)
+    if (!placement->section ||
+        (is_for_arm(writer) && symbol->kind == IR_FUNCTION && needs_function_symbol(section, relocation, placement)))
         return;
     if (placement->section->flags & SHF_MERGE && (relocation->addend || relocation->kind != REFER_ABSOLUTE))
         return;
@@ -240,11 +257,14 @@ static void resolve_relocations(ObjectWriter *writer, Section *section) {
     uint32_t kept = 0;
     VEC_EACH (Relocation, relocation, section->relocations) {
         simplify_relocation(writer, section, relocation);
-        if (relocation->target == section && relocation->kind == REFER_RELATIVE)
-            writer->format->write_distance((uint8_t *)section->bytes.bytes + relocation->offset,
-                                           relocation->addend - (int64_t)relocation->offset);
-        else
+        uint8_t *place = (uint8_t *)section->bytes.bytes + relocation->offset;
+        int64_t distance = relocation->addend - (int64_t)relocation->offset;
+        if (relocation->target != section || relocation->kind != REFER_RELATIVE)
             section->relocations.items[kept++] = *relocation;
+        else if (writer->format->write_distance)
+            writer->format->write_distance(place, distance);
+        else
+            writer->format->write_addend(place, relocation->type, distance);
     }
     section->relocations.count = kept;
 }
@@ -257,8 +277,12 @@ static void finish(ObjectWriter *writer) {
         if (!resolve_difference(writer, difference))
             error_at(writer->context, difference->address.symbol->location,
                      "cannot subtract the addresses of labels in different sections");
-    VEC_EACH (Section *, section, writer->sections.used)
+    VEC_EACH (Section *, section, writer->sections.used) {
+        writer->section = *section;
+        if (is_for_arm(writer) && (*section)->flags & SHF_EXECINSTR) // As its `as` does.
+            align(writer, MIN((*section)->alignment, 4));
         resolve_relocations(writer, *section);
+    }
     write_elf_file(writer);
 }
 

@@ -48,6 +48,8 @@ static inline uint64_t section_size(const Section *section) {
     return section->type == SHT_NOBITS ? section->zero_size : section->bytes.size;
 }
 
+void relocate(ObjectWriter *writer, Section *section, uint64_t offset, Address address, unsigned type,
+              ReferenceKind kind);
 // These append to the writer's section.
 void add_absolute_address(ObjectWriter *writer, Address address, unsigned size);
 void add_relative_address(ObjectWriter *writer, Address address);

@@ -18,6 +18,7 @@ void code_clear(Code *code) {
     code->frame_rules.count = 0;
     code->lines.count = 0;
     code->symbols.count = 0;
+    code->marks.count = 0;
 }
 
 static uint32_t padding_size(const CodeGap *gap, uint64_t start) {

@@ -44,6 +44,7 @@ typedef struct {
     CodePosition position;
     const IrSymbol *symbol;
     Label label;
+    Label origin; // If not LABEL_START, a relative reference is measured from there and not from its own place.
     int32_t addend;
     uint16_t type; // The ELF relocation.
     uint8_t kind;  // ReferenceKind
@@ -63,7 +64,7 @@ typedef enum {
 
 typedef struct {
     uint8_t kind; // FrameRuleKind
-    uint8_t reg;  // DWARF's number.
+    uint16_t reg; // DWARF's number.
     int64_t offset;
 } FrameRule;
 
@@ -81,6 +82,12 @@ typedef struct {
     CodePosition position;
     IrSymbol *symbol;
 } CodeSymbol;
+
+// Says what follows, where a section mixes data with code or one instruction set with another.
+typedef struct {
+    CodePosition position;
+    const char *name;
+} CodeMark;
 
 enum { REMEMBERED_PASSES = 64 };
 
@@ -100,10 +107,17 @@ typedef struct {
     VEC(CodeFrameRule) frame_rules;
     VEC(CodeLine) lines;
     VEC(CodeSymbol) symbols;
+    VEC(CodeMark) marks;
 } Code;
 
 static inline CodePosition code_position(const Code *code) {
     return (CodePosition){(uint32_t)code->bytes.size, code->gaps.count};
+}
+
+// The names differ in their second character.
+static inline void code_mark(Code *code, const char *name) {
+    if (!code->marks.count || VEC_LAST(code->marks).name[1] != name[1])
+        VEC_PUSH(code->arena, code->marks, (CodeMark){code_position(code), name});
 }
 
 // `kind` is for the format's write_jump.

@@ -118,7 +118,7 @@ static void add_symbol(ElfFile *file, const IrSymbol *symbol, Placement *placeme
         .st_info = (uint8_t)ELF64_ST_INFO(symbol_binding(symbol, placement), type),
         .st_other = symbol_is_local(symbol) ? STV_DEFAULT : symbol->visibility,
         .st_shndx = is_common ? SHN_COMMON : SHN_UNDEF,
-        .st_value = placement->offset,
+        .st_value = placement->offset | placement->is_thumb,
         .st_size = placement->size,
     };
     file->has_ifuncs |= type == STT_GNU_IFUNC;
@@ -147,6 +147,15 @@ static void mark_code(ElfFile *file, const char *marker) {
             add_entry(file, entry, *section);
 }
 
+static void add_marks(ElfFile *file, const Section *section) {
+    VEC_EACH (SectionMark, mark, section->marks)
+        add_entry(file,
+                  (Elf64_Sym){.st_name = add_plain_name(file, mark->name),
+                              .st_info = ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE),
+                              .st_value = mark->offset},
+                  section);
+}
+
 static void collect_symbols(ElfFile *file) {
     ObjectWriter *writer = file->writer;
     const char *slash = strrchr(writer->context->options.input_name, '/');
@@ -155,8 +164,10 @@ static void collect_symbols(ElfFile *file) {
     add_entry(file,
               (Elf64_Sym){.st_name = source_name, .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE), .st_shndx = SHN_ABS},
               NULL);
-    VEC_EACH (Section *, section, writer->sections.used)
+    VEC_EACH (Section *, section, writer->sections.used) {
         add_relocation_targets(file, *section);
+        add_marks(file, *section);
+    }
     if (writer->format->code_marker)
         mark_code(file, writer->format->code_marker);
     VEC_EACH (IrSymbol *, symbol, writer->module->definitions) {
@@ -222,6 +233,7 @@ static void write_section(ElfFile *file, Section *section) {
                                .sh_type = section->type,
                                .sh_flags = section->flags,
                                .sh_size = section_size(section),
+                               .sh_link = section->linked ? section->linked->elf_number : 0,
                                .sh_addralign = section->alignment,
                                .sh_entsize = is_array ? file->writer->format->pointer_size : section->entry_size});
     buffer_add(file->out, section->bytes.bytes, section->bytes.size);

@@ -3,6 +3,8 @@
 
 #include "support/base.h"
 
+struct ObjectWriter;
+
 typedef struct ObjectFormat {
     uint16_t elf_machine;
     uint32_t elf_flags;
@@ -14,6 +16,9 @@ typedef struct ObjectFormat {
     void (*write_addend)(uint8_t *place, unsigned type, int64_t addend);
     const char *comment;     // Starts a comment in assembly text.
     const char *code_marker; // The name of a symbol that tells tools where instructions start, if they need one.
+    bool is_thumb;           // A function's address has its lowest bit set.
+    // Writes what an object must say of itself, before all else. May be null.
+    void (*describe_unit)(struct ObjectWriter *writer);
     uint8_t instruction_alignment;
     uint8_t function_alignment_log2; // Where speed matters.
 
@@ -25,7 +30,7 @@ typedef struct ObjectFormat {
     // jumps have one size, the target sees to it that they reach.
     uint8_t short_jump_size;
     void (*write_jump)(uint8_t *code, uint32_t kind, unsigned size, int64_t distance);
-    // Completes a reference of kind REFER_RELATIVE, whose target is that far from `code`.
+    // Completes a reference of kind REFER_RELATIVE, whose target is that far from `code`. If null, write_addend does.
     void (*write_distance)(uint8_t *code, int64_t distance);
     void (*write_nops)(uint8_t *code, size_t size);
 

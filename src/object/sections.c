@@ -33,6 +33,9 @@ static const SectionModel models[SECTION_KIND_COUNT] = {
     [SECTION_PREINIT_ARRAY] = {".preinit_array", SHT_PREINIT_ARRAY, WRITABLE, 0},
     [SECTION_FRAMES] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 0},
     [SECTION_CLEANUPS] = {".gcc_except_table", SHT_PROGBITS, SHF_ALLOC, 0},
+    [SECTION_ARM_UNWIND_INDEX] = {".ARM.exidx", SHT_ARM_EXIDX, SHF_ALLOC | SHF_LINK_ORDER, 0},
+    [SECTION_ARM_UNWIND_PROGRAMS] = {".ARM.extab", SHT_PROGBITS, SHF_ALLOC, 0},
+    [SECTION_ARM_ATTRIBUTES] = {".ARM.attributes", SHT_ARM_ATTRIBUTES, 0, 0},
     [SECTION_STACK_NOTE] = {".note.GNU-stack", SHT_PROGBITS, 0, 0},
     [SECTION_PROPERTY_NOTE] = {".note.gnu.property", SHT_NOTE, SHF_ALLOC, 0},
     [SECTION_NOTE] = {".note", SHT_NOTE, 0, 0},
@@ -70,9 +73,13 @@ Section *standard_section(Sections *sections, SectionKind kind) {
     return sections->standard[kind];
 }
 
-Section *suffixed_section(Sections *sections, SectionKind kind, const char *suffix) {
-    const char *name = arena_format(&sections->context->arena, "%s.%s", models[kind].name, suffix);
+Section *extended_section(Sections *sections, SectionKind kind, const char *ending) {
+    const char *name = arena_format(&sections->context->arena, "%s%s", models[kind].name, ending);
     return find_section(sections, name, &models[kind]);
+}
+
+Section *suffixed_section(Sections *sections, SectionKind kind, const char *suffix) {
+    return extended_section(sections, kind, arena_format(&sections->context->arena, ".%s", suffix));
 }
 
 // A section named like a standard one, perhaps with a suffix, is of that kind.

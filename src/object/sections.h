@@ -15,6 +15,11 @@ typedef struct {
     uint8_t kind;  // ReferenceKind
 } Relocation;
 
+typedef struct {
+    uint64_t offset;
+    const char *name;
+} SectionMark;
+
 struct Section {
     struct Name *name;
     uint32_t type, flags, entry_size; // As in ELF.
@@ -25,6 +30,9 @@ struct Section {
     uint64_t zero_size; // Of a section that has no bytes in the file.
     uint32_t alignment;
     VEC(Relocation) relocations;
+    VEC(SectionMark) marks;
+    Section *linked;           // The code that an unwind index describes,
+    uint8_t required_routines; // and the standard unwinding routines that it has asked for.
     CodeHistory history;
     uint32_t elf_number, elf_symbol;
 };
@@ -47,6 +55,9 @@ typedef enum {
     SECTION_PREINIT_ARRAY,
     SECTION_FRAMES,
     SECTION_CLEANUPS,
+    SECTION_ARM_UNWIND_INDEX,
+    SECTION_ARM_UNWIND_PROGRAMS,
+    SECTION_ARM_ATTRIBUTES,
     SECTION_STACK_NOTE,
     SECTION_PROPERTY_NOTE,
     SECTION_NOTE,
@@ -74,6 +85,8 @@ void sections_init(Sections *sections, const IrModule *module);
 Section *standard_section(Sections *sections, SectionKind kind);
 // One like the standard section, with `.suffix` after its name.
 Section *suffixed_section(Sections *sections, SectionKind kind, const char *suffix);
+// Likewise, with no dot added.
+Section *extended_section(Sections *sections, SectionKind kind, const char *ending);
 Section *function_section(Sections *sections, const IrSymbol *function);
 // For a table that belongs to a function, so that the linker can drop the two together.
 Section *companion_section(Sections *sections, SectionKind kind, const IrSymbol *function);

@@ -115,6 +115,8 @@ static void begin(ObjectWriter *writer) {
     print(writer, "\t.file\t");
     print_string(writer, name, strlen(name));
     print(writer, "\n");
+    if (writer->format->describe_unit)
+        writer->format->describe_unit(writer);
     if (wants_frame_rules(writer) && !wants_unwind_tables(writer))
         print(writer, "\t.cfi_sections\t.debug_frame\n");
     enter_standard_section(writer, SECTION_TEXT);
@@ -148,6 +150,12 @@ static void finish(ObjectWriter *writer) {
 
 static void identify(ObjectWriter *writer, const char *producer) {
     buffer_format(writer->out, "\t.ident\t\"%s\"\n", producer);
+}
+
+// Where @ starts a comment, a type has another sign.
+static void print_type(ObjectWriter *writer, const char *name) {
+    print(writer, writer->format->comment[0] == '@' ? "%" : "@");
+    print(writer, name);
 }
 
 static const char *section_type_name(uint32_t type) {
@@ -190,8 +198,8 @@ static void switch_section(ObjectWriter *writer) {
     for (size_t i = 0; i < COUNT_OF(letters); i++)
         if (section->flags & letters[i].flag)
             buffer_add_byte(writer->out, letters[i].letter);
-    print(writer, "\",@");
-    print(writer, section_type_name(section->type));
+    print(writer, "\",");
+    print_type(writer, section_type_name(section->type));
     if (section->entry_size)
         print_number_line(writer, ",", section->entry_size);
     else
@@ -206,9 +214,10 @@ static void declare(ObjectWriter *writer, const IrSymbol *symbol) {
     object_placement(writer, symbol)->section = writer->section;
     if (symbol->linkage == IR_PRIVATE)
         return;
-    const char *type = symbol->kind == IR_FUNCTION ? ", @function\n" : ", @object\n";
+    const char *type = symbol->kind == IR_FUNCTION ? "function\n" : "object\n";
     print_linkage(writer, symbol, true);
-    print_symbol_line(writer, "\t.type\t", symbol, symbol->is_ifunc ? ", @gnu_indirect_function\n" : type);
+    print_symbol_line(writer, "\t.type\t", symbol, ", ");
+    print_type(writer, symbol->is_ifunc ? "gnu_indirect_function\n" : type);
 }
 
 static void define(ObjectWriter *writer, const IrSymbol *symbol, uint64_t size) {
@@ -313,12 +322,16 @@ static void place_code_symbol(ObjectWriter *writer, IrSymbol *symbol) {
 }
 
 static void begin_function(ObjectWriter *writer, unsigned alignment_log2) {
+    if (is_for_arm(writer))
+        print(writer, writer->format->is_thumb ? "\t.thumb\n" : "\t.arm\n");
     if (alignment_log2)
         align(writer, 1u << alignment_log2);
     declare(writer, writer->function);
     place_code_symbol(writer, writer->function);
-    if (writer->debug || writer->cleanups)
+    if (writer->debug || writer->cleanups || wants_arm_unwinding(writer))
         place_label(writer, LABEL_START);
+    if (wants_arm_unwinding(writer))
+        print(writer, "\t.fnstart\n");
     if (wants_frame_rules(writer))
         print(writer, "\t.cfi_startproc\n");
     if (writer->cleanups) {

@@ -5,6 +5,7 @@
 #include "object/backend.h"
 #include "object/debug.h"
 #include "object/dwarf.h"
+#include "target/target.h"
 
 ObjectWriter *object_writer_new(IrModule *module, const ObjectFormat *format, bool as_text, Buffer *out) {
     Context *context = module->context;
@@ -95,6 +96,7 @@ void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t la
     if (has_cleanups && !writer->personality)
         writer->personality = define_personality(writer);
     enter_section(writer, function_section(&writer->sections, function));
+    object_placement(writer, function)->is_thumb = writer->format->is_thumb;
     unsigned least = floor_log2(writer->format->instruction_alignment);
     writer->backend->begin_function(writer, MAX(function_alignment_log2(writer, function), least));
     if (writer->debug)
@@ -115,15 +117,12 @@ void object_write_jump_table(ObjectWriter *writer, IrSymbol *table, const Label 
         writer->backend->add_difference(writer, at_label(targets[i]), at_symbol(table), 0, 4);
 }
 
-// The language-specific data area that libgcc's personality routine for C reads. It unwinds through a call that is
-// not listed.
-void object_write_cleanups(ObjectWriter *writer, const CallSite *sites, uint32_t count) {
+// The routine unwinds through a call that is not listed.
+void add_call_sites(ObjectWriter *writer, const CallSite *sites, uint32_t count) {
     // Handlers are relative to the function, and there is no table of types.
     static const uint8_t header[] = {DW_EH_PE_omit, DW_EH_PE_omit, DW_EH_PE_udata4};
     enum { SITE_SIZE = 3 * 4 + 1, NO_ACTION = 0 };
     const ObjectBackend *backend = writer->backend;
-    enter_section(writer, companion_section(&writer->sections, SECTION_CLEANUPS, writer->function));
-    backend->define(writer, writer->cleanups, 0);
     backend->add_bytes(writer, header, sizeof header);
     add_uleb128(writer, (uint64_t)count * SITE_SIZE);
     for (const CallSite *site = sites; site < sites + count; site++) {
@@ -132,6 +131,12 @@ void object_write_cleanups(ObjectWriter *writer, const CallSite *sites, uint32_t
         backend->add_difference(writer, at_label(site->handler), at_label(LABEL_START), 0, 4);
         backend->add_integer(writer, NO_ACTION, 1);
     }
+}
+
+void object_write_cleanups(ObjectWriter *writer, const CallSite *sites, uint32_t count) {
+    enter_section(writer, companion_section(&writer->sections, SECTION_CLEANUPS, writer->function));
+    writer->backend->define(writer, writer->cleanups, 0);
+    add_call_sites(writer, sites, count);
 }
 
 Label object_new_label(ObjectWriter *writer) {

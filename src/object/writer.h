@@ -15,6 +15,7 @@ typedef struct {
     Section *section;    // Null until it is placed.
     uint32_t elf_number; // Its place in the symbol table.
     bool is_referenced;
+    bool is_thumb;
 } Placement;
 
 typedef struct ObjectWriter {

@@ -49,16 +49,20 @@ static void begin_function(Test *test, uint32_t block_count) {
 }
 
 typedef void WriteFunctions(Test *test);
+typedef void SetOptions(Options *options);
 
 static void print_message(void *client, OutputKind kind, const char *text, size_t size) {
     (void)kind;
     fwrite(text, 1, size, client);
 }
 
-static void write_file(const char *path, bool as_text, const ObjectFormat *format, WriteFunctions *write_functions) {
+static void write_file(const char *path, bool as_text, const ObjectFormat *format, SetOptions *set_options,
+                       WriteFunctions *write_functions) {
     static Test test;
     Options options = default_options();
     options.input_name = "encoding.c";
+    if (set_options)
+        set_options(&options);
     context_init(&test.context, &options, print_message, stderr);
     if (setjmp(test.context.bail_out))
         exit(1);
@@ -82,10 +86,11 @@ static void write_file(const char *path, bool as_text, const ObjectFormat *forma
     context_free(&test.context);
 }
 
-// Returns the exit status. `triple` names the binutils.
-static int compare_with_assembler(const char *triple, const ObjectFormat *format, WriteFunctions *write_functions) {
-    write_file("direct.o", false, format, write_functions);
-    write_file("text.s", true, format, write_functions);
+// Returns the exit status. `triple` names the binutils; `set_options` may be null.
+static int compare_with_assembler(const char *triple, const ObjectFormat *format, SetOptions *set_options,
+                                  WriteFunctions *write_functions) {
+    write_file("direct.o", false, format, set_options, write_functions);
+    write_file("text.s", true, format, set_options, write_functions);
     setenv("TRIPLE", triple, true);
     return 0 !=
            system("set -e; $TRIPLE-as --fatal-warnings text.s -o assembled.o\n"

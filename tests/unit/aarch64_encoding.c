@@ -289,5 +289,5 @@ static void write_functions(Test *test) {
 }
 
 int main(void) {
-    return compare_with_assembler("aarch64-linux-gnu", &aarch64_object_format, write_functions);
+    return compare_with_assembler("aarch64-linux-gnu", &aarch64_object_format, NULL, write_functions);
 }

@@ -280,6 +280,6 @@ static void write_functions(Test *test) {
 }
 
 int main(void) {
-    return compare_with_assembler("x86_64-linux-gnu", &x86_64_object_format, write_functions) |
-           compare_with_assembler("i686-linux-gnu", &i386_object_format, write_functions);
+    return compare_with_assembler("x86_64-linux-gnu", &x86_64_object_format, NULL, write_functions) |
+           compare_with_assembler("i686-linux-gnu", &i386_object_format, NULL, write_functions);
 }

@@ -59,9 +59,9 @@ static void print_extensions(ObjectWriter *writer, uint32_t features) {
 
 void a64_write_function(ObjectWriter *writer, const MirFunction *function) {
     enum { DWARF_V0 = 64 };
-    uint8_t dwarf_numbers[A64_REGISTER_COUNT];
+    uint16_t dwarf_numbers[A64_REGISTER_COUNT];
     for (Reg reg = 0; reg < A64_REGISTER_COUNT; reg++)
-        dwarf_numbers[reg] = (uint8_t)(a64_is_vector(reg) ? DWARF_V0 + reg - A64_V0 : reg);
+        dwarf_numbers[reg] = (uint16_t)(a64_is_vector(reg) ? DWARF_V0 + reg - A64_V0 : reg);
     if (writer->as_text)
         print_extensions(writer, function->ir->options.features);
     InstructionWriter instructions = {writer->as_text ? a64_print : a64_encode, dwarf_numbers};

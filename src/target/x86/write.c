@@ -6,10 +6,10 @@
 #include "codegen/simple_asm.h"
 
 // DWARF numbers the first eight registers in another order than the hardware, and puts the return address at 16.
-static const uint8_t dwarf_numbers[] = {0,  2,  1,  3,  7,  6,  4,  5,  8,  9,  10, 11, 12, 13, 14, 15,
-                                        17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
+static const uint16_t dwarf_numbers[] = {0,  2,  1,  3,  7,  6,  4,  5,  8,  9,  10, 11, 12, 13, 14, 15,
+                                         17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
 
-static const uint8_t i386_dwarf_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, [X86_XMM0] = 21, 22, 23, 24, 25, 26, 27, 28};
+static const uint16_t i386_dwarf_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, [X86_XMM0] = 21, 22, 23, 24, 25, 26, 27, 28};
 
 static void write_distance(uint8_t *code, int64_t distance) {
     memcpy(code, &distance, 4);
