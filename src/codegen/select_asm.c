@@ -50,8 +50,8 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         const IrAsmOperand *output = &assembly->statement->operands[MIN((uint32_t)tied, i)];
         if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0)
             reject_asm_operand(assembly, "names no output that it can share a register with", i);
-        if (is_pair(assembly, i) != is_pair(assembly, (uint32_t)tied))
-            reject_asm_operand(assembly, "takes another number of registers than its output", i);
+        if (!is_pair(assembly, (uint32_t)tied))
+            operand->high = NO_VALUE;
         assembly->operands[tied].tied_input = (int)i;
     }
 }
@@ -140,8 +140,12 @@ static bool is_left_to_allocator(const Assembly *assembly, uint32_t index, RegSe
     return is_whole_kind && !is_pair(assembly, index) && !(operand->constraint.is_early && operand->tied_input >= 0);
 }
 
-// Those of the registers at which a pair starts that lies among them; or, if there is no choice, anywhere.
-static RegSet pair_starts(const Assembly *assembly, RegSet registers, bool has_choice) {
+// Those of the registers that the operand can take, or that start a pair which it can.
+static RegSet free_among(const Assembly *assembly, uint32_t index, RegSet registers, RegSet taken) {
+    bool has_choice = !is_power_of_two(registers);
+    registers &= has_choice ? ~taken : registers;
+    if (!is_pair(assembly, index))
+        return registers;
     RegSet starts = 0;
     REG_EACH (low, registers) {
         Reg high = assembly->rules->high_register ? assembly->rules->high_register((Reg)low) : FIRST_VIRTUAL;
@@ -154,16 +158,12 @@ static RegSet pair_starts(const Assembly *assembly, RegSet registers, bool has_c
 static void choose_register(Assembly *assembly, uint32_t index, RegSet registers) {
     Operand *operand = &assembly->operands[index];
     bool is_output = assembly->statement->operands[index].is_output;
-    bool has_choice = !is_power_of_two(registers);
-    // An input may share the register of an output that is written late, but only does if it must.
-    RegSet taken = assembly->clobbered | reg_bit(assembly->selector->rules->frame_pointer) | assembly->inputs;
-    if (has_choice && !is_output &&
-        __builtin_popcountll(registers & ~(taken | assembly->outputs)) <= is_pair(assembly, index))
-        registers &= ~(taken | assembly->early_outputs);
-    else if (has_choice)
-        registers &= ~(taken | assembly->outputs);
-    if (is_pair(assembly, index))
-        registers = pair_starts(assembly, registers, has_choice);
+    RegSet barred = assembly->clobbered | reg_bit(assembly->selector->rules->frame_pointer);
+    RegSet unshared = free_among(assembly, index, registers, barred | assembly->inputs | assembly->outputs);
+    // If it must, an input shares its register with an output that is written late.
+    bool is_late = is_output && !operand->constraint.is_early && operand->tied_input < 0;
+    barred |= (is_late ? 0 : assembly->inputs) | (is_output ? assembly->outputs : assembly->early_outputs);
+    registers = unshared ? unshared : free_among(assembly, index, registers, barred);
     if (registers & assembly->selector->rules->caller_saved)
         registers &= assembly->selector->rules->caller_saved;
     if (!registers)

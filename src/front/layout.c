@@ -121,6 +121,21 @@ static void note_member_qualifiers(Record *record, const Type *type) {
     }
 }
 
+// Whether gcc holds the value as a whole, and nothing but a vector asks for its alignment.
+static bool is_plain_word(const Type *type, const Attributes *attributes) {
+    if (attributes->align || type->has_explicit_align || type->qualifiers & QUALIFIER_ATOMIC ||
+        !is_power_of_two(type->size))
+        return false;
+    if (is_vector(type))
+        return is_integer(type->base);
+    if (is_array(type))
+        return is_plain_word(type->base, attributes);
+    for (uint32_t i = 0; is_record(type) && i < type->record->member_count; i++)
+        if (!is_plain_word(type->record->members[i].type, type->record->members[i].attributes))
+            return false;
+    return !is_record(type) || !type->record->attributes->align;
+}
+
 void lay_out_record(Parser *parser, Type *type, uint32_t pack) {
     Record *record = type->record;
     Layout layout = {.align = MAX(1, record->attributes->align),
@@ -148,5 +163,8 @@ void lay_out_record(Parser *parser, Type *type, uint32_t pack) {
     }
     type->may_alias = has_attribute(record->attributes, ATTRIBUTE_MAY_ALIAS);
     complete_tagged_type(type, align_up(layout.size, layout.align), layout.align);
+    // To gcc, such a union is a 64-bit integer, which on i386 needs less than a vector in it does.
+    if (type->kind == TYPE_UNION && type->size == 8 && type->align == 8 && is_plain_word(type, &no_attributes))
+        complete_tagged_type(type, 8, parser->context->target->layout.int64_alignment);
     find_bit_field_spans(type);
 }

@@ -102,7 +102,7 @@ typedef struct {
     float weight;
 } Affinity;
 
-// A constant's copy that is to be live throughout a loop.
+// A constant's copy that is to be live throughout a loop or, if that is null, from the function's start to its uses.
 typedef struct {
     Reg reg;
     const IrLoop *loop;

@@ -279,7 +279,18 @@ static RegSet physical_partners(const Range *range) {
     return partners;
 }
 
+// The one instruction that wants it may be able to read it where it is.
+static bool is_single_load(const Allocator *allocator, const Range *range) {
+    Reg constant = range->bundle->constant;
+    return constant && !range->bundle->is_split && range->use_count == 1 && range->length <= TOO_SHORT_TO_SPILL &&
+           allocator->function->virtuals.items[constant].is_in_memory;
+}
+
 static void place_range(Allocator *allocator, Range *range) {
+    if (is_single_load(allocator, range)) {
+        split_range(allocator, range);
+        return;
+    }
     RegSet free = free_registers(&allocator->busy, range, range->members);
     // On the quick ways through the function, a parameter should stay where it arrived.
     RegSet home = allocator->frameless.count && range->use_count ? physical_partner(range->uses) : 0;

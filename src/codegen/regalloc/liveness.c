@@ -9,6 +9,8 @@ enum { LIVENESS_BUDGET = 1 << 22, LIVENESS_STEPS_PER_INSTRUCTION = 200 };
 // A phi's copy is dearer than that of a tied operand, which can often be had for nothing in a three-operand form.
 static const float PHI_AFFINITY = 2.0F;
 
+enum { FIRST_INSTRUCTION = 2 }; // As a Position.
+
 // A use outside the defining block.
 typedef struct {
     Position to;
@@ -236,12 +238,17 @@ bool find_liveness(Allocator *allocator) {
     scan.budget = LIVENESS_BUDGET + (int64_t)LIVENESS_STEPS_PER_INSTRUCTION * allocator->fixed.size / 2;
     VEC_PUSH(arena, scan.far_uses, (FarUse){0});
 
+    VEC_EACH (Hoisted, hoisted, allocator->hoisted)
+        if (!hoisted->loop)
+            note_definition(&scan, hoisted->reg, FIRST_INSTRUCTION);
     for (uint32_t rank = 0; rank < function->order.count; rank++)
         scan_block(&scan, rank);
     occupancy_summarize(&allocator->fixed);
     function->frame.has_calls = scan.calls > 0;
 
     VEC_EACH (Hoisted, hoisted, allocator->hoisted) {
+        if (!hoisted->loop)
+            continue;
         scan.homes[hoisted->reg] = loop_segment(allocator, hoisted->loop);
         scan.far_heads[hoisted->reg] = 0;
     }

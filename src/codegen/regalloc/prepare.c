@@ -4,13 +4,17 @@
 //
 // A floating constant is replaced by a register for each place that uses it: one for a whole loop, if the loop runs it
 // often enough, or else one for each stretch of a block between calls. None of them has a defining instruction. Like
-// any value that starts out in memory, each is "reloaded" where it enters a register.
+// any value that starts out in memory, each is "reloaded" where it enters a register. A parameter on the stack is such
+// a constant too, but one that is often used gets a single register for the whole function.
 #include "codegen/regalloc/allocator.h"
 
 // A constant is kept across a loop for a use that runs this often for each entry to the loop...
 static const float HOIST_PER_ENTRY = 2.0F;
 // ...and for each iteration. Rarer ones would lose their register anyway, and cost time until they do.
 static const float HOIST_PER_ITERATION = 0.2F;
+
+// A parameter on the stack is loaded at the start if that saves loading it this often for each call.
+static const float LOADS_WORTH_A_REGISTER = 1.25F;
 
 typedef struct {
     Reg reg;
@@ -21,6 +25,7 @@ typedef struct {
     Allocator *allocator;
     Reg *originals;          // By register: what it is a copy of, or 0.
     LocalCopy *local_copies; // By constant.
+    Reg *lasting_copies;     // By constant, for those that have one for the whole function; or null.
     Map loop_copies;         // By constant and loop header.
     uint32_t stretch;
     const IrLoop *loop; // Out of which the current block's constants are hoisted, or null.
@@ -56,6 +61,8 @@ static Reg clone_register(MirFunction *function, Reg reg) {
 static Reg copy_of_constant(Preparation *preparation, Reg reg) {
     Allocator *allocator = preparation->allocator;
     uint32_t constant = allocator->function->virtuals.items[reg].constant;
+    if (preparation->lasting_copies && preparation->lasting_copies[constant - 1])
+        return preparation->lasting_copies[constant - 1];
     if (preparation->loop) {
         MapValue *copy =
             map_slot(allocator->arena, &preparation->loop_copies, pair_key(constant, preparation->loop->header));
@@ -69,6 +76,47 @@ static Reg copy_of_constant(Preparation *preparation, Reg reg) {
     if (copy->stretch != preparation->stretch)
         *copy = (LocalCopy){clone_register(allocator->function, reg), preparation->stretch};
     return copy->reg;
+}
+
+static bool has_parameters_in_memory(const MirFunction *function) {
+    VEC_EACH (MirInstr, definition, function->constants)
+        if (function->virtuals.items[definition->operands[0].reg].is_in_memory)
+            return true;
+    return false;
+}
+
+// By constant. A copy loads straight into its result, and so does a tied use.
+static float *count_loads(const Allocator *allocator) {
+    const MirFunction *function = allocator->function;
+    float *loads = NEW_ARRAY(allocator->arena, float, function->constants.count);
+    const MirBlock **counted_in = NEW_ARRAY(allocator->arena, const MirBlock *, function->constants.count);
+    MIR_EACH_BLOCK (block, function) {
+        MIR_EACH_INSTR (instr, block) {
+            for (unsigned i = 0; i < MIR_OPERAND_COUNT && instr->op != MIR_COPY && !(instr->flags & MIR_HAS_LIST);
+                 i++) {
+                const MirVirtual *virtual = &function->virtuals.items[instr->operands[i].reg];
+                if (!virtual->is_in_memory || counted_in[virtual->constant - 1] == block ||
+                    (i == 1 && instr->operands[0].role == MIR_TIED_DEF))
+                    continue;
+                counted_in[virtual->constant - 1] = block;
+                loads[virtual->constant - 1] += weight_of_frequency(allocator, block->frequency);
+            }
+        }
+    }
+    return loads;
+}
+
+static void choose_lasting_copies(Preparation *preparation) {
+    Allocator *allocator = preparation->allocator;
+    MirFunction *function = allocator->function;
+    const float *loads = count_loads(allocator);
+    preparation->lasting_copies = NEW_ARRAY(allocator->arena, Reg, function->constants.count);
+    for (uint32_t i = 0; i < function->constants.count; i++) {
+        if (loads[i] <= LOADS_WORTH_A_REGISTER * weight_of_frequency(allocator, 1))
+            continue;
+        preparation->lasting_copies[i] = clone_register(function, function->constants.items[i].operands[0].reg);
+        VEC_PUSH(allocator->arena, allocator->hoisted, (Hoisted){preparation->lasting_copies[i], NULL});
+    }
 }
 
 static Reg original_of(const Preparation *preparation, Reg reg) {
@@ -153,6 +201,8 @@ void prepare_registers(Allocator *allocator) {
         .originals = NEW_ARRAY(allocator->arena, Reg, function->virtuals.count),
     };
     preparation.local_copies = NEW_ARRAY(allocator->arena, LocalCopy, function->constants.count);
+    if (has_parameters_in_memory(function))
+        choose_lasting_copies(&preparation);
     VEC_EACH (uint32_t, block, function->order) {
         preparation.loop = loop_to_hoist_from(allocator, *block);
         prepare_block(&preparation, mir_block(function, *block));
