@@ -85,6 +85,8 @@ typedef struct SelectionRules {
     const IntegerPatterns *integers;
     const MemoryPatterns *memory;
     ValuePattern *select_choice, *select_thread_address;
+    ValuePattern *select_machine; // These two are null if the target has no intrinsics.
+    Pattern *select_machine_effect;
     ValuePattern *select_float; // Any other computation that takes or gives a float or a vector.
     Pattern *select_call, *select_asm, *select_va_start, *select_return, *select_table_jump;
     void (*select_entry)(Selector *selector); // The parameters.
@@ -139,6 +141,9 @@ IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol);
 void select_value(Selector *selector, const IrInstr *instr, Reg result);
 void select_effect(Selector *selector, const IrInstr *instr);
 void select_terminator(Selector *selector, const IrInstr *instr);
+
+// An operand of an intrinsic that must have become constant by now. After an error, 0.
+int64_t required_immediate(Selector *selector, Value value);
 
 // select_call.c
 // Makes room in the frame for a call's stack arguments.

@@ -10,6 +10,13 @@ static void emit_pointer_move(Selector *selector, Reg to, Reg from) {
     emit(selector, make_unary(selector->rules->move, size, to, from));
 }
 
+int64_t required_immediate(Selector *selector, Value value) {
+    int64_t number;
+    if (!ir_get_int(selector->function, value, &number))
+        error_at(selector->mir->context, source_location(selector), "an argument of this intrinsic must be a constant");
+    return number;
+}
+
 static IntegerPattern *integer_pattern(const Selector *selector, const IrInstr *instr) {
     const IntegerPatterns *patterns = selector->rules->integers;
     switch (instr->op) {
@@ -80,6 +87,9 @@ void select_value(Selector *selector, const IrInstr *instr, Reg result) {
     case IR_SELECT:
         rules->select_choice(selector, instr, result);
         break;
+    case IR_MACHINE:
+        rules->select_machine(selector, instr, result);
+        break;
     case IR_THREAD_ADDRESS:
         rules->select_thread_address(selector, instr, result);
         break;
@@ -122,6 +132,8 @@ static Pattern *effect_pattern(const Selector *selector, const IrInstr *instr) {
         return rules->select_call;
     case IR_ASM:
         return rules->select_asm;
+    case IR_MACHINE_EFFECT:
+        return rules->select_machine_effect;
     case IR_VA_START:
         return rules->select_va_start;
     default:

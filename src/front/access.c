@@ -1,5 +1,6 @@
 // Expressions that designate something: names, members, elements, and what pointers point at.
 #include "front/builtin.h"
+#include "front/intrinsic.h"
 #include "front/semantics.h"
 
 // ---- Names ----
@@ -61,10 +62,15 @@ static Expr *named_constant(Parser *parser, const Decl *decl, Location location)
 
 Expr *build_identifier(Parser *parser, Name *name, Location location, bool is_called) {
     Decl *decl = lookup(name);
-    if (UNLIKELY(!decl)) {
+    if (UNLIKELY(!decl) && !(decl = declare_intrinsic(parser, name))) {
         if (!is_called && !(name->builtin && is_reserved_for_builtins(name)))
             return reject_undeclared(parser, name, location);
         decl = declare_implicitly(parser, name, location);
+    }
+    if (UNLIKELY(parser->has_intrinsics) && decl->attributes->rare->intrinsic && !is_called && !parser->unevaluated &&
+        !at(parser, TOKEN_RIGHT_PAREN)) {
+        report(parser, location, "the intrinsic '%s' can only be called", name->text);
+        return new_error(parser, location);
     }
     decl->is_used = true;
     decl->is_evaluated |= !parser->unevaluated;

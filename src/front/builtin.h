@@ -30,6 +30,7 @@ typedef enum {
     BUILTIN_SHUFFLE,        // One or two vectors, then a vector of indices.
     BUILTIN_SHUFFLE_VECTOR, // Two vectors, then constant indices.
     BUILTIN_ASSEMBLY,       // The target's, if it has any by this name.
+    BUILTIN_INTRINSIC,      // Has no row: see front/intrinsic.h.
     BUILTIN_CPU_INIT,
     BUILTIN_CPU_TEST, // The detail is 1 if it asks about a feature.
     BUILTIN_LINE,

@@ -1,5 +1,6 @@
 // Checks function calls.
 #include "front/builtin.h"
+#include "front/intrinsic.h"
 #include "front/syntax.h"
 
 static bool suits_union_member(const Expr *value, const Type *member) {
@@ -117,5 +118,7 @@ Expr *build_call(Parser *parser, Expr *callee, Expr **arguments, uint32_t count,
     if (function && !function->is_defined && function->linkage == DECL_EXTERNAL && parser->function &&
         has_attribute(current_function(parser)->decl->attributes, ATTRIBUTE_WIDE_VECTORS))
         check_wide_vectors(parser, function->type, location);
-    return convert_arguments(parser, call) ? call : new_error(parser, location);
+    if (!convert_arguments(parser, call))
+        return new_error(parser, location);
+    return function && function->attributes->rare->intrinsic ? check_intrinsic_call(parser, call) : call;
 }

@@ -185,6 +185,7 @@ struct Parser {
     uint32_t extension;         // Depth of __extension__.
     bool in_static_initializer; // Or in any other constant expression.
     bool is_pedantic;
+    bool has_intrinsics; // A header has asked for the target's.
     bool warns_of_style; // Some option or pragma asks for warnings, so it may pay to look for more than errors.
 
     DeclVec early_locals; // The temporaries of parameter lists, which a body may follow.

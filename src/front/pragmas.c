@@ -161,6 +161,9 @@ static bool take_pragma(Parser *parser, const Pragma *pragma, Location location)
     case PRAGMA_GCC_RESET_OPTIONS:
         pragmas->options = no_attributes;
         return true;
+    case PRAGMA_HONE_INTRINSICS:
+        parser->has_intrinsics = true;
+        return true;
     case PRAGMA_SCALAR_STORAGE_ORDER:
         if (is_named(pragma->arguments, "big"))
             report(parser, location, "big-endian storage order is not supported");

@@ -80,6 +80,7 @@ typedef struct {
     const char *target_options; // Each with a comma behind it.
     const char *deprecation_message, *call_message;
     Decl *cleanup;
+    struct Intrinsic *intrinsic;                        // front/intrinsic.h
     uint16_t constructor_priority, destructor_priority; // Set with their flags.
     uint8_t alloc_size[2];
     uint8_t format_kind, format_index, format_first; // FormatKind

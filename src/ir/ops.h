@@ -116,6 +116,9 @@ enum { OP_LIST = 4 };
     X(SDOT,           "sdot",           2, OP_PURE | OP_COMMUTES) /* Of sext(a) * sext(b). */ \
     X(UDOT,           "udot",           2, OP_PURE | OP_COMMUTES) /* Of zext(a) * zext(b). */ \
     X(USAD,           "usad",           2, OP_PURE | OP_COMMUTES) /* Of |zext(a) - zext(b)|. */ \
+    /* The target's operation number aux: see target/intrinsics.h. Operands that the first does not take are zero. */ \
+    X(MACHINE,        "machine",        3, OP_PURE | OP_HAS_AUX) \
+    X(MACHINE_EFFECT, "machine_effect", OP_LIST, OP_UPDATES | OP_HAS_AUX) /* Typed as a call is. */ \
     /* Memory at a + offset, of any alignment unless atomic. aux is an AliasTag. */ \
     X(LOAD,           "load",           1, OP_READS | OP_MAY_TRAP | OP_ACCESS) \
     X(STORE,          "store",          2, OP_WRITES | OP_ACCESS) /* Stores b. Its own type is void. */ \

@@ -215,6 +215,8 @@ Value lower_builtin(Lowering *lowering, const Expr *call) {
         return ir_build(&lowering->builder, (IrInstr){.op = IR_VARIADIC_COUNT, .type = IR_I32});
     case BUILTIN_ASSEMBLY:
         return lower_assembly(lowering, call);
+    case BUILTIN_INTRINSIC:
+        return lower_intrinsic(lowering, call);
     case BUILTIN_CPU_TEST:
         return lower_cpu_test(lowering, call);
     case BUILTIN_SHUFFLE:

@@ -387,8 +387,9 @@ void lower_asm(Lowering *lowering, const AsmStatement *source);
 // What the general register of this name holds now.
 Value read_register(Lowering *lowering, const char *name, IrType type);
 
-// ---- builtin.c, builtin_integer.c, builtin_float.c ----
+// ---- builtin.c, builtin_integer.c, builtin_float.c, intrinsic.c ----
 
 Value lower_builtin(Lowering *lowering, const Expr *call);
 Value lower_integer_builtin(Lowering *lowering, const Expr *call);
+Value lower_intrinsic(Lowering *lowering, const Expr *call);
 Value lower_float_builtin(Lowering *lowering, const Expr *call);

@@ -185,6 +185,7 @@ static const PragmaRow pragma_table[] = {
     {NULL, "redefine_extname", NULL, PRAGMA_REDEFINE_EXTNAME, EXPANDS_MACROS},
     {NULL, "scalar_storage_order", NULL, PRAGMA_SCALAR_STORAGE_ORDER, 0},
     {NULL, "STDC", NULL, PRAGMA_STDC, 0},
+    {"hone", "intrinsics", NULL, PRAGMA_HONE_INTRINSICS, 0},
     {"GCC", "visibility", NULL, PRAGMA_GCC_VISIBILITY, 0},
     {"GCC", "optimize", NULL, PRAGMA_GCC_OPTIMIZE, 0},
     {"GCC", "target", pragma_target, PRAGMA_GCC_TARGET, 0},
