@@ -124,6 +124,11 @@ static inline MirInstr *emit_binary(Selector *selector, unsigned op, unsigned si
     return emit(selector, (MirInstr){.op = (uint16_t)op, .size = (uint8_t)size, .operands = {d, n, m}});
 }
 
+static inline MirInstr *emit_on_two(Selector *selector, unsigned op, unsigned size, Reg result, Value a, Value b) {
+    MirOperand n = use_of(selector, a);
+    return emit_binary(selector, op, size, mir_def(result), n, use_of(selector, b));
+}
+
 static inline Reg emit_immediate(Selector *selector, unsigned op, unsigned size, Reg result, Reg source,
                                  int64_t number) {
     emit(selector, make_unary(op, size, result, source))->immediate = number;

@@ -36,15 +36,12 @@ static bool select_fused(Selector *selector, const IrInstr *instr, Reg result, u
     const IrInstr *product = instr_of(selector, instr->arg[side]);
     A64Opcode op = instr->op == IR_FADD ? A64_FMADD : side ? A64_FMSUB : A64_FNMSUB;
     MirOperand addend = use_of(selector, instr->arg[!side]);
-    emit_binary(selector, op, size, mir_def(result), use_of(selector, product->arg[0]),
-                use_of(selector, product->arg[1]))
-        ->operands[3] = addend;
+    emit_on_two(selector, op, size, result, product->arg[0], product->arg[1])->operands[3] = addend;
     return true;
 }
 
 static void select_arithmetic(Selector *selector, A64Opcode op, const IrInstr *instr, Reg result) {
-    emit_binary(selector, op, ir_type_size(instr->type), mir_def(result), use_of(selector, instr->arg[0]),
-                use_of(selector, instr->arg[1]));
+    emit_on_two(selector, op, ir_type_size(instr->type), result, instr->arg[0], instr->arg[1]);
 }
 
 // The instructions change the sign of a float or a double, and look at no other bit.

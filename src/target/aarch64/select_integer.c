@@ -165,8 +165,7 @@ static bool select_with_truth(Selector *selector, bool adds, Value other, Value 
     const IrInstr *inner = instr_of(selector, other);
     A64Condition condition = a64_emit_condition(selector, truth);
     if (condition == (adds ? A64_HS : A64_LO) && covers(selector, other, adds ? IR_ADD : IR_SUB))
-        emit_binary(selector, adds ? A64_ADC : A64_SBC, size, mir_def(result), use_of(selector, inner->arg[0]),
-                    use_of(selector, inner->arg[1]));
+        emit_on_two(selector, adds ? A64_ADC : A64_SBC, size, result, inner->arg[0], inner->arg[1]);
     else if (adds)
         emit_conditional(selector, A64_CSINC, size, result, use_of(selector, other), condition);
     else
@@ -212,8 +211,7 @@ static bool select_extraction(Selector *selector, Value high, Value low, Reg res
     Shifted right = a64_match_shifted(selector, low);
     if (left.shift != A64_LSL || right.shift != A64_LSR || left.amount + right.amount != 8 * size)
         return false;
-    emit_binary(selector, A64_EXTR, size, mir_def(result), use_of(selector, left.value), use_of(selector, right.value))
-        ->immediate = right.amount;
+    emit_on_two(selector, A64_EXTR, size, result, left.value, right.value)->immediate = right.amount;
     return true;
 }
 

@@ -188,8 +188,8 @@ static void select_alloca(Selector *selector, const IrInstr *instr) {
     int64_t unit = selector->frame->stack_alignment;
     int64_t padding = instr->aux > unit ? instr->aux - unit : 0;
     int64_t arguments = (int64_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
-    Reg bytes = emit_aligned(selector, new_integer(selector, 8), extended_reg(selector, instr->arg[0], false, 8),
-                             padding, unit);
+    Reg wanted = extended_reg(selector, instr->arg[0], false, 8);
+    Reg bytes = emit_aligned(selector, new_integer(selector, 8), wanted, padding, unit);
     emit_binary(selector, A64_SUB, 8, mir_def(A64_SP), mir_use(A64_SP), mir_use(bytes));
     if (selector->function->options.stack_clash_protection) { // A load, as nothing may have been taken.
         MirInstr probe = {A64_LDR, .size = 8, .flags = A64_EXACT};
