@@ -103,7 +103,7 @@ static void place_memory(Assembly *assembly, uint32_t index) {
     const IrInstr *address = instr_of(selector, assembly->operands[index].value);
     AsmOperand *placed = &assembly->placed[index];
     placed->kind = ASM_IN_MEMORY;
-    if (address->op == IR_GLOBAL &&
+    if (address->op == IR_GLOBAL && assembly->rules->is_addressable &&
         assembly->rules->is_addressable(selector, ir_symbol_of(selector->function, address))) {
         placed->symbol = ir_symbol_of(selector->function, address);
         placed->number = address->address.offset;

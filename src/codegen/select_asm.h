@@ -50,7 +50,7 @@ typedef struct {
     // For an integer that takes two registers: that of the high half, or FIRST_VIRTUAL if no pair starts at `low`.
     Reg (*high_register)(Reg low); // Null if there are no pairs.
     bool (*find_register)(const char *name, Reg *reg);
-    // Whether a memory operand can name the symbol, with no register.
+    // Whether a memory operand can name the symbol, with no register. Null if it never can.
     bool (*is_addressable)(const Selector *selector, const IrSymbol *symbol);
     bool (*passes_test)(unsigned tests, int64_t number);
     void (*take_flag)(Selector *selector, unsigned condition, Value result);

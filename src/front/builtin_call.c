@@ -323,7 +323,8 @@ const char *literal_text(const Expr *argument) {
 static Expr *check_cpu_test(const Check *check, Expr *node) {
     const char *name = literal_text(node->arguments[0]);
     CpuTest test;
-    if (name && check->parser->context->target->find_cpu_test(name, node->operation, &test))
+    const Target *target = check->parser->context->target;
+    if (name && target->find_cpu_test && target->find_cpu_test(name, node->operation, &test))
         return node;
     return reject(check, node->arguments[0],
                   node->operation ? "a string literal that names a known feature"

@@ -69,7 +69,6 @@ static void define_floating(Types *types, TypeKind kind, FloatFormat format) {
 static void define_floating_types(Types *types) {
     IrType long_double = types->context->target->layout.long_double;
     FloatFormat extended = long_double == IR_F80 ? FLOAT_X87 : long_double == IR_F128 ? FLOAT_QUAD : FLOAT_DOUBLE;
-    define_floating(types, TYPE_FLOAT16, FLOAT_HALF);
     define_floating(types, TYPE_FLOAT, FLOAT_SINGLE);
     define_floating(types, TYPE_FLOAT32, FLOAT_SINGLE);
     define_floating(types, TYPE_FLOAT32X, FLOAT_DOUBLE);
@@ -77,6 +76,7 @@ static void define_floating_types(Types *types) {
     define_floating(types, TYPE_FLOAT64, FLOAT_DOUBLE);
     define_floating(types, TYPE_LONG_DOUBLE, extended);
     if (extended != FLOAT_DOUBLE) {
+        define_floating(types, TYPE_FLOAT16, FLOAT_HALF);
         define_floating(types, TYPE_FLOAT64X, extended);
         define_floating(types, TYPE_FLOAT128, FLOAT_QUAD);
     }

@@ -47,7 +47,7 @@ enum {
     IR_SKIPS_REGISTER = 1 << 6, // The next free register is left unused, and it takes the one after.
 };
 
-enum { IR_MAX_RESULTS = 4 };
+enum { IR_MAX_RESULTS = 8 };
 
 // A call's signature lists all of its arguments, the variadic ones too.
 typedef struct {

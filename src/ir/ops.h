@@ -313,12 +313,18 @@ enum {
     ALIAS_FLOAT64 = 1 << 6,
     ALIAS_OTHER = 1 << 7,
     ALIAS_CLASS_BITS = 8,
+    ALIAS_ALL_CLASSES = (1 << ALIAS_CLASS_BITS) - 1,
 };
 
 // `classes` has several bits for an access through a union: those of all its members.
 // `member_hash` hashes the innermost struct and the member in it, alike in every unit; 0 is unknown.
 static inline AliasTag alias_tag(unsigned classes, uint32_t member_hash) {
     return member_hash << ALIAS_CLASS_BITS | classes;
+}
+
+// On a target that `needs_aligned_floats`: whether an access of four bytes or more is to a multiple of four.
+static inline bool alias_tag_implies_alignment(AliasTag tag) {
+    return (uint8_t)tag == ALIAS_ALL_CLASSES || (tag && !(tag & ALIAS_OTHER));
 }
 
 static inline bool alias_tags_overlap(AliasTag a, AliasTag b) {

@@ -4,8 +4,6 @@
 // structures that begin alike, and the members that these share then get the same tag.
 #include "lower/lowering.h"
 
-enum { ALL_CLASSES = (1 << ALIAS_CLASS_BITS) - 1 };
-
 static unsigned scalar_class(const Type *type) {
     if (is_integer(type) && type->size <= 8)
         return ALIAS_BYTE << floor_log2(type->size);
@@ -17,7 +15,7 @@ static unsigned scalar_class(const Type *type) {
 // The classes of all the scalars in a type.
 static unsigned classes_within(Lowering *lowering, const Type *type) {
     if (type->may_alias)
-        return ALL_CLASSES;
+        return ALIAS_ALL_CLASSES;
     if (!is_record(type))
         return lives_in_memory(type) ? classes_within(lowering, type->base) : scalar_class(type);
     uint64_t key = pointer_key(type->record);
@@ -70,4 +68,13 @@ AliasTag alias_tag_for(Lowering *lowering, const Expr *lvalue) {
     if (outermost_union)
         return alias_tag(classes_within(lowering, outermost_union), 0);
     return alias_tag(is_bit_field(lvalue) ? ALIAS_OTHER : scalar_class(lvalue->type), member ? member_hash(member) : 0);
+}
+
+AliasTag alias_tag_with_alignment(const Expr *lvalue, AliasTag tag) {
+    if (lvalue->type->size < 4 || is_bit_field(lvalue))
+        return tag;
+    for (const Expr *part = lvalue; part; part = enclosing_object(part))
+        if (part->type->align < 4 || (part->kind == EXPR_MEMBER && part->member->align < 4))
+            return 0;
+    return tag ? tag : ALIAS_ALL_CLASSES;
 }

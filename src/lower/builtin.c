@@ -87,6 +87,8 @@ static Value lower_alloca(Lowering *lowering, const Expr *call) {
 static Value lower_frame_query(Lowering *lowering, const Expr *call) {
     uint32_t depth = constant_argument(call, 0, 0);
     bool wants_frame = call->builtin == BUILTIN_FRAME_ADDRESS;
+    if (depth > 0 && lowering->context->target->layout.lacks_frame_chain)
+        return ir_int(lowering->builder.function, lowering->pointer_type, 0);
     if (!wants_frame && depth == 0)
         return ir_build(&lowering->builder, (IrInstr){.op = IR_RETURN_ADDRESS, .type = lowering->pointer_type});
     Value frame = ir_build(&lowering->builder, (IrInstr){.op = IR_FRAME_ADDRESS, .type = lowering->pointer_type});
@@ -99,11 +101,13 @@ static Value lower_frame_query(Lowering *lowering, const Expr *call) {
 
 // The program's buffer of five words is too small for the registers, so it points at a jmp_buf in the frame.
 static Value lower_setjmp(Lowering *lowering, const Expr *call) {
-    enum { JMP_BUF_WORDS = 64 }; // More than any C library needs.
+    enum { JMP_BUF_DOUBLES = 64 }; // More than any C library needs.
     Value buffer = argument(lowering, call, 0);
     Type *pointer = lowering->types->void_pointer;
-    Operand registers = {new_temporary_place(lowering, array_of(lowering->types, pointer, JMP_BUF_WORDS)).address,
-                         pointer};
+    Operand registers = {
+        new_temporary_place(lowering, array_of(lowering->types, lowering->types->basic[TYPE_DOUBLE], JMP_BUF_DOUBLES))
+            .address,
+        pointer};
     ir_store(&lowering->builder, buffer, 0, registers.value, 0, 0);
     return call_library(lowering, "_setjmp", IR_RETURNS_TWICE, call->type, &registers, 1);
 }

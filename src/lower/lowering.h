@@ -279,6 +279,8 @@ void write_bit_field(Lowering *lowering, Place place, Value value);
 // ---- alias_tag.c ----
 
 AliasTag alias_tag_for(Lowering *lowering, const Expr *lvalue);
+// The tag changed so that alias_tag_implies_alignment tells the truth of it.
+AliasTag alias_tag_with_alignment(const Expr *lvalue, AliasTag tag);
 AliasTag alias_tag_for_variable(const Type *type);
 
 // ---- expression.c ----

@@ -76,6 +76,8 @@ Place lower_place(Lowering *lowering, const Expr *expr) {
         place.bit_field = expr->member;
     if (lowering->uses_alias_tags && !lives_in_memory(expr->type))
         place.tag = alias_tag_for(lowering, expr);
+    if (UNLIKELY(lowering->context->target->layout.needs_aligned_floats) && !lives_in_memory(expr->type))
+        place.tag = alias_tag_with_alignment(expr, place.tag);
     return place;
 }
 

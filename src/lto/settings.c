@@ -6,6 +6,7 @@ typedef enum {
     TAKE_LEAST,
     TAKE_GREATEST,
     TAKE_COMMON_BITS,
+    TAKE_FIRST,
     TAKE_IF_ANY, // The link's own command line counts too.
 } MergeRule;
 
@@ -21,6 +22,11 @@ typedef struct {
 static const Setting settings[] = {
     SETTING(code.level, 3, TAKE_GREATEST),
     SETTING(code.cf_protection, CF_PROTECT_FULL, TAKE_COMMON_BITS),
+    // What ARM's build attributes say of a unit.
+    SETTING(code.features, UINT8_MAX, TAKE_FIRST),
+    {offsetof(Options, code.features) + 1, UINT8_MAX, TAKE_FIRST},
+    SETTING(short_enums, true, TAKE_FIRST),
+    SETTING(short_wchar, true, TAKE_FIRST),
     SETTING(standard, STD_C23, TAKE_GREATEST),
     SETTING(builtins, true, TAKE_LEAST),
     SETTING(pic_level, 2, TAKE_LEAST),
@@ -52,6 +58,8 @@ void transfer_settings(Stream *stream, Options *options) {
 }
 
 static uint8_t merged_value(MergeRule rule, uint8_t known, uint8_t added) {
+    if (rule == TAKE_FIRST)
+        return known;
     return rule == TAKE_LEAST ? MIN(known, added) : rule == TAKE_COMMON_BITS ? known & added : MAX(known, added);
 }
 

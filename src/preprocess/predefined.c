@@ -17,6 +17,7 @@
 #define LONG_TYPE   "long int",               "0x7fffffffffffffffL",   "64", "c ## L"
 #define ULONG_TYPE  "long unsigned int",      "0xffffffffffffffffUL",  "64", "c ## UL"
 #define LONG32_TYPE "long int",               "0x7fffffffL",           "32", "c ## L"
+#define ULONG32_TYPE "long unsigned int",     "0xffffffffUL",          "32", "c ## UL"
 #define LLONG_TYPE  "long long int",          "0x7fffffffffffffffLL",  "64", "c ## LL"
 #define ULLONG_TYPE "long long unsigned int", "0xffffffffffffffffULL", "64", "c ## ULL"
 
@@ -33,17 +34,18 @@
     CONSTANT_PAIR("INT" bits, exact) INTEGER_PAIR("INT_LEAST" bits, exact) INTEGER_PAIR("INT_FAST" bits, fast)
 
 // `word` is the type as wide as a pointer, and `widest` the 64-bit one.
-#define DATA_MODEL(word, widest, pointer_size, long_max, long_width) \
-    INTEGERS_OF_WIDTH("8", CHAR, CHAR) INTEGERS_OF_WIDTH("16", SHORT, word) INTEGERS_OF_WIDTH("32", INT, word) \
+#define DATA_MODEL(int32, word, widest, pointer_size, long_max, long_width) \
+    INTEGERS_OF_WIDTH("8", CHAR, CHAR) INTEGERS_OF_WIDTH("16", SHORT, word) INTEGERS_OF_WIDTH("32", int32, word) \
     INTEGERS_OF_WIDTH("64", widest, widest) INTEGER_PAIR("INTMAX", widest) CONSTANT_PAIR("INTMAX", widest) \
     INTEGER_PAIR("INTPTR", word) INTEGER("PTRDIFF", word) INTEGER("SIZE", U##word) \
     PROPERTY("LONG", "MAX", long_max) PROPERTY("LONG", "WIDTH", long_width) \
     PROPERTY("SIZEOF", "LONG", pointer_size) PROPERTY("SIZEOF", "POINTER", pointer_size) \
     PROPERTY("SIZEOF", "SIZE_T", pointer_size) PROPERTY("SIZEOF", "PTRDIFF_T", pointer_size)
 
-static const char model_64[] = DATA_MODEL(LONG, LONG, "8", "0x7fffffffffffffffL", "64")
+static const char model_64[] = DATA_MODEL(INT, LONG, LONG, "8", "0x7fffffffffffffffL", "64")
     DEFINE("__LP64__", "1") DEFINE("_LP64", "1");
-static const char model_32[] = DATA_MODEL(INT, LLONG, "4", "0x7fffffffL", "32");
+static const char model_32[] = DATA_MODEL(INT, INT, LLONG, "4", "0x7fffffffL", "32");
+static const char model_32_long[] = DATA_MODEL(LONG32, INT, LLONG, "4", "0x7fffffffL", "32");
 
 #define WCHAR(type, min, size) INTEGER("WCHAR", type) PROPERTY("WCHAR", "MIN", min) PROPERTY("SIZEOF", "WCHAR_T", size)
 static const char signed_wchar[] = WCHAR(INT, "(-__WCHAR_MAX__ - 1)", "4");
@@ -90,13 +92,15 @@ static const char long_double_64[] = FLOATING("LDBL", "", "L", BINARY64) DEFINE(
 
 #define LOCK_FREE(type) DEFINE("__GCC_ATOMIC_" type "_LOCK_FREE", "2")
 
+static const char linux_system[] = DEFINE("__linux__", "1") DEFINE("__linux", "1") DEFINE("__gnu_linux__", "1")
+    DEFINE("__unix__", "1") DEFINE("__unix", "1");
+
 static const char common[] =
     DEFINE("__hone__", "1") DEFINE("__hone_version__", "\"" HONE_VERSION "\"")
     DEFINE("__GNUC__", "12") DEFINE("__GNUC_MINOR__", "2") DEFINE("__GNUC_PATCHLEVEL__", "0")
     DEFINE("__VERSION__", "\"12.2.0 (hone " HONE_VERSION ")\"")
     DEFINE("__GNUC_EXECUTION_CHARSET_NAME", "\"UTF-8\"") DEFINE("__GNUC_WIDE_EXECUTION_CHARSET_NAME", "\"UTF-32LE\"")
-    DEFINE("__ELF__", "1") DEFINE("__linux__", "1") DEFINE("__linux", "1") DEFINE("__gnu_linux__", "1")
-    DEFINE("__unix__", "1") DEFINE("__unix", "1")
+    DEFINE("__ELF__", "1")
     DEFINE("__USER_LABEL_PREFIX__", "") DEFINE("__REGISTER_PREFIX__", "") DEFINE("__PRAGMA_REDEFINE_EXTNAME", "1")
     DEFINE("__ORDER_LITTLE_ENDIAN__", "1234") DEFINE("__ORDER_BIG_ENDIAN__", "4321")
     DEFINE("__ORDER_PDP_ENDIAN__", "3412") DEFINE("__BYTE_ORDER__", "__ORDER_LITTLE_ENDIAN__")
@@ -104,7 +108,7 @@ static const char common[] =
     DEFINE("__ATOMIC_RELAXED", "0") DEFINE("__ATOMIC_CONSUME", "1") DEFINE("__ATOMIC_ACQUIRE", "2")
     DEFINE("__ATOMIC_RELEASE", "3") DEFINE("__ATOMIC_ACQ_REL", "4") DEFINE("__ATOMIC_SEQ_CST", "5")
     LOCK_FREE("BOOL") LOCK_FREE("CHAR") LOCK_FREE("CHAR16_T") LOCK_FREE("CHAR32_T") LOCK_FREE("WCHAR_T")
-    LOCK_FREE("SHORT") LOCK_FREE("INT") LOCK_FREE("LONG") LOCK_FREE("LLONG") LOCK_FREE("POINTER")
+    LOCK_FREE("SHORT") LOCK_FREE("INT") LOCK_FREE("LONG") LOCK_FREE("POINTER")
     DEFINE("__GCC_ATOMIC_TEST_AND_SET_TRUEVAL", "1")
     DEFINE("__CHAR_BIT__", "8") PROPERTY("SCHAR", "MAX", "0x7f") PROPERTY("SCHAR", "WIDTH", "8")
     PROPERTY("SHRT", "MAX", "0x7fff") PROPERTY("SHRT", "WIDTH", "16")
@@ -162,7 +166,8 @@ static void define_standard(const Options *options, Buffer *output) {
 
 static void define_layout(const Context *context, Buffer *output) {
     const DataLayout *layout = &context->target->layout;
-    buffer_add_string(output, layout->pointer_size == 8 ? model_64 : model_32);
+    buffer_add_string(output, layout->pointer_size == 8 ? model_64 : layout->int32_is_long ? model_32_long : model_32);
+    define_number(output, "__GCC_ATOMIC_LLONG_LOCK_FREE", layout->largest_atomic >= 8 ? 2 : 1);
     buffer_add_string(output, context->options.short_wchar ? short_wchar
                               : layout->wchar_is_long      ? long_wchar
                               : layout->wchar_is_signed    ? signed_wchar
@@ -203,7 +208,7 @@ static void define_options(const Options *options, Buffer *output) {
         [PROTECT_EXPLICIT] = DEFINE("__SSP_EXPLICIT__", "4"),
     };
     const CodeOptions *code = &options->code;
-    buffer_add_string(output, options->gnu ? DEFINE("linux", "1") DEFINE("unix", "1") : DEFINE("__STRICT_ANSI__", "1"));
+    define_if(output, !options->gnu, "__STRICT_ANSI__");
     bool gnu_inline = options->gnu89_inline || options->standard < STD_C99;
     define_if(output, true, gnu_inline ? "__GNUC_GNU_INLINE__" : "__GNUC_STDC_INLINE__");
     define_if(output, code->level > 0, "__OPTIMIZE__");
@@ -228,6 +233,10 @@ void write_predefined_macros(Context *context, Buffer *output) {
     if (!context->options.preprocess.predefined_macros)
         return;
     buffer_add_string(output, common);
+    if (!context->target->is_bare) {
+        buffer_add_string(output, linux_system);
+        buffer_add_string(output, context->options.gnu ? DEFINE("linux", "1") DEFINE("unix", "1") : "");
+    }
     define_layout(context, output);
     define_floating_options(&context->options, output);
     define_options(&context->options, output);

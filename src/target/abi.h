@@ -50,6 +50,7 @@ typedef struct {
     uint32_t param_count, fixed_count;
     bool is_variadic;
     uint8_t convention;
+    const CodeOptions *options; // The command line's.
 } AbiSignature;
 
 typedef struct TargetAbi {

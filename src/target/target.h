@@ -21,6 +21,7 @@ typedef uint8_t CallingConvention;
 enum {
     CONVENTION_USUAL = 0,
     CONVENTION_MICROSOFT = 1,
+    CONVENTION_GENERAL_REGISTERS = 2, // ARM's base standard, in which floats travel as integers do.
     // i386's are made of these parts.
     CONVENTION_REGISTERS_SHIFT = 3, // Two bits: how many general registers take arguments.
     CONVENTION_FAST = 1 << 5,       // Those are ecx and edx, and take only scalars.
@@ -43,7 +44,10 @@ typedef struct {
     uint8_t largest_atomic; // The widest lock-free access, in bytes.
     bool char_is_signed, wchar_is_signed;
     bool wchar_is_long; // Rather than int, where the two have one size.
+    bool int32_is_long; // Likewise.
     bool has_int128;
+    bool lacks_frame_chain;        // Nothing leads from a frame to its caller's.
+    bool needs_aligned_floats;     // And pairs of words. An access's AliasTag then tells whether it is aligned.
     bool unnamed_bit_fields_align; // They too give their type's alignment to the struct.
     VaListKind va_list;
 } DataLayout;
@@ -79,6 +83,8 @@ typedef struct {
     const char *emulation;        // For `ld -m`.
     const char *dynamic_loader;   // glibc's.
     const char *assembler_option; // Selects the instruction set in `as`.
+    // Where a library folder keeps the files for these options, if it has several kinds. May be null.
+    const char *(*library_variant)(const Options *options, Arena *arena);
 } TargetTools;
 
 // A question about the processor: whether a 32-bit word of one of libgcc's objects, masked, has a value.
@@ -89,6 +95,7 @@ typedef struct {
 
 typedef struct Target {
     const char *triple; // As Debian spells it in the names of folders and cross tools.
+    bool is_bare;       // Has no operating system.
     TargetTools tools;
     DataLayout layout;
     TargetCosts costs;
@@ -104,6 +111,8 @@ typedef struct Target {
     // Whether the selector takes IR_CMP_BORROW or a funnel shift of that type, or IR_JOIN and IR_HALF of such a whole.
     bool (*works_on_halves)(const CodeOptions *options, IrOp op, IrType type); // Null if it takes none.
     bool has_stack_conventions; // Knows `stdcall`, `fastcall`, `thiscall` and `regparm`.
+    // If not, legalization turns floats into integers. Null if there always are some.
+    bool (*has_float_registers)(const CodeOptions *options);
     // Appends a `#define` line for each macro that names the processor or its instruction sets.
     void (*define_macros)(const Options *options, Buffer *out);
     // A set of ASM_ALLOWS bits; empty if the constraint is unknown.
@@ -112,12 +121,15 @@ typedef struct Target {
     bool (*is_register_name)(const char *name);
     const TargetFeature *features; // May be null.
     uint32_t default_features;
+    // These two, which may be null, come before and after the command line. The second returns a mistake, or null.
+    void (*set_defaults)(Options *options);
+    const char *(*settle_options)(Options *options, Arena *arena);
     // Applies an option of attribute `target`, or says that it is unknown or more than hone can do.
     bool (*apply_option)(CodeOptions *options, const char *option);
     const struct TargetIntrinsics *intrinsics; // target/intrinsics.h; may be null.
     // The assembly that `__builtin_` and this name stands for, with no input and at most one output; or null.
     const IrAsm *(*builtin_asm)(const char *name);
-    // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is.
+    // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is. May be null.
     bool (*find_cpu_test)(const char *name, bool is_feature, CpuTest *test);
 } Target;
 
