@@ -153,6 +153,7 @@ void set_level(Command *command, const Option *option) {
     }
     code->omit_frame_pointer = code->level >= 1 && !command->target->has_frame_records;
     code->strict_aliasing = code->level >= 2;
+    code->vectorize_loops = code->vectorize_straight = code->level >= 2;
     code->sibling_calls = code->level >= 2;
     command->options.semantic_interposition = !fast;
     relax_floating_point(code, fast);
@@ -224,7 +225,7 @@ void request_remarks(Command *command, const Option *option) {
         {"missed", REMARK_MISSED},
         {"note", REMARK_NOTE},
         {"all", REMARK_OPTIMIZED | REMARK_MISSED | REMARK_NOTE},
-        // gcc's groups of passes, which do not narrow hone's report.
+        // gcc's groups of passes, of which only the last narrows hone's report.
         {"", 0},
         {"inline", 0},
         {"ipa", 0},
@@ -243,7 +244,15 @@ void request_remarks(Command *command, const Option *option) {
         else
             report_bad_value(command, option, "-optimized, -missed, -note or -all");
     }
-    command->options.remarks |= kinds ? kinds : REMARK_OPTIMIZED;
+    kinds = kinds ? kinds : REMARK_OPTIMIZED;
+    bool is_only_vectors = strings_contain(&words, "vec") && !strings_contain(&words, "inline") &&
+                           !strings_contain(&words, "ipa") && !strings_contain(&words, "loop") &&
+                           !strings_contain(&words, "optall");
+    command->options.remarks |= (uint8_t)(kinds << REMARK_VECTOR_SHIFT | (is_only_vectors ? 0 : kinds));
+}
+
+void set_vectorizing(Command *command, const Option *option) {
+    command->options.code.vectorize_loops = command->options.code.vectorize_straight = !option->negated;
 }
 
 // gcc's qualifiers, such as -blocks and -details, add nothing to hone's dumps.

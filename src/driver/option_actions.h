@@ -31,6 +31,7 @@ OptionAction set_lto;
 OptionAction set_pic;
 OptionAction set_pie;
 OptionAction set_fast_math;
+OptionAction set_vectorizing;
 OptionAction set_unsafe_math;
 OptionAction set_strict_overflow;
 OptionAction set_char_signedness;

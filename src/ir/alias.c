@@ -172,6 +172,13 @@ Place place_of(const AliasOracle *oracle, const IrInstr *instr) {
                     function->slots.items[ir_instr(function, instr->arg[0])->address.base].size, 0);
 }
 
+Place place_of_array(const AliasOracle *oracle, const IrInstr *access) {
+    Place place = place_of(oracle, access);
+    place.offset = 0;
+    place.size = UNKNOWN_SIZE;
+    return place;
+}
+
 Place place_of_source(const AliasOracle *oracle, const IrInstr *copy) {
     return place_at(oracle, copy->arg[1], 0, block_size(oracle->function, copy), 0);
 }

@@ -34,6 +34,8 @@ Value alias_origin(const AliasOracle *oracle, Value pointer);
 Place place_at(const AliasOracle *oracle, Value address, int64_t offset, uint64_t size, AliasTag tag);
 // What a load reads; or what a store, copy, fill or lifetime mark writes.
 Place place_of(const AliasOracle *oracle, const IrInstr *instr);
+// All that a load or store may touch as its address moves.
+Place place_of_array(const AliasOracle *oracle, const IrInstr *access);
 // What a copy reads.
 Place place_of_source(const AliasOracle *oracle, const IrInstr *copy);
 

@@ -3,17 +3,13 @@
 //     x / 10    =>    (x * ceil(2^35 / 10)) >> 35        for a 32-bit unsigned x
 //
 // With m = ceil(2^p / d), floor(x * m / 2^p) is x / d for every x below 2^n, if m * d - 2^p is at most 2^(p - n).
+#include "opt/divide.h"
+
 #include "ir/known_bits.h"
 #include "ir/vector.h"
 #include "opt/passes.h"
 
-typedef struct {
-    Wide multiplier;
-    unsigned shift; // p, less the type's width.
-} Reciprocal;
-
-// The least shift that serves dividends of `precision` bits. The divisor is below 2^63 and no power of two.
-static Reciprocal find_reciprocal(uint64_t divisor, unsigned bits, unsigned precision) {
+Reciprocal find_reciprocal(uint64_t divisor, unsigned bits, unsigned precision) {
     Wide wide_divisor = wide_from_unsigned(divisor);
     for (unsigned shift = 0;; shift++) {
         Wide power = wide_shift_left(wide_from_unsigned(1), bits + shift);

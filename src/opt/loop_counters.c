@@ -300,11 +300,15 @@ Value build_trips(const Loop *loop, const CountedExit *exit, IrType type) {
     return ir_binary_int(&builder, IR_ADD, ir_resize(&builder, type, repeats, false), 1);
 }
 
+Value build_counter_at(IrBuilder *builder, const Counter *counter, Value iterations) {
+    iterations = ir_resize(builder, ir_type_of(builder->function, counter->step), iterations, false);
+    Value travel = ir_binary(builder, IR_MUL, iterations, counter->step);
+    return ir_binary(builder, ir_op(builder->function, counter->next), counter->start, travel);
+}
+
 Value build_counter_after(const Loop *loop, const Counter *counter, Value iterations) {
     IrBuilder builder = preheader_builder(loop);
-    iterations = ir_resize(&builder, ir_type_of(loop->function, counter->step), iterations, false);
-    Value travel = ir_binary(&builder, IR_MUL, iterations, counter->step);
-    return ir_binary(&builder, ir_op(loop->function, counter->next), counter->start, travel);
+    return build_counter_at(&builder, counter, iterations);
 }
 
 // The increment is not folded, as the phi is not yet whole.

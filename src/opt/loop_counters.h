@@ -47,7 +47,8 @@ Value build_repeats(const Loop *loop, const CountedExit *exit);
 Value build_trips(const Loop *loop, const CountedExit *exit, IrType type);
 // Whether counting takes no division and no comparison.
 bool is_cheap_to_count(const Loop *loop, const CountedExit *exit);
-// The counter's phi after that many iterations, built in the preheader.
+// The counter's phi after that many iterations, built by the builder, or in the preheader.
+Value build_counter_at(IrBuilder *builder, const Counter *counter, Value iterations);
 Value build_counter_after(const Loop *loop, const Counter *counter, Value iterations);
 
 // Whether a - b is a constant, at the width of their type.

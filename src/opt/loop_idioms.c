@@ -67,13 +67,6 @@ static Value repeated_byte(const Loop *loop, Value value, unsigned size) {
     return ir_int(loop->function, IR_I8, (int64_t)repeated);
 }
 
-static Place whole_array(const AliasOracle *oracle, Value access) {
-    Place place = place_of(oracle, ir_instr(oracle->function, access));
-    place.offset = 0;
-    place.size = UNKNOWN_SIZE;
-    return place;
-}
-
 static bool classify_copy(Idiom *idiom, AliasOracle *oracle) {
     Optimizer *optimizer = idiom->loop->optimizer;
     if (!walks_array(idiom, idiom->load, &idiom->source) ||
@@ -87,8 +80,8 @@ static bool classify_copy(Idiom *idiom, AliasOracle *oracle) {
     }
     if (!oracle->function)
         *oracle = alias_oracle(optimizer->function, &idiom->loop->tree->order, optimizer->scratch);
-    Place source = whole_array(oracle, idiom->load);
-    Place target = whole_array(oracle, idiom->store);
+    Place source = place_of_array(oracle, ir_instr(optimizer->function, idiom->load));
+    Place target = place_of_array(oracle, ir_instr(optimizer->function, idiom->store));
     idiom->kind = IDIOM_COPY;
     return !places_may_overlap(oracle, &source, &target);
 }

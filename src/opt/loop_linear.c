@@ -10,6 +10,8 @@ typedef struct {
     const IrFunction *function;
     Linear *linear;
     unsigned visits;
+    IndexVec *assumed; // Null if nothing may be.
+    bool is_assuming;  // That what is being read does not wrap.
 } Reader;
 
 static bool read_term(Reader *reader, Term term);
@@ -42,7 +44,8 @@ static bool add_counter(Reader *reader, Term term) {
     }
     linear->moving = term;
     return find_counter(reader->loop, term.leaf.value, &linear->counter) &&
-           (!term.leaf.extension || counter_exactness(reader->loop, &linear->counter, term.leaf.extension));
+           (!term.leaf.extension || reader->is_assuming ||
+            counter_exactness(reader->loop, &linear->counter, term.leaf.extension));
 }
 
 static bool read_part(Reader *reader, Term whole, Value part, uint64_t scale) {
@@ -51,18 +54,21 @@ static bool read_part(Reader *reader, Term whole, Value part, uint64_t scale) {
     return read_term(reader, whole);
 }
 
-static bool get_leaf_constant(const IrFunction *function, Leaf leaf, uint64_t *number) {
+// Where wrapping is checked for, adding 0xffffffff is best taken as subtracting 1.
+static bool get_leaf_constant(const Reader *reader, Leaf leaf, uint64_t *number) {
+    const IrFunction *function = reader->function;
     int64_t value;
     if (!ir_get_int(function, leaf.value, &value))
         return false;
-    *number =
-        (uint64_t)value & low_mask(leaf.extension == IR_ZEXT ? ir_type_bits(ir_type_of(function, leaf.value)) : 64);
+    *number = (uint64_t)value & low_mask(leaf.extension == IR_ZEXT && !reader->is_assuming
+                                             ? ir_type_bits(ir_type_of(function, leaf.value))
+                                             : 64);
     return true;
 }
 
 static bool read_product(Reader *reader, Term term, Value a, Value b) {
     uint64_t number;
-    if (get_leaf_constant(reader->function, (Leaf){b, term.leaf.extension}, &number))
+    if (get_leaf_constant(reader, (Leaf){b, term.leaf.extension}, &number))
         return read_part(reader, term, a, number);
     if (!is_invariant(reader->loop, b))
         SWAP(Value, a, b);
@@ -84,7 +90,7 @@ static bool read_operation(Reader *reader, Term term, const IrInstr *instr) {
     Value a = ir_resolve(reader->function, instr->arg[0]);
     Value b = ir_resolve(reader->function, instr->arg[1]);
     unsigned needed = term.leaf.extension == IR_SEXT ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
-    if (term.leaf.extension && !(instr->flags & needed))
+    if (term.leaf.extension && !(instr->flags & needed) && !reader->is_assuming)
         return instr->op == IR_ADD && read_unflagged_increment(reader, term, a);
     int64_t count;
     switch (instr->op) {
@@ -102,6 +108,28 @@ static bool read_operation(Reader *reader, Term term, const IrInstr *instr) {
     }
 }
 
+static bool read_extension(Reader *reader, Term term, const IrInstr *instr) {
+    Value operand = ir_resolve(reader->function, instr->arg[0]);
+    if (reader->is_assuming || (term.leaf.extension == IR_ZEXT && instr->op == IR_SEXT))
+        return false;
+    bool may_assume = reader->assumed && !term.leaf.extension && ir_type_of(reader->function, operand) == IR_I32;
+    term.leaf.extension = extension_of(instr);
+    if (!may_assume)
+        return read_part(reader, term, operand, 1);
+    Linear before = *reader->linear;
+    if (read_part(reader, term, operand, 1))
+        return true;
+    *reader->linear = before;
+    reader->is_assuming = true;
+    bool is_linear = read_part(reader, term, operand, 1);
+    reader->is_assuming = false;
+    VEC_EACH (const Value, known, *reader->assumed)
+        if (*known == term.leaf.value)
+            return is_linear;
+    VEC_PUSH(reader->loop->optimizer->scratch, *reader->assumed, term.leaf.value);
+    return is_linear;
+}
+
 static bool read_term(Reader *reader, Term term) {
     const IrInstr *instr = ir_instr(reader->function, term.leaf.value);
     uint64_t number;
@@ -112,18 +140,15 @@ static bool read_term(Reader *reader, Term term) {
             reader->linear->base = term.leaf.value;
             return true;
         }
-        return get_leaf_constant(reader->function, term.leaf, &number) ? add_constant(reader->linear, term, number)
-                                                                       : add_invariant_term(reader->linear, term);
+        return get_leaf_constant(reader, term.leaf, &number) ? add_constant(reader->linear, term, number)
+                                                             : add_invariant_term(reader->linear, term);
     }
     switch (instr->op) {
     case IR_PHI:
         return add_counter(reader, term);
     case IR_SEXT:
     case IR_ZEXT:
-        if (term.leaf.extension == IR_ZEXT && instr->op == IR_SEXT)
-            return false;
-        term.leaf.extension = extension_of(instr);
-        return read_part(reader, term, ir_resolve(reader->function, instr->arg[0]), 1);
+        return read_extension(reader, term, instr);
     case IR_PTRADD:
     case IR_ADD:
     case IR_SUB:
@@ -137,8 +162,12 @@ static bool read_term(Reader *reader, Term term) {
 }
 
 bool find_linear_address(const Loop *loop, Value address, Linear *linear) {
+    return assume_linear_address(loop, address, linear, NULL);
+}
+
+bool assume_linear_address(const Loop *loop, Value address, Linear *linear, IndexVec *assumed) {
     *linear = (Linear){0};
-    Reader reader = {loop, loop->function, linear, 0};
+    Reader reader = {loop, loop->function, linear, .assumed = assumed};
     return read_term(&reader, (Term){{ir_resolve(loop->function, address), IR_NOP}, .scale = 1}) &&
            linear->moving.scale;
 }
@@ -191,4 +220,11 @@ Value build_first_address(IrBuilder *builder, const Linear *linear) {
     if (linear->base)
         first = ir_binary(builder, IR_PTRADD, first, build_first_offset(builder, linear));
     return ir_binary_int(builder, IR_PTRADD, first, (int64_t)linear->constant);
+}
+
+Value build_first_index(IrBuilder *builder, const Linear *linear) {
+    Value first = build_first_offset(builder, linear);
+    for (uint32_t i = 0; i < linear->term_count; i++)
+        first = ir_binary(builder, IR_ADD, first, build_term(builder, linear->terms[i]));
+    return ir_binary_int(builder, IR_ADD, first, (int64_t)linear->constant);
 }

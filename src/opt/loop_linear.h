@@ -28,6 +28,9 @@ typedef struct {
 
 // Fails unless the address moves with exactly one counter.
 bool find_linear_address(const Loop *loop, Value address, Linear *linear);
+// The same, also of an integer, and also if a 32-bit index might wrap: it adds each such extension to `assumed`. The
+// result is right while the extension's own linear function stays in the range of the narrow type.
+bool assume_linear_address(const Loop *loop, Value address, Linear *linear, IndexVec *assumed);
 
 static inline bool terms_are_alike(const Term *a, const Term *b) {
     return a->leaf.value == b->leaf.value && a->leaf.extension == b->leaf.extension &&
@@ -52,5 +55,6 @@ Value build_anchor(IrBuilder *builder, const Linear *linear);
 // The moving term in the first iteration, and what it gains in each.
 Value build_first_offset(IrBuilder *builder, const Linear *linear);
 Value build_linear_step(IrBuilder *builder, const Linear *linear);
-// The address in the first iteration.
+// The address, or the integer, in the first iteration.
 Value build_first_address(IrBuilder *builder, const Linear *linear);
+Value build_first_index(IrBuilder *builder, const Linear *linear);

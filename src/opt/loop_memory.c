@@ -99,7 +99,7 @@ const char *describe_place(LoopMemory *memory, const Place *place) {
     return arena_format(memory->optimizer->scratch, "%s%s", is_through_param(function, place) ? "*" : "", name->text);
 }
 
-static const char *describe_access(LoopMemory *memory, const IrInstr *instr, const Place *place) {
+const char *describe_access(LoopMemory *memory, const IrInstr *instr, const Place *place) {
     const char *kind = instr->op == IR_LOAD ? "load of" : "store to";
     return arena_format(memory->optimizer->scratch, "%s %s", kind, describe_place(memory, place));
 }

@@ -37,5 +37,7 @@ static inline bool is_certain(const LoopMemory *memory, const Loop *loop, Value 
 
 // For remarks: `count`, `*p`, or "memory".
 const char *describe_place(LoopMemory *memory, const Place *place);
+// For remarks: "load of *p", or "store to count".
+const char *describe_access(LoopMemory *memory, const IrInstr *instr, const Place *place);
 // For remarks: says that an access stays in its loop because of another instruction, and what would help.
 void remark_on_conflict(LoopMemory *memory, Value access, Value other);

@@ -192,11 +192,18 @@ static void unroll(Unroller *unroller) {
     opt_remark(loop->optimizer, REMARK_OPTIMIZED, loop_landmark(loop), "loop unrolled %u times", unroller->copies);
 }
 
+// As are a vector loop, which is unrolled already, and the loop for what it leaves.
+static bool is_hinted_short(const Unroller *unroller) {
+    const IrBlock *block = ir_block(unroller->function, unroller->exit.block);
+    return (ir_instr(unroller->function, block->last)->flags & IR_HINTED) &&
+           block->successors.items[!unroller->exit.leaving].probability < CHANCE_OF_REPEATING - 0.01f;
+}
+
 static bool is_candidate(Unroller *unroller) {
     const Loop *loop = unroller->loop;
     unroller->copies = loop->shape->block_count == 1 ? choose_copies(loop) : 1;
     uint32_t few;
-    return unroller->copies > 1 && find_counted_exit(loop, &unroller->exit) &&
+    return unroller->copies > 1 && find_counted_exit(loop, &unroller->exit) && !is_hinted_short(unroller) &&
            !constant_repeats(loop, &unroller->exit, LEAST_GROUPS * unroller->copies, &few) &&
            opt_frequencies(loop->optimizer)[loop->header] >= LEAST_FREQUENCY && opt_may_transform(loop->optimizer);
 }

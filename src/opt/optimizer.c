@@ -87,6 +87,7 @@ uint32_t opt_line_of(Optimizer *optimizer, Value value) {
 PRINTF_LIKE(4, 0)
 static void write_remark(Context *context, RemarkKind kind, SourcePosition position, const char *format,
                          va_list arguments) {
+    kind = kind >= REMARK_VECTORIZED ? kind >> REMARK_VECTOR_SHIFT : kind;
     const char *label = kind == REMARK_OPTIMIZED ? "optimized" : kind == REMARK_MISSED ? "missed" : "note";
     Buffer text = {.heap = &context->heap};
     buffer_format(&text, "%s:%u:%u: %s: ", position.path ? position.path : context->options.input_name, position.line,

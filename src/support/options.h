@@ -26,6 +26,7 @@ typedef struct CodeOptions {
     bool sibling_calls;
     bool jump_tables;
     bool unroll_loops; // -funroll-loops: unroll more eagerly than the level does.
+    bool vectorize_loops, vectorize_straight;
 
     bool math_errno;
     bool trapping_math;
@@ -57,7 +58,15 @@ typedef enum { VISIBILITY_DEFAULT, VISIBILITY_INTERNAL, VISIBILITY_HIDDEN, VISIB
 typedef enum { TLS_GLOBAL_DYNAMIC, TLS_LOCAL_DYNAMIC, TLS_INITIAL_EXEC, TLS_LOCAL_EXEC } TlsModel;
 typedef enum { CHAR_AS_TARGET, CHAR_SIGNED, CHAR_UNSIGNED } CharSignedness;
 typedef enum { MACRO_DUMP_NONE, MACRO_DUMP_ONLY, MACRO_DUMP_IN_PLACE } MacroDump; // -dM, -dD
-typedef enum { REMARK_OPTIMIZED = 1, REMARK_MISSED = 2, REMARK_NOTE = 4 } RemarkKind;
+// The vectorizers' remarks have bits of their own, so that they can be asked for alone.
+typedef enum {
+    REMARK_OPTIMIZED = 1,
+    REMARK_MISSED = 2,
+    REMARK_NOTE = 4,
+    REMARK_VECTOR_SHIFT = 3,
+    REMARK_VECTORIZED = REMARK_OPTIMIZED << REMARK_VECTOR_SHIFT,
+    REMARK_NOT_VECTORIZED = REMARK_MISSED << REMARK_VECTOR_SHIFT,
+} RemarkKind;
 
 // -D and -U.
 typedef struct {
