@@ -94,7 +94,8 @@ fuzz:
 	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
 
 # KINDS narrows it, and SECONDS replaces each kind's own time.
-FUZZ_FLAGS := -O1 -g1 $(SANITIZE) -fsanitize=fuzzer-no-link
+# The pointer check is left out for calling the end of an empty array, null plus zero, an overflow.
+FUZZ_FLAGS := -O1 -g1 $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link -Wno-missing-field-initializers
 fuzz-input:
 	$(call prepare,fuzz-input)
 	@$(MAKE) -s BUILD=$(BUILD)/fuzz-input CC=clang-19 CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz-input/fuzzer

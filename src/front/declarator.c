@@ -324,7 +324,11 @@ static Type *derive_function(Parser *parser, Type *result, const Derivation *fun
             !at(parser, TOKEN_LEFT_BRACE))
             warn(parser, WARNING_STRICT_PROTOTYPES, function->location, "function declaration is not a prototype");
     }
-    return function_returning(&parser->types, result->unqualified, function->signature);
+    Type *type = function_returning(&parser->types, result->unqualified, function->signature);
+    if (type->parts > MOST_TYPE_PARTS)
+        fatal_error(parser->context, function->location, "the type has more parts than the limit of %d",
+                    MOST_TYPE_PARTS);
+    return type;
 }
 
 void parse_declarator(Parser *parser, DeclarationPlace place, const Specifiers *specifiers, Declarator *declarator) {

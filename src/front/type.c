@@ -15,6 +15,7 @@ static Type *new_type(Types *types, TypeKind kind, uint64_t size, uint32_t align
 static Type *new_derived_type(Types *types, TypeKind kind, Type *base, uint64_t size, uint32_t align) {
     Type *type = new_type(types, kind, size, align);
     type->base = base;
+    type->parts = base->parts + 1;
     type->is_variably_modified = base->is_variably_modified;
     return type;
 }
@@ -274,6 +275,8 @@ Type *function_returning(Types *types, Type *result, Signature signature) {
     Type *type = new_derived_type(types, TYPE_FUNCTION, result, 1, 1);
     type->is_complete = false;
     type->signature = signature;
+    for (uint32_t i = 0; i < signature.parameter_count && type->parts <= MOST_TYPE_PARTS; i++)
+        type->parts += signature.parameters[i]->parts + 1;
     return type;
 }
 

@@ -110,6 +110,9 @@ typedef struct {
     bool is_old_style_definition; // No prototype, yet the parameters are known: they are the promoted types.
 } Signature;
 
+// Types are compared and printed part by part, and a few typedefs can double the parts again and again.
+enum { MOST_TYPE_PARTS = 1 << 20 };
+
 struct Type {
     uint8_t kind; // TypeKind
     uint8_t qualifiers;
@@ -124,8 +127,9 @@ struct Type {
     bool has_explicit_align : 1;
     bool is_bit_field_type : 1; // A TYPE_BIT_INT that stands for a bit-field wider than int.
     uint32_t align;
-    uint64_t size; // 1 for void and functions, as GNU pointer arithmetic has it.
-    Type *base;    // What is pointed at, the element, the result.
+    uint32_t parts; // How many types it is derived from, each counted as often as it is named.
+    uint64_t size;  // 1 for void and functions, as GNU pointer arithmetic has it.
+    Type *base;     // What is pointed at, the element, the result.
     Type *plain;
     Type *unqualified; // Keeps the typedef name and the attributes.
     Name *typedef_name;

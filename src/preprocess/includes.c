@@ -49,6 +49,8 @@ static void enter_file(Preprocessor *pp, FoundFile found, Location included_at) 
     list_dependency(pp, found.file, found.is_system);
     if (pp->inclusions.count > MAX_INCLUDE_DEPTH)
         fatal_error(pp->context, included_at, "#include is nested more than %d deep", MAX_INCLUDE_DEPTH);
+    if (pp->files_entered++ > MAX_INCLUSIONS)
+        fatal_error(pp->context, included_at, "more files are included than the limit of %d", MAX_INCLUSIONS);
     if (pp->inclusions.count)
         current_inclusion(pp)->lexer = pp->lexer;
     Inclusion inclusion = {found.file, .next_folder = found.next_folder, .conditional_depth = pp->conditionals.count};

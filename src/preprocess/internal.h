@@ -18,6 +18,7 @@
 // Each is far above real code, and stops a runaway input within seconds.
 enum {
     MAX_INCLUDE_DEPTH = 200,
+    MAX_INCLUSIONS = 1 << 20,
     MAX_ARGUMENT_NESTING = 2000,
     MAX_EXPRESSION_NESTING = 5000,
     MAX_MACRO_PARAMETERS = 32767,
@@ -331,6 +332,7 @@ struct Preprocessor {
     VEC(CodeOptions) target_options; // What `#pragma GCC target` has made of them last, and what has been pushed.
 
     VEC(Inclusion) inclusions;
+    uint32_t files_entered;
     VEC(Folder) folders;
     Map files;              // By interned path.
     InputFile missing_file; // Stands in `files` for each path that leads nowhere.

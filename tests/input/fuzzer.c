@@ -69,6 +69,7 @@ static void compile_as(Context *context, Sample sample, Product product) {
     context_init(&unit, &context->options, watch_messages, NULL);
     unit.target = context->target;
     unit.options.input_name = "sample.c";
+    unit.options.working_directory = ".";
     Compiled compiled;
     compile_unit(&unit, &(Source){"sample.c", sample.text, sample.size, false}, product, &compiled);
     context_free(&unit);
