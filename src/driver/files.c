@@ -24,6 +24,15 @@ bool read_whole_file(const char *path, Buffer *contents) {
     return count == 0;
 }
 
+bool read_start_of_file(const char *path, void *bytes, size_t size) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool succeeded = read(descriptor, bytes, size) >= 0;
+    close(descriptor);
+    return succeeded;
+}
+
 bool write_all(int descriptor, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(descriptor, bytes + done, size - done);
@@ -75,6 +84,11 @@ bool is_same_file(const char *first, const char *second) {
     struct stat a, b;
     return stat(first, &a) == 0 && S_ISREG(a.st_mode) && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool file_exists(const char *path) {

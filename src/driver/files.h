@@ -6,6 +6,8 @@
 
 // Appends the file, or standard input for "-". On failure, errno tells why.
 bool read_whole_file(const char *path, Buffer *contents);
+// Leaves the rest of `bytes` alone if the file is shorter. On failure, errno tells why.
+bool read_start_of_file(const char *path, void *bytes, size_t size);
 // On failure, errno tells why.
 bool write_all(int descriptor, const char *bytes, size_t size);
 
@@ -15,4 +17,5 @@ bool write_whole_file(Context *context, const char *path, const Buffer *contents
 const char *make_temporary_file(Context *context, const char *suffix);
 
 bool is_same_file(const char *first, const char *second);
+bool is_regular_file(const char *path);
 bool file_exists(const char *path);

@@ -193,11 +193,10 @@ _Noreturn static void bail_out(Context *context) {
 }
 
 void fatal_error(Context *context, Location location, const char *format, ...) {
-    static const char out_of_memory[] = "hone: fatal error: out of memory\n";
     va_list arguments;
     va_start(arguments, format);
     if (!context->diagnostics || context->diagnostics->is_rendering)
-        context_write(context, OUTPUT_MESSAGES, out_of_memory, sizeof out_of_memory - 1);
+        context_write(context, OUTPUT_MESSAGES, OUT_OF_MEMORY_MESSAGE, strlen(OUT_OF_MEMORY_MESSAGE));
     else
         report(context, &fatal_style, WARNING_COUNT, location, format, arguments);
     va_end(arguments);

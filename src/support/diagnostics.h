@@ -9,6 +9,9 @@ typedef struct {
     Location first, last;
 } SourceRange;
 
+// What is written when there is no memory to render a message in.
+#define OUT_OF_MEMORY_MESSAGE "hone: fatal error: out of memory\n"
+
 void diagnostics_init(Context *context);
 // Warnings that were made errors count too.
 uint32_t error_count(const Context *context);
