@@ -80,6 +80,12 @@ typedef struct {
 } PrefixMap;
 typedef VEC(PrefixMap) PrefixMaps;
 
+// A header that is in memory. It is found in BUILT_IN_FOLDER.
+typedef struct {
+    const char *name, *text;
+} BuiltInHeader;
+#define BUILT_IN_FOLDER "<hone>/"
+
 typedef struct {
     StringVec quote_paths;        // Searched for "x.h" alone.
     StringVec paths;              // -I, less repeats and less those that are also system paths.
@@ -94,10 +100,11 @@ typedef struct {
     bool keep_comments;           // -C
     uint8_t macro_dump;           // MacroDump
     bool trigraphs;
-    bool preprocessed;                  // A .i file: no macro is expanded, no file included.
-    bool assembly;                      // A .S file.
-    bool missing_headers_are_generated; // -MG
-    bool list_headers;                  // -H, to OUTPUT_MESSAGES.
+    bool preprocessed;                     // A .i file: no macro is expanded, no file included.
+    bool assembly;                         // A .S file.
+    bool missing_headers_are_generated;    // -MG
+    bool list_headers;                     // -H, to OUTPUT_MESSAGES.
+    const BuiltInHeader *built_in_headers; // Null, or a list that ends with one that has no name.
 } PreprocessOptions;
 
 typedef struct Options {
@@ -129,6 +136,9 @@ typedef struct Options {
     // Symbols and sections.
     uint8_t pic_level; // 0, 1 or 2: __PIC__.
     bool pie;          // With a pic_level: the code is for an executable, so its definitions cannot be replaced.
+    // The code may be loaded into a process that already runs. Other modules' variables can then be far away, and
+    // thread-local ones have no fixed place.
+    bool for_running_process;
     bool semantic_interposition;
     bool plt;
     bool common;
