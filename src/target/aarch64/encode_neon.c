@@ -8,7 +8,7 @@ enum { WHOLE_REGISTER = 1 << 30, SCALAR = 0x50000000, SIZE_SHIFT = 22, HIGH_IMME
 static uint32_t register_fields(const MirInstr *instr, const char *letters) {
     static const uint8_t shifts[] = {0, 5, 16, 10};
     uint32_t bits = 0;
-    for (unsigned i = 0; letters[i] && !strchr("i0nk", letters[i]); i++)
+    for (unsigned i = 0; letters[i] && !strchr("i0k", letters[i]); i++)
         bits |= a64_register_number(neon_operand(instr, letters[i] == '=' ? i - 1 : i)) << shifts[i];
     return bits;
 }

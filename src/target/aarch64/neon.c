@@ -48,3 +48,20 @@ bool neon_find_constant(uint64_t bits, MirInstr *instr) {
     }
     return false;
 }
+
+unsigned neon_permuted_lane(unsigned op, unsigned size, unsigned count, unsigned i) {
+    unsigned second = (op - NEON_ZIP1) % 2;
+    switch (op) {
+    case NEON_ZIP1:
+    case NEON_ZIP2:
+        return i % 2 * count + second * count / 2 + i / 2;
+    case NEON_UZP1:
+    case NEON_UZP2:
+        return 2 * i + second;
+    case NEON_TRN1:
+    case NEON_TRN2:
+        return i % 2 * count + i / 2 * 2 + second;
+    default:
+        return i ^ ((2u << (op - NEON_REV16)) / size - 1);
+    }
+}

@@ -28,22 +28,20 @@ typedef enum {
 //     v      a vector of such lanes      w    a whole register of lanes twice as wide     b    a vector of bytes
 //     s S    one lane, or one as wide    l    as v, but with lanes twice as wide          q    a whole register
 //     e E    the lane that the immediate, or `condition`, names                           g    a general register
-//     t      a list of tables            m M  a list of vectors, or a lane, and a base    =    no text: n again
-//     i      the immediate               0    zero     n   the lane's bits     k   the constant
+//     t      a table of 16 bytes           m M  a list of vectors, or a lane, and a base    =    no text: n again
+//     i      the immediate               0    zero                                k    the constant
 //
 // clang-format off
 #define NEON_SHAPES(X) \
     X(SAME, "vvv", SIZE, 0)             X(UNARY, "vv", SIZE, 0)             X(WITH_ZERO, "vv0", SIZE, 0) \
     X(BITS, "bbb", NO, 0)               X(UNARY_BITS, "bb", NO, 0)          X(COPY, "bb=", NO, 0) \
     X(LONG, "wvv", SIZE, 0)             X(WIDE, "wwv", SIZE, 0)             X(LONG_PAIRS, "lv", SIZE, 0) \
-    X(HIGH_HALVES, "vww", SIZE, 0)      X(NARROW, "vw", SIZE, 0)            X(LONG_WHOLE, "wvn", SIZE, 0) \
+    X(HIGH_HALVES, "vww", SIZE, 0)      X(NARROW, "vw", SIZE, 0)            X(TABLE, "btb", NO, 1) \
     X(LEFT, "vvi", LEFT, 0)             X(RIGHT, "vvi", RIGHT, 0)           X(DOT, "vbb", SIZE, 0) \
     X(LONG_LEFT, "wvi", LEFT, 0)        X(NARROW_RIGHT, "vwi", RIGHT, 0)    X(EXTRACT, "bbbi", BYTES, 0) \
     X(FLOATS, "vvv", FLOAT, 0)          X(FLOAT, "vv", FLOAT, 0)            X(FLOAT_ACROSS, "sv", FLOAT, 0) \
     X(LONG_FLOAT, "wv", WIDER_FLOAT, 0) X(NARROW_FLOAT, "vw", WIDER_FLOAT, 0) \
     X(ACROSS, "sv", SIZE, 0)            X(LONG_ACROSS, "Sv", SIZE, 0) \
-    X(TABLE_1, "btb", NO, 1)            X(TABLE_2, "btb", NO, 2) \
-    X(TABLE_3, "btb", NO, 3)            X(TABLE_4, "btb", NO, 4) \
     X(DUP_LANE, "ve", INDEX, 0)         X(DUP_GENERAL, "vg", INDEX, 0)      X(TO_GENERAL, "ge", INDEX, 0) \
     X(INS_LANE, "eE", INDEX, 0)         X(INS_GENERAL, "eg", INDEX, 0) \
     X(CONSTANT, "vk", CONSTANT, 0)      X(FLOAT_CONSTANT, "vk", CONSTANT, 0) \
@@ -80,6 +78,10 @@ extern const NeonInfo neon_instructions[A64_OPCODE_COUNT - A64_FIRST_NEON];
 // Makes `instr` put these bits in each half of its register, if one instruction can.
 bool neon_find_constant(uint64_t bits, MirInstr *instr);
 
+// Which lane of its two sources, one after the other, a `zip`, `uzp`, `trn` or `rev` puts in lane i. The lanes have
+// `size` bytes, and a source has `count` of them.
+unsigned neon_permuted_lane(unsigned op, unsigned size, unsigned count, unsigned i);
+
 static inline bool is_neon(unsigned op) {
     return op >= A64_FIRST_NEON && op < A64_OPCODE_COUNT;
 }
@@ -90,6 +92,10 @@ static inline const NeonInfo *neon_info(unsigned op) {
 
 static inline const NeonShapeInfo *neon_shape(unsigned op) {
     return &neon_shapes[neon_info(op)->shape];
+}
+
+static inline bool neon_narrows(unsigned op) {
+    return neon_shape(op)->operands[0] == 'v' && neon_shape(op)->operands[1] == 'w';
 }
 
 static inline bool neon_loads(unsigned op) {

@@ -74,9 +74,8 @@ static void print_operand(Emitter *emitter, const MirInstr *instr, unsigned plac
         print_constant(emitter, instr);
         break;
     case 'i':
-    case 'n':
     case '0':
-        buffer_format(out, "%d", letter == 'i' ? (int)instr->immediate : letter == 'n' ? 8 * instr->scale : 0);
+        buffer_format(out, "%d", letter == 'i' ? (int)instr->immediate : 0);
         break;
     default:
         print_register(emitter, instr, operand, letter);

@@ -9,6 +9,7 @@ typedef struct {
     Selector shared;
     Map symbol_constants; // The registers of pages and addresses, by symbol and offset.
     Map stretches;        // By symbol, the part of it that the function accesses.
+    unsigned runs_taken;  // Of consecutive registers.
 } A64Selector;
 
 // A variadic function saves its general argument registers below the vector ones.
@@ -77,6 +78,10 @@ A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr)
 
 // select_vector.c
 void a64_select_vector(Selector *selector, const IrInstr *instr, Reg result);
+
+// select_intrinsic.c
+void a64_select_machine(Selector *selector, const IrInstr *instr, Reg result);
+void a64_select_machine_effect(Selector *selector, const IrInstr *instr);
 
 // select_lanes.c
 // These select the extension or the store of one lane of a vector, if that is what the value is.

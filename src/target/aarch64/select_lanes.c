@@ -121,17 +121,7 @@ static ByteShuffle shuffled_bytes(IrType type, const uint8_t *indices) {
 // Which lane of its two sources, one after the other, the instruction puts in lane i.
 static unsigned source_lane(const Permutation *permutation, unsigned i) {
     unsigned count = permutation->lanes.size / permutation->lanes.lane;
-    unsigned second = (permutation->op - NEON_ZIP1) % 2;
     switch (permutation->op) {
-    case NEON_ZIP1:
-    case NEON_ZIP2:
-        return i % 2 * count + second * count / 2 + i / 2;
-    case NEON_UZP1:
-    case NEON_UZP2:
-        return 2 * i + second;
-    case NEON_TRN1:
-    case NEON_TRN2:
-        return i % 2 * count + i / 2 * 2 + second;
     case NEON_EXT:
         return i + permutation->from;
     case NEON_DUP:
@@ -139,7 +129,7 @@ static unsigned source_lane(const Permutation *permutation, unsigned i) {
     case NEON_INS:
         return i == permutation->to ? count + permutation->from : i;
     default:
-        return i ^ ((2u << (permutation->op - NEON_REV16)) / permutation->lanes.lane - 1);
+        return neon_permuted_lane(permutation->op, permutation->lanes.lane, count, i);
     }
 }
 
@@ -208,8 +198,8 @@ static Reg emit_look_ups(Selector *selector, const IrInstr *instr, const ByteShu
             continue;
         Reg table = reg_of(selector, instr->arg[source]);
         Reg indices = index_table(selector, shuffle, source);
-        result = result ? emit_neon(selector, NEON_TBX_1, bytes, result, table, indices)
-                        : emit_neon(selector, NEON_TBL_1, bytes, table, indices, 0);
+        result = result ? emit_neon(selector, NEON_TBX, bytes, result, table, indices)
+                        : emit_neon(selector, NEON_TBL, bytes, table, indices, 0);
     }
     return result;
 }

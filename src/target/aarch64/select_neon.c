@@ -36,6 +36,8 @@ Reg vector_reg(Selector *selector, Value value) {
     Lanes lanes = lanes_of(instr->type);
     if (instr->op == IR_CONST || instr->op == IR_UNDEF)
         return a64_float_constant(selector, (Wide){instr->bits.low & low_mask(8u * lanes.size), 0}, lanes.size);
+    if (is_neon_intrinsic(instr) && covers(selector, value, IR_MACHINE))
+        return emit_intrinsic(selector, instr);
     if (instr->op == IR_BITCAST && can_take_in(selector, value))
         return vector_reg(selector, instr->arg[0]);
     if (instr->op == IR_EXTRACT && can_take_in(selector, value)) {

@@ -43,6 +43,12 @@ void deliver(Selector *selector, Reg result, Reg reg, IrType type);
 // Whether the value is one instruction that narrows its lanes.
 bool match_narrowing(const Selector *selector, Value value, NeonOperation *operation);
 
+// select_intrinsic.c
+// Whether the instruction is an IR_MACHINE that names a NEON instruction. The next two take such.
+bool is_neon_intrinsic(const IrInstr *instr);
+NeonOperation intrinsic_operation(const Selector *selector, const IrInstr *instr);
+Reg emit_intrinsic(Selector *selector, const IrInstr *instr);
+
 // select_lanes.c
 // Selects an operation from IR_SPLAT to IR_SHUFFLE.
 Reg select_lane_move(Selector *selector, const IrInstr *instr);

@@ -235,6 +235,10 @@ bool match_narrowing(const Selector *selector, Value value, NeonOperation *opera
                                                [IR_SIGNED_TO_UNSIGNED] = NEON_SQSHRUN,
                                                [IR_UNSIGNED_TO_UNSIGNED] = NEON_UQSHRN};
     const IrInstr *instr = instr_of(selector, value);
+    if (is_neon_intrinsic(instr) && ir_is_vector(instr->type) && neon_narrows((uint16_t)instr->aux)) {
+        *operation = intrinsic_operation(selector, instr);
+        return true;
+    }
     Lanes lanes = lanes_of(instr->type);
     bool clamps_lanes = instr->op == IR_NARROW;
     if (!ir_is_vector(instr->type) || (instr->op != IR_TRUNC && !clamps_lanes && instr->op != IR_FCONVERT) ||

@@ -1,6 +1,8 @@
 // What the target-neutral parts of the compiler know of AArch64.
 #include "target/aarch64/target.h"
 
+#include "target/aarch64/intrinsics.h"
+
 // Longer copies and fills call the library.
 enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
 
@@ -60,7 +62,21 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     }
 }
 
-// No macro promises the intrinsics of <arm_neon.h> or <arm_acle.h>.
+static void define_extension_macros(const CodeOptions *options, Buffer *out) {
+    const uint32_t crypto = A64_HAS_AES | A64_HAS_SHA2;
+    uint32_t features = options->features & (options->general_regs_only ? A64_HAS_CRC | A64_HAS_LSE : UINT32_MAX);
+    define_feature_macros(a64_features, features, out);
+    if ((features & crypto) == crypto)
+        buffer_add_string(out, "#define __ARM_FEATURE_CRYPTO 1\n");
+    if (features & A64_HAS_SHA3)
+        buffer_add_string(out, "#define __ARM_FEATURE_SHA512 1\n");
+    if (!options->general_regs_only)
+        buffer_add_string(out, "#define __ARM_FP 14\n"
+                               "#define __ARM_FEATURE_FMA 1\n"
+                               "#define __ARM_FEATURE_NUMERIC_MAXMIN 1\n"
+                               "#define __ARM_NEON 1\n");
+}
+
 static void define_macros(const Options *options, Buffer *out) {
     buffer_add_string(out, "#define __aarch64__ 1\n"
                            "#define __AARCH64EL__ 1\n"
@@ -84,11 +100,7 @@ static void define_macros(const Options *options, Buffer *out) {
                   options->architecture && strncmp(options->architecture, "armv9", 5) == 0 ? 9 : 8);
     buffer_format(out, "#define __ARM_SIZEOF_MINIMAL_ENUM %d\n", options->short_enums ? 1 : 4);
     buffer_format(out, "#define __ARM_SIZEOF_WCHAR_T %d\n", options->short_wchar ? 2 : 4);
-    if (!options->code.general_regs_only)
-        buffer_add_string(out, "#define __ARM_FP 14\n"
-                               "#define __ARM_FEATURE_FMA 1\n");
-    if (options->code.features & A64_HAS_LSE)
-        buffer_add_string(out, "#define __ARM_FEATURE_ATOMICS 1\n");
+    define_extension_macros(&options->code, out);
     if (options->code.cf_protection & CF_PROTECT_BRANCH)
         buffer_add_string(out, "#define __ARM_FEATURE_BTI_DEFAULT 1\n");
     if (options->code.cf_protection & CF_PROTECT_RETURN)
@@ -140,6 +152,7 @@ const Target aarch64_target = {
     .define_macros = define_macros,
     .asm_constraint = a64_asm_constraint,
     .is_register_name = a64_is_register_name,
+    .intrinsics = &a64_intrinsics,
     .features = a64_features,
     .apply_option = a64_apply_option,
     .builtin_asm = builtin_asm,
