@@ -56,6 +56,7 @@ typedef enum { STD_C89, STD_C94, STD_C99, STD_C11, STD_C17, STD_C23 } Standard;
 typedef enum { VISIBILITY_DEFAULT, VISIBILITY_INTERNAL, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility; // As ELF.
 // From the most general to the cheapest: a variable gets the greater of what is asked for and what is known to work.
 typedef enum { TLS_GLOBAL_DYNAMIC, TLS_LOCAL_DYNAMIC, TLS_INITIAL_EXEC, TLS_LOCAL_EXEC } TlsModel;
+typedef enum { FLOAT_ABI_SOFT, FLOAT_ABI_SOFTFP, FLOAT_ABI_HARD } FloatAbi;
 typedef enum { CHAR_AS_TARGET, CHAR_SIGNED, CHAR_UNSIGNED } CharSignedness;
 typedef enum { MACRO_DUMP_NONE, MACRO_DUMP_ONLY, MACRO_DUMP_IN_PLACE } MacroDump; // -dM, -dD
 // The vectorizers' remarks have bits of their own, so that they can be asked for alone.
@@ -132,6 +133,11 @@ typedef struct Options {
 
     // As -march= and -mcpu= give them, where the target has variants; null by default.
     const char *architecture, *cpu;
+    // For 32-bit ARM, which makes `code.features` of them.
+    const char *float_unit;              // -mfpu=
+    const char *architecture_extensions; // The +NAMEs of -march= or -mcpu=.
+    uint8_t float_abi;                   // FloatAbi
+    bool avoids_thumb;                   // -marm
 
     // Symbols and sections.
     uint8_t pic_level; // 0, 1 or 2: __PIC__.
