@@ -19,6 +19,7 @@
 #define REFUSED(syntax) CALL(syntax, refuse_option)
 #define X86 .processor = "x86_64|i686"
 #define AARCH64 .processor = "aarch64"
+#define ARM .processor = "arm-"
 #define HEADING(title) \
     { "", .help = title }
 
@@ -218,6 +219,23 @@ const OptionRow OPTION_TABLE[] = {
     {"-mabi=", AARCH64, ONLY("lp64")},
     {"-mtls-dialect=", AARCH64, ONLY("desc")},
 
+    {"-march= NAME[+EXTENSION]", ARM, STRING(JOINED, options.architecture), .help = "armv7-a (default) or later, armv7-m, armv7e-m"},
+    {"-mcpu= NAME", ARM, STRING(JOINED, options.cpu), .help = "A Cortex-A, or cortex-m3, cortex-m4 or cortex-m7"},
+    {"-mfpu= NAME", ARM, STRING(JOINED, options.float_unit), .help = "The floating-point unit: vfpv3-d16 or later"},
+    {"-mfloat-abi= KIND", ARM, CHOICE(options.float_abi, "soft|softfp|hard"), .help = "soft, softfp or hard"},
+    {"-msoft-float", ARM, SET(options.float_abi, FLOAT_ABI_SOFT)},
+    {"-mhard-float", ARM, SET(options.float_abi, FLOAT_ABI_HARD)},
+    {"-mthumb", ARM, CLEAR(options.avoids_thumb), .help = "Use the Thumb-2 instruction set (default)"},
+    {"-marm", ARM, SWITCH(options.avoids_thumb), .help = "Use the Arm instruction set"},
+    {"-mthumb-interwork", ARM, IGNORED(FLAG)},
+    {"-mlittle-endian", ARM, IGNORED(FLAG)},
+    {"-munaligned-access", ARM, IGNORED(FLAG)},
+    {"-mno-unaligned-access", ARM, REFUSED(FLAG)},
+    {"-masm-syntax-unified", ARM, IGNORED(FLAG)},
+    {"-mabi=", ARM, ONLY("aapcs|aapcs-linux")},
+    {"-mtls-dialect=", ARM, ONLY("gnu")},
+    {"-mtp=", ARM, ONLY("auto|cp15")},
+
     HEADING("Hardening"),
     {"-fstack-protector", SET(options.code.stack_protector, PROTECT_ARRAYS), .help = "Guard frames with char arrays"},
     {"-fstack-protector-strong", SET(options.code.stack_protector, PROTECT_STRONG),
@@ -227,7 +245,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fstack-clash-protection", SWITCH(options.code.stack_clash_protection), .help = "Touch each new page of stack"},
     {"-fcf-protection", X86, SET(options.code.cf_protection, CF_PROTECT_FULL), .help = "Mark indirect branch targets"},
     {"-fcf-protection=", X86, CHOICE(options.code.cf_protection, "none|branch|return|full")},
-    {"-fcf-protection=", AARCH64, ONLY("none")},
+    {"-fcf-protection=", .processor = "aarch64|arm-", ONLY("none")},
     {"-mbranch-protection= HOW", AARCH64, CALL(JOINED, set_branch_protection),
      .choices = "none|bti|pac-ret|standard|pac-ret+bti|bti+pac-ret", .help = "none, bti, pac-ret or standard"},
     {"-ftrivial-auto-var-init= HOW", CHOICE(options.code.auto_init, "uninitialized|zero|pattern"),

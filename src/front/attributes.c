@@ -229,6 +229,19 @@ static void take_regparm(const AttributeUse *use) {
         add_convention(use, 0, number_argument(use, 0, 3));
 }
 
+// Which standard a function follows on ARM. One that is not the unit's must be the base standard.
+static void take_pcs(const AttributeUse *use) {
+    const Context *context = use->parser->context;
+    const char *name = string_argument(use, 0);
+    if (!name || context->target->layout.va_list != VA_LIST_ARM)
+        return;
+    if (strcmp(name, "aapcs") == 0)
+        use->list->convention |= context->options.float_abi == FLOAT_ABI_HARD ? CONVENTION_GENERAL_REGISTERS : 0;
+    else if (strcmp(name, "aapcs-vfp") != 0 || context->options.float_abi != FLOAT_ABI_HARD)
+        report(use->parser, use->location,
+               "attribute 'pcs' takes \"aapcs\", or \"aapcs-vfp\" under '-mfloat-abi=hard'");
+}
+
 static void take_vector_size(const AttributeUse *use) {
     enum { LARGEST_VECTOR = 1 << 20 };
     use->list->vector_size = number_argument(use, 0, LARGEST_VECTOR);
@@ -368,6 +381,7 @@ static const AttributeRow attribute_rows[] = {
     {"packed", ATTRIBUTE_PACKED, NULL},
     {"patchable_function_entry", NO_FLAG, refuse},
     {"persistent", NO_FLAG, take_own_section},
+    {"pcs", NO_FLAG, take_pcs},
     {"pure", ATTRIBUTE_PURE, NULL},
     {"regparm", NO_FLAG, take_regparm},
     {"retain", ATTRIBUTE_RETAIN, NULL},
