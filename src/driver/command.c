@@ -165,6 +165,10 @@ static void settle(Command *command) {
     options->fast_math = code->finite_math && code->associative_math && code->reciprocal_math && !code->signed_zeros &&
                          !code->trapping_math && !code->math_errno;
     options->unwind_tables |= options->exceptions;
+    const char *mistake =
+        command->target->settle_options ? command->target->settle_options(options, &command->context->arena) : NULL;
+    if (mistake)
+        error_at(command->context, NO_LOCATION, "%s", mistake);
     options->has_assembler_options = command->assembler_options.count || options->architecture || options->cpu;
     command->verbose |= command->dry_run;
     settle_standard_input(command);
@@ -208,6 +212,8 @@ void parse_command(Command *command, Context *context, const char *program, Stri
     *command = (Command){.context = context, .options = default_options(), .sysroot = ""};
     command->target = choose_target(context, program, words);
     command->options.code.features = command->target->default_features;
+    if (command->target->set_defaults)
+        command->target->set_defaults(&command->options);
     OptionVec options = match_options(command, unwrap_preprocessor_options(&context->arena, words));
     VEC_EACH (Option, option, options)
         if (option->row && option->row->sets_defaults)

@@ -25,6 +25,9 @@ static const DebianPort DEBIAN_PORTS[] = {
     {"x86_64-linux-gnu", "amd64", "binutils-x86-64-linux-gnu", NULL},
     {"i686-linux-gnu", "i386", "binutils-i686-linux-gnu", NULL},
     {"aarch64-linux-gnu", "arm64", "binutils-aarch64-linux-gnu", "--fix-cortex-a53-843419"},
+    {"arm-linux-gnueabihf", "armhf", "binutils-arm-linux-gnueabihf", "-X"},
+    {"arm-linux-gnueabi", "armel", "binutils-arm-linux-gnueabi", "-X"},
+    {"arm-none-eabi", NULL, "binutils-arm-none-eabi", NULL},
 };
 
 Toolchain find_toolchain(Command *command) {
@@ -98,11 +101,21 @@ static void add_target_folder(FolderList *list, const char *parent) {
     add_folder(list, path_join(arena_of(list->toolchain), parent, list->toolchain->target->triple));
 }
 
-// Where Debian's cross packages put the target's C library: /usr/TRIPLE/include and /usr/TRIPLE/lib.
+static const char *variant_folder(const Toolchain *toolchain, const char *folder) {
+    Arena *arena = arena_of(toolchain);
+    const TargetTools *tools = &toolchain->target->tools;
+    return tools->library_variant
+               ? path_join(arena, folder, tools->library_variant(&toolchain->command->options, arena))
+               : folder;
+}
+
+// Where Debian's cross packages put the target's C library: /usr/TRIPLE, or /usr/lib/TRIPLE for bare metal.
 static void add_cross_folder(FolderList *list, const char *name) {
     const Toolchain *toolchain = list->toolchain;
+    const char *folder = arena_format(arena_of(toolchain), "=/usr/%s%s/%s", toolchain->target->is_bare ? "lib/" : "",
+                                      toolchain->target->triple, name);
     if (toolchain->is_cross)
-        add_folder(list, arena_format(arena_of(toolchain), "=/usr/%s/%s", toolchain->target->triple, name));
+        add_folder(list, strcmp(name, "lib") == 0 ? variant_folder(toolchain, folder) : folder);
 }
 
 // Whether folders that name no target, such as /usr/lib, hold the target's files.
@@ -169,13 +182,14 @@ static const char *find_newest_folder(Arena *arena, const char *pattern) {
 }
 
 // The newest gcc/TRIPLE/N or gcc-cross/TRIPLE/N under the root that has libgcc, or null. The triple's vendor and
-// system vary between distributions, so only its architecture and "linux" are matched, after the exact name.
+// system vary between distributions, so only its architecture and "linux" are matched, after the exact name. The ARM
+// triples differ in nothing else, and must be exact.
 static const char *find_libgcc_folder(const Toolchain *toolchain, const char *root) {
     Arena *arena = arena_of(toolchain);
     const char *triple = toolchain->target->triple;
     const char *spellings[] = {triple, arena_format(arena, "%.*s-*linux*", (int)strcspn(triple, "-"), triple)};
     const char *newest = NULL;
-    for (size_t i = 0; i < COUNT_OF(spellings) && !newest; i++) {
+    for (size_t i = 0; i < (strstr(triple, "eabi") ? 1 : COUNT_OF(spellings)) && !newest; i++) {
         const char *pattern = arena_format(arena, "%s/usr/lib/{gcc,gcc-cross}/%s/*/libgcc.a", root, spellings[i]);
         newest = find_newest_folder(arena, pattern);
     }
@@ -188,7 +202,7 @@ StringVec library_folders(const Toolchain *toolchain) {
     add_folders(&list, &command->prefixes);
     const char *libgcc = command->sysroot[0] ? find_libgcc_folder(toolchain, command->sysroot) : NULL;
     if (libgcc || (libgcc = find_libgcc_folder(toolchain, "")))
-        add_folder(&list, libgcc);
+        add_folder(&list, variant_folder(toolchain, libgcc));
     add_cross_folder(&list, "lib");
     add_target_folder(&list, "=/usr/lib");
     add_target_folder(&list, "=/lib");
@@ -247,6 +261,8 @@ const char *debian_package(const Toolchain *toolchain, ToolchainPart part) {
     const DebianPort *port = debian_port(toolchain);
     if (part == PART_BINUTILS)
         return toolchain->is_cross ? port->binutils : "binutils";
+    if (toolchain->target->is_bare)
+        return part == PART_LIBC ? "libnewlib-arm-none-eabi" : "gcc-arm-none-eabi";
     const char *name = part == PART_LIBC ? "libc6-dev" : "libgcc-12-dev";
     return toolchain->is_cross ? arena_format(arena_of(toolchain), "%s-%s-cross", name, port->architecture) : name;
 }

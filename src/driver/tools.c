@@ -185,11 +185,14 @@ bool run_assembler(const Toolchain *toolchain, const char *source, const char *o
     const Command *command = toolchain->command;
     Invocation as = begin_invocation(toolchain, find_program(toolchain, "as"));
     add(&as, toolchain->target->tools.assembler_option);
-    add(&as, "--noexecstack");
+    if (!toolchain->target->is_bare)
+        add(&as, "--noexecstack");
     if (command->options.cpu)
         add(&as, arena_format(as.arena, "-mcpu=%s", command->options.cpu));
     if (command->options.architecture)
         add(&as, arena_format(as.arena, "-march=%s", command->options.architecture));
+    if (command->options.float_unit)
+        add(&as, arena_format(as.arena, "-mfpu=%s", command->options.float_unit));
     if (command->options.no_warnings)
         add(&as, "-W");
     if (is_handwritten && command->options.debug_level)
@@ -208,7 +211,9 @@ typedef struct {
     bool needs_dynamic_linker;
 } LinkRecipe;
 
-static const LinkRecipe *choose_recipe(const LinkSettings *link) {
+static const LinkRecipe *choose_recipe(const Command *command) {
+    const LinkSettings *link = &command->link;
+    static const LinkRecipe BARE = {{"-X"}, "crt0.o", "crtbegin.o", "crtend.o", false};
     static const LinkRecipe PIE = {{"-pie"}, "Scrt1.o", "crtbeginS.o", "crtendS.o", true};
     static const LinkRecipe FIXED_ADDRESS = {{NULL}, "crt1.o", "crtbegin.o", "crtend.o", true};
     static const LinkRecipe SHARED = {{"-shared"}, NULL, "crtbeginS.o", "crtendS.o", false};
@@ -219,6 +224,8 @@ static const LinkRecipe *choose_recipe(const LinkSettings *link) {
     static const LinkRecipe RELOCATABLE = {{"-r"}, NULL, NULL, NULL, false};
     if (link->relocatable)
         return &RELOCATABLE;
+    if (command->target->is_bare && link->kind != LINK_SHARED)
+        return &BARE;
     if (link->kind == LINK_SHARED)
         return link->is_static ? &SHARED_FROM_ARCHIVES : &SHARED;
     if (link->is_static_pie)
@@ -238,13 +245,14 @@ static void add_start_file(Invocation *ld, const char *name, ToolchainPart part)
 
 static void add_default_libraries(Invocation *ld) {
     const LinkSettings *link = &ld->command->link;
-    bool is_static = link->is_static || link->is_static_pie;
+    bool is_bare = ld->command->target->is_bare;
+    bool is_static = link->is_static || link->is_static_pie || is_bare;
     if (is_static)
         add(ld, "--start-group");
     add(ld, "-lgcc");
-    if (is_static || link->static_libgcc) {
+    if ((is_static || link->static_libgcc) && !is_bare) {
         add(ld, "-lgcc_eh");
-    } else {
+    } else if (!is_static) {
         add_pair(ld, "--push-state", "--as-needed");
         add_pair(ld, "-lgcc_s", "--pop-state");
     }
@@ -275,7 +283,7 @@ static void add_linker_options(Invocation *ld, const LinkRecipe *recipe) {
     if (command->sysroot[0])
         add(ld, arena_format(ld->arena, "--sysroot=%s", command->sysroot));
     add_pair(ld, "-m", ld->toolchain->target->tools.emulation);
-    if (!command->link.relocatable) {
+    if (!command->link.relocatable && !command->target->is_bare) {
         add_pair(ld, "--build-id", "--eh-frame-hdr");
         add_pair(ld, "--hash-style=gnu", "--as-needed");
         if (customary_linker_option(ld->toolchain))
@@ -295,7 +303,7 @@ static void add_linker_options(Invocation *ld, const LinkRecipe *recipe) {
 
 bool run_linker(const Toolchain *toolchain, const StringVec *inputs, const char *output) {
     const Command *command = toolchain->command;
-    const LinkRecipe *recipe = choose_recipe(&command->link);
+    const LinkRecipe *recipe = choose_recipe(command);
     bool has_start_files = recipe->begin_file && !command->link.no_start_files;
     Invocation ld = begin_invocation(toolchain, find_linker(toolchain));
     ld.library_folders = library_folders(toolchain);
