@@ -3,6 +3,7 @@
 #include "codegen/legalize.h"
 
 #include "ir/edit.h"
+#include "ir/known_bits.h"
 #include "ir/uses.h"
 #include "support/context.h"
 #include "support/softfloat.h"
@@ -157,6 +158,19 @@ static bool is_hardware_conversion(IrType floating, IrType integer) {
     return floating != IR_F16 && floating != IR_F128 && integer != IR_I128;
 }
 
+// A division of wide integers that have nothing in their high halves needs no call. NO_VALUE if it is not one.
+static Value divide_low_halves(IrBuilder *builder, const IrInstr *instr) {
+    const IrFunction *function = builder->function;
+    IrType half = function->module->size_type;
+    if (instr->op < IR_SDIV || instr->op > IR_UREM || !ir_is_word(instr->type) || instr->type <= half ||
+        (ir_possible_bits(function, instr->arg[0]) | ir_possible_bits(function, instr->arg[1])) >> ir_type_bits(half))
+        return NO_VALUE;
+    Value dividend = ir_convert(builder, IR_TRUNC, half, instr->arg[0]);
+    Value divisor = ir_convert(builder, IR_TRUNC, half, instr->arg[1]);
+    Value result = ir_binary(builder, instr->op <= IR_UDIV ? IR_UDIV : IR_UREM, dividend, divisor);
+    return ir_convert(builder, IR_ZEXT, instr->type, result);
+}
+
 // Returns what stands for the instruction, if it has a value.
 static Value expand(IrBuilder *builder, const IrInstr *instr) {
     IrType from = ir_type_of(builder->function, instr->arg[0]);
@@ -199,7 +213,9 @@ static void expand_illegal_instructions(IrFunction *function) {
         IR_EACH_OPERAND (operand, &instr)
             *operand = ir_resolve(function, *operand);
         IrBuilder builder = ir_builder_before(function, value);
-        Value replacement = context->target->expand ? context->target->expand(&builder, &instr) : NO_VALUE;
+        Value replacement = divide_low_halves(&builder, &instr);
+        if (!replacement && context->target->expand)
+            replacement = context->target->expand(&builder, &instr);
         if (!replacement)
             replacement = expand(&builder, &instr);
         if (replacement)

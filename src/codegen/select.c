@@ -125,11 +125,17 @@ static bool is_used_before_root(const Selector *selector, Value value) {
     return false;
 }
 
+void share_operands(Selector *selector, const IrInstr *instr) {
+    for (unsigned i = 0; i < 2 && instr->arg[0] != instr->arg[1]; i++)
+        selector->values[instr->arg[i]].uses -= selector->values[instr->arg[i]].uses == 2;
+}
+
 Reg result_for_flags(Selector *selector, IrOp op, const IrInstr *predicate) {
     Value twin = find_earlier(selector, op, predicate->arg[0], predicate->arg[1]);
     if (!twin || is_used_before_root(selector, twin))
         return new_reg(selector, class_of(type_of(selector, predicate->arg[0])));
     selector->values[twin].is_done = true;
+    share_operands(selector, predicate);
     return reg_of(selector, twin);
 }
 

@@ -116,6 +116,8 @@ bool is_zero_extended(const Selector *selector, Value value);
 Reg extended_reg(Selector *selector, Value value, bool is_signed, unsigned size);
 // A shift count less what the hardware does anyway: it masks the count to five bits, or six for 64-bit operands.
 Value unmasked_count(const Selector *selector, Value count, unsigned size);
+// Notes that the instruction and its twin are selected as one, and so make one use of their operands.
+void share_operands(Selector *selector, const IrInstr *instr);
 // The register for an operation that is done for its flags: that of the program's own, if it can wait until here.
 Reg result_for_flags(Selector *selector, IrOp op, const IrInstr *predicate);
 // Whether the value is a predicate that is better evaluated again here than kept in a register.

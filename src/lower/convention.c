@@ -48,15 +48,18 @@ static uint32_t natural_alignment(const Type *type) {
     return alignment;
 }
 
-static bool is_one_float(const Type *type) {
+// As gcc has no machine mode for two floats on i386, a structure of that vector is one like any other.
+static bool is_one_float(const Type *type, bool is_member) {
     if (is_array(type))
-        return type->length == 1 && is_one_float(type->base);
+        return type->length == 1 && is_one_float(type->base, true);
+    if (is_member && is_vector(type) && type->size == 8 && is_floating(type->base))
+        return false;
     if (type->kind != TYPE_STRUCT)
         return is_floating(type) || is_complex(type) || is_vector(type);
     for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
          member++)
         if (!member->is_bit_field && member->type->size == type->size && type->size)
-            return is_one_float(member->type);
+            return is_one_float(member->type, true);
     return false;
 }
 
@@ -87,7 +90,7 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
         .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,
         .is_complex = is_complex(type),
         .is_signed = is_integer(type) && !type->is_unsigned,
-        .is_one_float = is_one_float(type),
+        .is_one_float = is_one_float(type, false),
         .has_aligned_scalar = has_aligned_scalar(type->plain),
     };
 }
@@ -152,7 +155,8 @@ static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
                               shape->count,
                               shape->fixed_count,
                               shape->is_variadic,
-                              shape->kind};
+                              shape->kind,
+                              &lowering->context->options.code};
     lowering->context->target->abi->classify(&signature, &convention->result, convention->arguments);
     build_signature(lowering, convention);
     return convention;

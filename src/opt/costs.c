@@ -1,7 +1,7 @@
 // The optimizer's rough model of what instructions cost.
 #include "opt/optimizer.h"
 
-enum { COST_OF_CALL = 2, COST_OF_BLOCK_OPERATION = 4, COST_OF_DIVISION = 3, COST_OF_ASM = 2 };
+enum { COST_OF_CALL = 2, COST_OF_BLOCK_OPERATION = 4, COST_OF_DIVISION = 3, COST_OF_ASM = 2, COST_OF_WIDE_PRODUCT = 5 };
 
 uint32_t instr_cost(const IrFunction *function, const IrInstr *instr) {
     switch (instr->op) {
@@ -36,6 +36,8 @@ uint32_t instr_cost(const IrFunction *function, const IrInstr *instr) {
     case IR_TABLE_JUMP:
         return 2 + function->switches.items[instr->aux].count;
     default:
+        if (instr->type == function->module->size_type + 1) // It is done in halves.
+            return instr->op == IR_MUL ? COST_OF_WIDE_PRODUCT : 2;
         return 1;
     }
 }

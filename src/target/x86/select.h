@@ -11,6 +11,7 @@ typedef struct {
     uint32_t transfer;   // 1 + the slot through which values go to and from the x87; or 0.
     Map constants;       // The registers of vector constants.
     uint32_t wide_count; // Of the AVX registers made so far.
+    Value left_on_x87;   // A call's result that the return after it hands on.
     Reg got;             // See got.c; or 0.
 } X86Selector;
 

@@ -186,6 +186,7 @@ static bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op
         return false;
     reg_of(selector, earlier);
     selector->values[earlier].twin = selector->root;
+    share_operands(selector, instr);
     return true;
 }
 

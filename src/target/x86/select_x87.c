@@ -2,6 +2,7 @@
 // integers. The x87's stack is empty between roots: an expression is evaluated on it as a tree, and a value with
 // several users lives in a slot of its own.
 #include "support/softfloat.h"
+#include "target/x86/arguments.h"
 #include "target/x86/select.h"
 
 // The stack has eight places; a comparison or an asm statement may be holding two.
@@ -99,6 +100,13 @@ static void push_value(Selector *selector, Value value, unsigned depth) {
 }
 
 void x86_x87_push(Selector *selector, Value value) {
+    const IrInstr *instr = instr_of(selector, value);
+    if (instr->op == IR_CALL && instr->next == selector->root && op_of(selector, selector->root) == IR_RETURN &&
+        instr_of(selector, selector->root)->count == 1 &&
+        x86_result_place(selector, ir_signature(selector->function, instr->aux), 0).is_on_stack) {
+        x86_selector(selector)->left_on_x87 = value;
+        return;
+    }
     push_value(selector, value, 0);
 }
 
@@ -109,6 +117,8 @@ static void load_transferred(Selector *selector, Value value) {
 }
 
 void x86_x87_pop(Selector *selector, Value value) {
+    if (value && value == x86_selector(selector)->left_on_x87)
+        return;
     if (!value || !selector->values[value].reg) {
         emit(selector, make(X86_FSTP_ST, 0));
     } else if (type_of(selector, value) == IR_F80) {
