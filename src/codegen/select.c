@@ -10,6 +10,8 @@
 // the comparisons whose outcome is there already.
 #include "codegen/select.h"
 
+#include "support/names.h"
+
 #include "target/target.h"
 
 // How far back an instruction's twin is sought: a bound that keeps selection linear.
@@ -161,7 +163,8 @@ Value stored_bits(const Selector *selector, Value value) {
 
 Piece next_piece(const Selector *selector, Piece last, uint64_t total) {
     uint64_t done = last.offset + last.size;
-    uint64_t widest = selector->function->options.general_regs_only ? word_size(selector) : 16;
+    bool has_vectors = selector->mir->target->classes[CLASS_FLOAT128].members;
+    uint64_t widest = selector->function->options.general_regs_only || !has_vectors ? word_size(selector) : 16;
     if (done == total)
         return (Piece){total, 0};
     uint64_t size = (uint64_t)1 << floor_log2(MIN(total - done, widest));
@@ -175,6 +178,13 @@ MirAddress literal_address(Selector *selector, Wide bits, unsigned size) {
     for (unsigned i = 0; i < size; i++)
         bytes[i] = (uint8_t)((i < 8 ? bits.low : bits.high) >> i % 8 * 8);
     return symbol_address(ir_literal(selector->function->module, bytes, size, size), 0, 0);
+}
+
+const IrSymbol *stack_guard_symbol(Selector *selector) {
+    IrSymbol *guard =
+        ir_symbol(selector->function->module, intern_string(selector->mir->context, "__stack_chk_guard"), IR_OBJECT);
+    guard->is_live = true;
+    return guard;
 }
 
 static bool makes_executable(const Selector *selector) {
@@ -334,7 +344,7 @@ static void describe_frame(Selector *selector) {
         if (slot->is_guard)
             shared->guard_slot = i + 1;
     }
-    bool realigns = frame->stack_alignment > STACK_ALIGNMENT;
+    bool realigns = frame->stack_alignment > usual_stack_alignment(selector->mir);
     bool is_asked_for = !function->options.omit_frame_pointer && (function->options.keep_leaf_frame_pointer ||
                                                                   !selector->mir->context->target->has_frame_records);
     frame->has_frame_pointer |=
@@ -374,7 +384,7 @@ Selector new_selector(MirFunction *mir, const SelectionRules *rules) {
     };
     check_registers_allowed(mir);
     mir->target_data = selector.frame;
-    selector.frame->stack_alignment = STACK_ALIGNMENT;
+    selector.frame->stack_alignment = usual_stack_alignment(mir);
     selector.frame->moves_stack_pointer =
         ir_may_contain(function, IR_ALLOCA) || ir_may_contain(function, IR_STACK_RESTORE);
     selector.parameters = rules->lay_out_arguments(&selector, ir_signature(function, function->signature));

@@ -136,6 +136,8 @@ typedef struct {
 // The piece after `last`, with a size of zero at the end. The last may overlap the one before it, to save moves.
 Piece next_piece(const Selector *selector, Piece last, uint64_t total);
 MirAddress literal_address(Selector *selector, Wide bits, unsigned size);
+// For targets that keep the stack protector's canary in a variable.
+const IrSymbol *stack_guard_symbol(Selector *selector);
 IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol);
 
 // select_root.c
@@ -154,6 +156,8 @@ void reserve_arguments(Selector *selector, const ArgumentLayout *layout);
 Value result_of_root(const Selector *selector, uint32_t index);
 // Copies the parameters that are wanted from their registers.
 void receive_register_parameters(Selector *selector);
+// Makes the instruction name its callee, or else returns the register that has it.
+Reg name_callee(Selector *selector, MirInstr *call, Value callee);
 // The registers that the call may change.
 RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout *layout);
 // The MIR flags of a call that returns.

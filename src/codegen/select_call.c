@@ -24,6 +24,18 @@ void receive_register_parameters(Selector *selector) {
     }
 }
 
+Reg name_callee(Selector *selector, MirInstr *call, Value callee) {
+    const IrInstr *instr = instr_of(selector, callee);
+    if (instr->op != IR_GLOBAL || instr->address.offset != 0)
+        return reg_of(selector, callee);
+    const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
+    if (!selector->options->plt && is_position_independent(selector) &&
+        !ir_binds_locally(selector->function->module, symbol))
+        return reg_of(selector, callee);
+    call->address = symbol_address(symbol, 0, 0);
+    return 0;
+}
+
 // The unwinder restores only those that the ABI has a callee save.
 RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
     const IrSymbol *callee = ir_callee(selector->function, call);
