@@ -2,6 +2,7 @@
 // result and every target shares the work. Most functions need none of it, and are not even walked.
 #include "codegen/legalize.h"
 
+#include "codegen/pairs.h"
 #include "ir/edit.h"
 #include "ir/known_bits.h"
 #include "ir/uses.h"
@@ -154,6 +155,16 @@ static void expand_block_operation(IrBuilder *builder, const IrInstr *instr) {
     ir_call_runtime(builder, is_copy ? "memcpy" : "memset", module->pointer_type, arguments, COUNT_OF(arguments));
 }
 
+// The fold rules would make a float operation of it again.
+static Value expand_sign_change(IrBuilder *builder, const IrInstr *instr) {
+    IrType integer = ir_integer_type(ir_type_size(instr->type));
+    uint64_t sign = (uint64_t)1 << (ir_type_bits(integer) - 1);
+    Value bits = insert_unfolded(builder, (IrInstr){IR_BITCAST, integer, .arg = {instr->arg[0]}});
+    Value mask = ir_int(builder->function, integer, (int64_t)(instr->op == IR_FNEG ? sign : ~sign));
+    bits = insert_unfolded(builder, (IrInstr){instr->op == IR_FNEG ? IR_XOR : IR_AND, integer, .arg = {bits, mask}});
+    return insert_unfolded(builder, (IrInstr){IR_BITCAST, instr->type, .arg = {bits}});
+}
+
 static bool is_hardware_conversion(IrType floating, IrType integer) {
     return floating != IR_F16 && floating != IR_F128 && integer != IR_I128;
 }
@@ -183,6 +194,9 @@ static Value expand(IrBuilder *builder, const IrInstr *instr) {
         Diamond diamond = open_diamond(builder, instr->arg[0], IR_UNKNOWN_PROBABILITY);
         return close_diamond(&diamond, instr->arg[1], instr->third);
     }
+    case IR_FNEG:
+    case IR_FABS:
+        return expand_sign_change(builder, instr);
     case IR_ATOMIC_UPDATE:
         return expand_atomic_update(builder, instr);
     case IR_LOAD:
@@ -272,6 +286,13 @@ static void expose_index_scales(IrFunction *function) {
     ir_apply_forwards(function);
 }
 
+static bool may_lack_arithmetic(const IrFunction *function) {
+    bool divides = false;
+    for (IrOp op = IR_SDIV; op <= IR_UREM; op++)
+        divides |= ir_may_contain(function, op);
+    return divides || function->types_seen & (1u << IR_F32 | 1u << IR_F64);
+}
+
 static bool may_need_expansion(const IrFunction *function, IrType wide) {
     static const IrOp doubtful[] = {IR_POPCOUNT, IR_UITOF, IR_FTOUI, IR_COPY, IR_FILL, IR_ATOMIC_UPDATE};
     if (function->types_seen & (1u << wide | 1u << IR_F16 | 1u << IR_F80 | 1u << IR_F128 | IR_SEEN_VECTOR))
@@ -288,8 +309,11 @@ void legalize_function(IrFunction *function) {
     IrType wide = function->module->size_type + 1;
     if (function->types_seen & IR_SEEN_VECTOR)
         legalize_vectors(function);
-    if (may_need_expansion(function, wide))
+    const Target *target = function->module->context->target;
+    if (may_need_expansion(function, wide) || (target->has_float_registers && may_lack_arithmetic(function)))
         expand_illegal_instructions(function);
+    if (target->has_float_registers && !target->has_float_registers(&function->options))
+        soften_floats(function);
     for (IrType type = IR_I128; type >= wide; type--) // The bits of a vector may pass through the widest integer.
         split_wide_integers(function, type);
     if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))

@@ -21,5 +21,10 @@ void probe_allocas(IrFunction *function);
 void expand_asm_goto_outputs(IrFunction *function);
 // Builds what computes an arithmetic instruction or a conversion by way of libgcc.
 Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr);
+// Compares floats by any condition, given a way to test IR_LT, IR_LE, IR_EQ, IR_GE, IR_GT and IR_ORDERED.
+typedef Value FloatTest(IrBuilder *builder, IrCondition condition, const Value *operands);
+Value expand_comparison(IrBuilder *builder, IrCondition condition, const Value *operands, FloatTest *test);
+// Turns each float into the integer with its bits. No arithmetic on floats is left by then.
+void soften_floats(IrFunction *function);
 // Turns each integer of that type into a pair of values.
 void split_wide_integers(IrFunction *function, IrType wide);

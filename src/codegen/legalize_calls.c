@@ -21,27 +21,27 @@ static const char *helper_name(IrBuilder *builder, const char *stem, IrType firs
     return arena_format(scratch, "__%s%s%s%s", stem, modes[first], modes[second], suffix);
 }
 
-static Value call_comparison(IrBuilder *builder, const char *stem, IrCondition test, const Value *operands) {
-    const char *name = helper_name(builder, stem, ir_type_of(builder->function, operands[0]), IR_VOID, "2");
-    return ir_compare_int(builder, test, ir_call_runtime(builder, name, IR_I32, operands, 2), 0);
+// Each helper gives a number that compares with zero as its operands do, and that fails the test if they are unordered.
+static Value call_comparison(IrBuilder *builder, IrCondition condition, const Value *operands) {
+    static const char *const helpers[] = {
+        [IR_LT] = "lt", [IR_EQ] = "eq", [IR_GT] = "gt", [IR_LE] = "le", [IR_GE] = "ge", [IR_ORDERED] = "unord"};
+    const char *name =
+        helper_name(builder, helpers[condition], ir_type_of(builder->function, operands[0]), IR_VOID, "2");
+    Value answer = ir_call_runtime(builder, name, IR_I32, operands, 2);
+    return ir_compare_int(builder, condition == IR_ORDERED ? IR_EQ : condition, answer, 0);
 }
 
-// Each helper gives a number that compares with zero as its operands do, and that fails the test if they are unordered.
-static Value expand_comparison(IrBuilder *builder, IrCondition condition, const Value *operands) {
-    static const char *const helpers[] = {
-        [IR_LT] = "lt", [IR_EQ] = "eq", [IR_GT] = "gt", [IR_LE] = "le", [IR_GE] = "ge"};
+Value expand_comparison(IrBuilder *builder, IrCondition condition, const Value *operands, FloatTest *test) {
     if (condition & IR_UNORDERED) {
-        Value opposite = expand_comparison(builder, ir_invert_condition(IR_FCMP, condition), operands);
+        Value opposite = expand_comparison(builder, ir_invert_condition(IR_FCMP, condition), operands, test);
         return ir_compare_int(builder, IR_EQ, opposite, 0);
     }
     if (condition == 0)
         return ir_int(builder->function, IR_TRUTH, 0);
-    if (condition == IR_ORDERED)
-        return call_comparison(builder, "unord", IR_EQ, operands);
     if (condition != IR_NE)
-        return call_comparison(builder, helpers[condition], condition, operands);
-    Value less = expand_comparison(builder, IR_LT, operands);
-    return ir_binary(builder, IR_OR, less, expand_comparison(builder, IR_GT, operands));
+        return test(builder, condition, operands);
+    Value less = test(builder, IR_LT, operands);
+    return ir_binary(builder, IR_OR, less, test(builder, IR_GT, operands));
 }
 
 // float has more than twice the precision of _Float16, so rounding twice gives the right result. So it does for an
@@ -91,9 +91,9 @@ Value expand_to_library_call(IrBuilder *builder, const IrInstr *instr) {
     const char *name;
     switch (instr->op) {
     case IR_FCMP:
-        return expand_comparison(builder, instr->aux, instr->arg);
+        return expand_comparison(builder, instr->aux, instr->arg, call_comparison);
     case IR_FSQRT:
-        name = "sqrtf128";
+        name = to == IR_F128 ? "sqrtf128" : to == IR_F64 ? "sqrt" : "sqrtf";
         break;
     case IR_FCONVERT:
         name = helper_name(builder, to > from ? "extend" : "trunc", from, to, "2");
