@@ -219,8 +219,13 @@ static void end_function(ObjectWriter *writer) {
         add_line_sequence(writer);
 }
 
-// Only its symbol tells the linker which instruction set an ARM function is in.
-static bool needs_function_symbol(const Section *section, const Relocation *relocation, const Placement *placement) {
+// Only its symbol tells the linker which instruction set an ARM function is in. Within a section, a call to the other
+// set becomes one that changes it.
+static bool needs_function_symbol(const Section *section, Relocation *relocation, const Placement *placement) {
+    if (placement->section == section && relocation->type == (placement->is_thumb ? R_ARM_CALL : R_ARM_THM_PC22)) {
+        relocation->type = placement->is_thumb ? R_ARM_XPC25 : R_ARM_THM_XPC22;
+        return false;
+    }
     bool is_from_thumb = relocation->type == R_ARM_THM_PC22 || relocation->type == R_ARM_THM_JUMP24;
     bool is_from_arm =
         relocation->type == R_ARM_CALL || relocation->type == R_ARM_JUMP24 || relocation->type == R_ARM_REL32;
