@@ -360,5 +360,6 @@ bool run_build(const Toolchain *toolchain) {
 
 bool build_in_memory(const Toolchain *toolchain, InputVec *objects) {
     Build build = begin_build(toolchain, objects);
+    toolchain->command->options.lto = false;
     return process_inputs(&build);
 }

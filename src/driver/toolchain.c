@@ -10,7 +10,6 @@
 #include "driver/files.h"
 #include "driver/option_actions.h"
 #include "driver/paths.h"
-#include "lto/protocol.h"
 #include "support/diagnostics.h"
 
 // Each target as Debian has it.
@@ -56,9 +55,9 @@ const char *own_header_folder(const Toolchain *toolchain) {
     return path_join(arena, executable, "lib/hone/include");
 }
 
-const char *own_plugin(const Toolchain *toolchain) {
+const char *own_file(const Toolchain *toolchain, const char *name) {
     const char *headers = own_header_folder(toolchain);
-    return arena_format(arena_of(toolchain), "%.*s%s", (int)(path_base(headers) - headers), headers, PLUGIN_FILE);
+    return arena_format(arena_of(toolchain), "%.*s%s", (int)(path_base(headers) - headers), headers, name);
 }
 
 // A list of folders that takes each once, under whatever name, and none that is missing.
@@ -144,7 +143,10 @@ void set_include_paths(const Toolchain *toolchain) {
     add_folders(&list, &command->includes.system);
     add_folders_of_variable(&list, "C_INCLUDE_PATH");
     if (!command->includes.no_standard) {
-        add_folder(&list, own_header_folder(toolchain));
+        if (options->built_in_headers)
+            VEC_PUSH(arena_of(toolchain), list.paths, BUILT_IN_FOLDER);
+        else
+            add_folder(&list, own_header_folder(toolchain));
         add_cross_folder(&list, "include");
         if (root_is_for_target(toolchain))
             add_folder(&list, "=/usr/local/include");

@@ -13,8 +13,8 @@ typedef struct {
 Toolchain find_toolchain(Command *command);
 
 const char *own_header_folder(const Toolchain *toolchain);
-// Beside that folder.
-const char *own_plugin(const Toolchain *toolchain);
+// The path of another of hone's files, which are beside that folder.
+const char *own_file(const Toolchain *toolchain, const char *name);
 // Fills in the search lists of the command's options.
 void set_include_paths(const Toolchain *toolchain);
 

@@ -272,7 +272,7 @@ static void add_plugin(Invocation *ld) {
                     "-flto needs a linker plugin, which lld cannot load; use -fuse-ld=bfd, gold or mold");
     if (is_lld || command->link.no_plugin)
         return;
-    const char *plugin = own_plugin(ld->toolchain);
+    const char *plugin = own_file(ld->toolchain, PLUGIN_FILE);
     ld->has_plugin = command->options.lto || file_exists(plugin);
     if (ld->has_plugin)
         add_pair(ld, "-plugin", plugin);

@@ -43,7 +43,22 @@ static bool read_all(int descriptor, const struct stat *status, size_t most, Buf
     return true;
 }
 
+// It has no device, and its place in the list serves as its inode.
+static InputFile *read_built_in_header(Preprocessor *pp, const char *path) {
+    const BuiltInHeader *headers = pp->options->built_in_headers;
+    for (const BuiltInHeader *header = headers; header->name; header++)
+        if (strcmp(header->name, path + strlen(BUILT_IN_FOLDER)) == 0) {
+            InputFile *file = file_from_text(pp, path, header->text, strlen(header->text));
+            file->inode = (ino_t)(header - headers) + 1;
+            return file;
+        }
+    errno = ENOENT;
+    return NULL;
+}
+
 InputFile *read_file(Preprocessor *pp, const char *path, size_t byte_limit, Location location) {
+    if (pp->options->built_in_headers && strncmp(path, BUILT_IN_FOLDER, strlen(BUILT_IN_FOLDER)) == 0)
+        return read_built_in_header(pp, path);
     size_t most = byte_limit && byte_limit <= LARGEST_FILE ? byte_limit : LARGEST_FILE + 1;
     int descriptor = context_open_file(pp->context, path);
     struct stat status;

@@ -21,8 +21,8 @@ bool x86_is_direct(const Selector *selector, const IrSymbol *symbol) {
         return true;
     if (symbol->is_ifunc || (symbol->linkage == IR_WEAK && !symbol->is_defined))
         return false;
-    return (selector->options->pie && symbol->kind == IR_OBJECT && !is_i386(selector)) ||
-           ir_binds_locally(selector->function->module, symbol);
+    bool gets_copies = selector->options->pie && !selector->options->for_running_process && !is_i386(selector);
+    return (gets_copies && symbol->kind == IR_OBJECT) || ir_binds_locally(selector->function->module, symbol);
 }
 
 static bool is_small_symbol_offset(int64_t offset) {
