@@ -17,11 +17,6 @@ bool x86_is_in_loop(const Selector *selector) {
     return mir_block(selector->mir, selector->block)->frequency >= loop_frequency;
 }
 
-void x86_set_literal(Selector *selector, MirInstr *instr, const IrSymbol *literal) {
-    (void)selector;
-    instr->address = symbol_address(literal, 0, X86_PLAIN);
-}
-
 // Above 16 bytes, the bits repeat.
 Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size) {
     uint8_t bytes[32];
@@ -213,6 +208,8 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     .select_choice = x86_select_choice, \
     .select_thread_address = x86_select_thread_address, \
     .select_float = select_float, \
+    .select_machine = x86_select_machine, \
+    .select_machine_effect = x86_select_machine_effect, \
     .select_call = x86_select_call, \
     .select_asm = x86_select_asm, \
     .select_va_start = x86_select_va_start, \

@@ -32,7 +32,6 @@ enum { ALLOW_IMMEDIATE = 1, ALLOW_MEMORY = 2, ALLOW_ANY = ALLOW_IMMEDIATE | ALLO
 
 Reg x86_integer_constant(Selector *selector, int64_t number, unsigned size);
 Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size);
-void x86_set_literal(Selector *selector, MirInstr *instr, const IrSymbol *literal);
 bool x86_is_in_loop(const Selector *selector);
 // Makes the value an instruction's source: its immediate or its address if allowed and possible, else that operand.
 void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value value, unsigned allowed);
@@ -53,6 +52,21 @@ void x86_emit_extension(Selector *selector, Reg result, Value value, bool is_sig
 extern const IntegerPatterns x86_integer_patterns;
 // The instruction for a two-operand integer operation that can update memory, or 0.
 X86Opcode x86_update_opcode(IrOp op);
+Reg x86_emit_bit_scan(Selector *selector, X86Opcode op, unsigned size, Reg result, Value value);
+
+// select_bmi.c
+// `first` is NO_VALUE if the instruction has one source.
+void x86_emit_bmi(Selector *selector, X86Opcode op, unsigned size, Reg result, Value first, Value second);
+void x86_emit_mulx(Selector *selector, Reg high, Reg low, Value in_rdx, Value other);
+// These two say whether they have selected the root.
+bool x86_select_bmi_logic(Selector *selector, const IrInstr *instr, Reg result, unsigned size);
+bool x86_select_bmi_shift(Selector *selector, const IrInstr *instr, Reg result, unsigned size);
+
+// select_machine.c
+void x86_select_machine(Selector *selector, const IrInstr *instr, Reg result);
+void x86_select_machine_effect(Selector *selector, const IrInstr *instr);
+// If the value is an intrinsic that only reports the flags, sets them and gives the condition.
+bool x86_emit_machine_test(Selector *selector, Value value, X86Condition *condition);
 
 // select_condition.c
 // Sets the flags, and returns the condition that then holds if the value is true: perhaps one that takes two jumps.

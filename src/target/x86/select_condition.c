@@ -90,6 +90,9 @@ static X86Condition emit_mask_test(Selector *selector, const IrInstr *instr, uns
 }
 
 static X86Condition emit_comparison_with_zero(Selector *selector, Value a, IrCondition condition, unsigned memory) {
+    X86Condition tested;
+    if (is_equality(condition) && memory && x86_emit_machine_test(selector, a, &tested))
+        return tested ^ (condition == IR_EQ);
     if (is_equality(condition) && covers(selector, a, IR_AND))
         return emit_mask_test(selector, instr_of(selector, a), memory) ^ (condition == IR_EQ);
     if (condition == IR_LT || condition == IR_GE)

@@ -111,7 +111,8 @@ static void select_bitwise(Selector *selector, const IrInstr *instr, Reg result,
         } else {
             emit_with_immediate(selector, X86_AND, 4, result, reg_of(selector, instr->arg[0]), sign_extend(mask, 32));
         }
-    } else if (!select_bit_change(selector, instr, result, size)) {
+    } else if (!select_bit_change(selector, instr, result, size) &&
+               !x86_select_bmi_logic(selector, instr, result, size)) {
         x86_emit_binary(selector, x86_update_opcode(instr->op), size, result, instr->arg[0], instr->arg[1]);
     }
 }
@@ -121,6 +122,8 @@ static void select_shift(Selector *selector, const IrInstr *instr, Reg result, u
     int64_t count;
     bool is_constant = get_immediate(selector, instr->arg[1], &count);
     if (is_constant && op == X86_SHL && count <= 3 && x86_select_lea(selector, result, size))
+        return;
+    if (x86_select_bmi_shift(selector, instr, result, size))
         return;
     if (op == X86_ROL || op == X86_ROR)
         size = ir_type_size(instr->type);
@@ -202,6 +205,14 @@ static void emit_double_width(Selector *selector, MirInstr instr, RegSet reads, 
 
 static void select_wide_product(Selector *selector, const IrInstr *instr, Reg result, bool is_signed) {
     bool swaps = op_of(selector, instr->arg[1]) == IR_CONST || is_best_in_memory(selector, instr->arg[0]);
+    if (!is_signed && x86_may_use(selector, X86_HAS_BMI2)) {
+        Value twin = selector->values[selector->root].twin;
+        Reg other = twin ? reg_of(selector, twin) : new_word(selector);
+        bool is_low = instr->op == IR_MUL;
+        x86_emit_mulx(selector, is_low ? other : result, is_low ? result : other, instr->arg[swaps],
+                      instr->arg[!swaps]);
+        return;
+    }
     MirInstr multiply = make(is_signed ? X86_IMUL_WIDE : X86_MUL_WIDE, word_size(selector));
     x86_set_source(selector, &multiply, 0, instr->arg[!swaps], ALLOW_MEMORY);
     emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[swaps]));
@@ -268,9 +279,9 @@ static void select_division(Selector *selector, const IrInstr *instr, Reg result
     emit_double_width(selector, divide, reg_bit(X86_RAX) | reg_bit(X86_RDX), result, is_quotient ? X86_RAX : X86_RDX);
 }
 
-// Both instructions wait for their destination's old value, so that is made the source. Processors that have no `tzcnt`
-// read it as `bsf`, which differs only for zero.
-static Reg emit_bit_scan(Selector *selector, X86Opcode op, unsigned size, Reg result, Value value) {
+// These instructions wait for their destination's old value, so that is made the source. Processors that have no
+// `tzcnt` read it as `bsf`, which differs only for zero.
+Reg x86_emit_bit_scan(Selector *selector, X86Opcode op, unsigned size, Reg result, Value value) {
     Reg source = reg_of(selector, value);
     return emit_with_register(selector, op, size, result, source, source);
 }
@@ -279,11 +290,12 @@ static Reg emit_bit_scan(Selector *selector, X86Opcode op, unsigned size, Reg re
 static bool select_highest_bit(Selector *selector, Value zeros, Value width, Reg result) {
     if (covers(selector, zeros, IR_TRUNC))
         zeros = instr_of(selector, zeros)->arg[0];
-    if (!covers(selector, zeros, IR_CLZ) || !is_int(selector, width, 8 * size_of(selector, zeros) - 1))
+    if (x86_may_use(selector, X86_HAS_LZCNT) || !covers(selector, zeros, IR_CLZ) ||
+        !is_int(selector, width, 8 * size_of(selector, zeros) - 1))
         return false;
     if (size_of(selector, zeros) == 8)
         selector->mir->virtuals.items[result].class = CLASS_INT64;
-    return emit_bit_scan(selector, X86_BSR, size_of(selector, zeros), result, instr_of(selector, zeros)->arg[0]);
+    return x86_emit_bit_scan(selector, X86_BSR, size_of(selector, zeros), result, instr_of(selector, zeros)->arg[0]);
 }
 
 static void select_addition(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
@@ -297,11 +309,15 @@ static void select_logic(Selector *selector, const IrInstr *instr, Reg result, u
 }
 
 static void select_bit_count(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
-    if (instr->op == IR_CTZ) {
-        emit_bit_scan(selector, X86_TZCNT, size, result, instr->arg[0]);
+    if (instr->op != IR_CLZ || x86_may_use(selector, X86_HAS_LZCNT)) {
+        x86_emit_bit_scan(selector,
+                          instr->op == IR_CTZ   ? X86_TZCNT
+                          : instr->op == IR_CLZ ? X86_LZCNT
+                                                : X86_POPCNT,
+                          size, result, instr->arg[0]);
         return;
     }
-    Reg highest = emit_bit_scan(selector, X86_BSR, size, new_reg(selector, integer_class(size)), instr->arg[0]);
+    Reg highest = x86_emit_bit_scan(selector, X86_BSR, size, new_reg(selector, integer_class(size)), instr->arg[0]);
     emit_with_immediate(selector, X86_XOR, 4, result, highest, 8 * size - 1);
 }
 

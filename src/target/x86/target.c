@@ -1,15 +1,16 @@
 // What the target-neutral parts of the compiler know of x86-64 and i386.
 #include "target/x86/target.h"
 
+#include "target/x86/intrinsics.h"
+
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
-    (void)options;
     if (op == IR_LOAD || op == IR_STORE)
         return type != IR_I128 && ir_type_size(type) <= 16;
     if (type == IR_F80)
         return op != IR_SELECT;
     if (type == IR_F32 || type == IR_F64)
         return op != IR_UITOF;
-    return ir_is_word(type) && op != IR_POPCOUNT && op != IR_FTOUI;
+    return ir_is_word(type) && (op != IR_POPCOUNT || x86_has(options, X86_HAS_POPCNT)) && op != IR_FTOUI;
 }
 
 static unsigned vector_cost(const CodeOptions *options, const VectorOperation *operation) {
@@ -59,6 +60,7 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_STORE:
         return !function->options.general_regs_only || !is_wide_atomic_access(function, instr);
     case IR_POPCOUNT:
+        return !is_wide && x86_has(&function->options, X86_HAS_POPCNT);
     case IR_UITOF:
     case IR_FTOUI:
         return false;
@@ -168,6 +170,7 @@ const Target x86_64_target = {
     .features = x86_features,
     .default_features = X86_64_BASELINE,
     .apply_option = x86_64_apply_option,
+    .intrinsics = &x86_intrinsics,
     .builtin_asm = x86_builtin_asm,
     .find_cpu_test = x86_find_cpu_test,
 };
@@ -205,6 +208,7 @@ const Target i386_target = {
     .features = x86_features,
     .default_features = X86_64_BASELINE,
     .apply_option = x86_64_apply_option,
+    .intrinsics = &x86_intrinsics,
     .builtin_asm = i386_builtin_asm,
     .find_cpu_test = x86_find_cpu_test,
 };

@@ -55,7 +55,7 @@ Reg x86_vector_constant(Selector *selector, const uint8_t *bytes, unsigned size)
     } else {
         const IrSymbol *literal = ir_literal(selector->function->module, bytes, size, size);
         key = FIRST_LITERAL_KEY + literal->index;
-        x86_set_literal(selector, &definition, literal);
+        definition.address = symbol_address(literal, 0, X86_PLAIN);
     }
     MapValue *known = map_slot(selector->mir->arena, &x86_selector(selector)->constants, key << 8 | size);
     if (!known->number)
@@ -165,7 +165,8 @@ static const IrInstr *find_load(const VectorCode *code, Value value, unsigned si
     if (!value || selector->values[value].reg || size > size_of(selector, value) ||
         (size >= 16 && !has(code, X86_HAS_AVX)))
         return NULL;
-    if (covers(selector, value, IR_BITCAST))
+    while ((covers(selector, value, IR_BITCAST) || covers(selector, value, IR_CONCAT)) &&
+           size <= size_of(selector, instr_of(selector, value)->arg[0]))
         value = instr_of(selector, value)->arg[0];
     const IrInstr *instr = instr_of(selector, value);
     *offset = 0;
@@ -194,7 +195,6 @@ static bool take_constant(const Selector *selector, MirInstr *instr, Reg reg) {
         definition->size < x86_memory_size(instr))
         return false;
     instr->address = definition->address;
-    instr->operands[MIR_BASE] = definition->operands[MIR_BASE];
     return true;
 }
 
