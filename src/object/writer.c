@@ -188,6 +188,7 @@ void object_writer_finish(ObjectWriter *writer) {
     if (options->code.cf_protection)
         write_protection_note(writer, options->code.cf_protection);
     // Without this empty section, the linker would make the stack executable.
-    enter_standard_section(writer, SECTION_STACK_NOTE);
+    if (!writer->context->target->is_bare)
+        enter_standard_section(writer, SECTION_STACK_NOTE);
     writer->backend->finish(writer);
 }

@@ -1,9 +1,14 @@
 // The list of supported targets, and the reading of triples.
 #include "target/aarch64/target.h"
+#include "target/arm/target.h"
 #include "target/x86/target.h"
 
 #ifdef __aarch64__
 #define HOST_TARGET aarch64_target
+#elif defined __ARM_PCS_VFP
+#define HOST_TARGET arm_hard_float_target
+#elif defined __arm__
+#define HOST_TARGET arm_soft_float_target
 #elif defined __i386__
 #define HOST_TARGET i386_target
 #else
@@ -19,6 +24,9 @@ typedef struct {
 static const KnownTriple known_triples[] = {
     {&x86_64_target, "x86_64-", "-linux-gnu"},
     {&i386_target, "i686-", "-linux-gnu"},
+    {&arm_hard_float_target, "arm-", "-linux-gnueabihf"},
+    {&arm_soft_float_target, "arm-", "-linux-gnueabi"},
+    {&arm_bare_target, "arm-", "-none-eabi"},
     {&aarch64_target, "aarch64-", "-linux-gnu"},
 };
 

@@ -48,7 +48,9 @@ int main(void) {
     CHECK_FORMAT(float, f, FLT_MIN);
     CHECK_FORMAT(double, , DBL_MIN);
     CHECK_FORMAT(long double, l, LDBL_MIN);
+#ifdef __FLT128_MIN__
     CHECK_FORMAT(_Float128, f128, __FLT128_MIN__);
+#endif
     assert(memcmp(folded, expected, sizeof expected) == 0);
 
     volatile double negative = -4;

@@ -21,18 +21,22 @@
         CHECK(older == 55 && (int)(newer / -2) == -44 && (unsigned)older == 55 && (type)HIDE(77u) == 77); \
     }
 
-TEST(_Float16, half)
 TEST(float, single)
 TEST(double, double)
 TEST(long double, extended)
+#ifdef __FLT128_MIN__
+TEST(_Float16, half)
 TEST(_Float128, quad)
+#endif
 
 int main(void) {
-    test_half();
     test_single();
     test_double();
     test_extended();
+#ifdef __FLT128_MIN__
+    test_half();
     test_quad();
+#endif
     unsigned long long large = HIDE(0x8000008000000001);
     CHECK((float)large == 0x1.000002p63f && (double)large == 0x1.000001p63);
     CHECK((long double)large - 0x1.000001p63 == (__LDBL_MANT_DIG__ >= 64));

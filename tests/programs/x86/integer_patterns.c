@@ -25,7 +25,7 @@
         CHECK(__builtin_add_overflow(a, b, &wrapped) == (H(a + b) < a) && wrapped == a + b); \
         CHECK(__builtin_mul_overflow(a, b, &wrapped) == (a && H(a * b) / a != b) && wrapped == a * b); \
         CHECK(!b || a / b * b + a % b == a); \
-        CHECK(!a || H(a) >> (63 - __builtin_clzl(a)) == 1); \
+        CHECK(!a || H(a) >> (63 - __builtin_clzll(a)) == 1); \
         *p += b, *p ^= 5, *p = -*p, *p >>= 3; \
         CHECK(*p == -(H(a + b) ^ 5) >> 3); \
     }

@@ -1,0 +1,16 @@
+/* Code at address 0 and RAM at 0x20000000, as on most Cortex-M boards. */
+MEMORY {
+    FLASH (rx) : ORIGIN = 0, LENGTH = 256K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 64K
+}
+
+ENTRY(reset)
+
+SECTIONS {
+    .text : { KEEP(*(.vectors)) *(.text .text.*) *(.rodata .rodata.*) } > FLASH
+    .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+    .data : ALIGN(4) { data_start = .; *(.data .data.*) . = ALIGN(4); data_end = .; } > RAM AT > FLASH
+    .bss : ALIGN(4) { bss_start = .; *(.bss .bss.* COMMON) . = ALIGN(4); bss_end = .; } > RAM
+    data_image = LOADADDR(.data);
+    stack_top = ORIGIN(RAM) + LENGTH(RAM);
+}

@@ -1,0 +1,79 @@
+// The 32-bit Arm procedure call standard (AAPCS32 6.4, 6.5 and 7.1). Values are a row of words, in r0 to r3 and then on
+// the stack. In the hard-float variant, up to four floats or vectors of one size go in float registers instead. Whether
+// the registers suffice is left to select_call.c, so a value is cut in the same way wherever it stands.
+#include "target/aapcs.h"
+
+#include "target/arm/target.h"
+
+enum { WORD = 4, IN_REGISTERS = ARM_ARGUMENT_REGISTERS * WORD };
+
+static bool needs_even_word(const AbiType *type) {
+    return type->natural_alignment >= 8;
+}
+
+// A vector is cut into doubles. One of 16 bytes starts at an even d register.
+static AbiPassing pass_in_floats(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    unsigned member = ir_type_size(type->leaves[0].type);
+    unsigned size = MIN(member, 8);
+    for (unsigned offset = 0; offset < type->size; offset += size)
+        aapcs_add_piece(&passing, size == 8 ? IR_F64 : IR_F32, offset, size);
+    passing.pieces[0].param.alignment_log2 = member == 16 ? 4 : needs_even_word(type) ? 3 : 0;
+    return passing;
+}
+
+// Where a pointer fills a word, the piece has its type, so that no conversion is needed.
+static AbiPassing pass_in_words(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    for (unsigned offset = 0; offset < type->size; offset += WORD) {
+        IrType word = IR_I32;
+        for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
+            if (leaf->offset == offset && ir_is_pointer(leaf->type))
+                word = IR_P32;
+        aapcs_add_piece(&passing, word, offset, (unsigned)MIN(type->size - offset, WORD));
+    }
+    passing.pieces[0].param.alignment_log2 = needs_even_word(type) ? 3 : 0;
+    return passing;
+}
+
+static bool is_scalar(const AbiType *type) {
+    return !type->is_aggregate && type->leaf_count && !ir_is_vector(type->leaves[0].type);
+}
+
+static AbiPassing pass(const AbiType *type, bool uses_floats, bool is_result) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    if (is_scalar(type)) {
+        aapcs_add_piece(&passing, type->leaves[0].type, 0, (unsigned)type->size);
+        if (type->size < WORD)
+            passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
+        return passing;
+    }
+    if (uses_floats && aapcs_count_homogeneous(type))
+        return pass_in_floats(type);
+    if (type->size <= (is_result && type->is_aggregate ? WORD : IN_REGISTERS))
+        return pass_in_words(type);
+    IrParam piece = {.type = IR_P32, .flags = IR_RESULT_ADDRESS};
+    if (!is_result)
+        piece = (IrParam){
+            .type = IR_P32, .flags = IR_BY_MEMORY, .alignment_log2 = needs_even_word(type) ? 3 : 2, .size = type->size};
+    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = piece}}};
+}
+
+static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
+    bool uses_floats = arm_passes_in_floats(signature->options, signature->convention, signature->is_variadic);
+    *result = pass(&signature->result, uses_floats, true);
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        params[i] = pass(&signature->params[i], uses_floats, false);
+}
+
+// The prologue has pushed the argument registers right below the stack's arguments.
+static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
+    Value address = ir_load(builder, IR_P32, list, 0, 0, 0);
+    if (needs_even_word(type))
+        address = ir_binary(builder, IR_PTRADD, address,
+                            ir_binary_int(builder, IR_AND, ir_resize(builder, IR_I32, address, false), WORD));
+    ir_store(builder, list, 0, ir_binary_int(builder, IR_PTRADD, address, (int64_t)align_up(type->size, WORD)), 0, 0);
+    return address;
+}
+
+const TargetAbi arm_abi = {.classify = classify, .build_va_arg = build_va_arg, .takes_unprototyped_as_fixed = true};

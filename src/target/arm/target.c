@@ -1,0 +1,120 @@
+// What the target-neutral parts of the compiler know of 32-bit ARM.
+#include "target/arm/target.h"
+
+// Longer copies and fills call the library.
+enum { LONGEST_INLINE_COPY = 32, LONGEST_SMALL_COPY = 16 };
+
+static bool computes_in(const CodeOptions *options, IrType type) {
+    if (ir_is_float(type))
+        return options->features & (type == IR_F32 ? ARM_HAS_SINGLE : ARM_HAS_DOUBLE);
+    return ir_type_size(type) <= 4;
+}
+
+static bool is_division(IrOp op) {
+    return op >= IR_SDIV && op <= IR_UREM;
+}
+
+static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
+    if (ir_is_vector(type) || ir_type_size(type) > 8 || op == IR_POPCOUNT)
+        return false;
+    if (is_division(op))
+        return options->features & ARM_HAS_DIVIDE && computes_in(options, type);
+    if (op == IR_FMA && !(options->features & ARM_HAS_FMA))
+        return false;
+    return ir_is_word(type) || op == IR_LOAD || op == IR_STORE || op == IR_SELECT || computes_in(options, type);
+}
+
+static bool is_legal(const IrFunction *function, Value value, bool is_used) {
+    (void)is_used;
+    const IrInstr *instr = ir_instr(function, value);
+    const CodeOptions *options = &function->options;
+    IrOp op = instr->op;
+    int64_t size;
+    if (op == IR_COPY || op == IR_FILL)
+        return ir_get_int(function, ir_resolve(function, instr->third), &size) &&
+               (uint64_t)size <= (options->goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY);
+    if (op == IR_POPCOUNT || is_division(op) || op == IR_FMA)
+        return is_native(options, op, instr->type);
+    if (op == IR_ATOMIC_UPDATE)
+        return instr->type != IR_I64;
+    if (op == IR_FCMP || (op >= IR_FADD && op <= IR_FSQRT) || (op >= IR_SITOF && op <= IR_FCONVERT))
+        return computes_in(options, instr->type) &&
+               computes_in(options, ir_type_of(function, ir_arg(function, value, 0)));
+    return true;
+}
+
+static bool works_on_halves(const CodeOptions *options, IrOp op, IrType type) {
+    (void)options;
+    return op == IR_CMP_BORROW || ((op == IR_JOIN || op == IR_HALF) && type == IR_F64);
+}
+
+static bool has_float_registers(const CodeOptions *options) {
+    return options->features & ARM_HAS_SINGLE;
+}
+
+static const IrAsm *builtin_asm(const char *name) {
+    static const IrAsmOperand pointer = {"=r", .type = IR_P32, .is_output = true};
+    static const IrAsm thread_pointer = {
+        .text = "mrc\tp15, 0, %0, c13, c0, 3", .operands = &pointer, .operand_count = 1};
+    return strcmp(name, "thread_pointer") == 0 ? &thread_pointer : NULL;
+}
+
+// As with gcc, C code has unwind tables only when it asks for them.
+static void set_soft_float_defaults(Options *options) {
+    options->unwind_tables = false;
+}
+
+static void set_hard_float_defaults(Options *options) {
+    set_soft_float_defaults(options);
+    options->float_abi = FLOAT_ABI_HARD;
+}
+
+static void set_bare_defaults(Options *options) {
+    set_soft_float_defaults(options);
+    options->pic_level = 0;
+    options->pie = false;
+    options->short_enums = true;
+}
+
+// Microcontrollers have no exclusive access to two words.
+#define ARM_TARGET(bare) \
+    .is_bare = (bare), \
+    .layout = {.pointer_size = 4, \
+               .int64_alignment = 8, \
+               .long_double = IR_F64, \
+               .long_double_size = 8, \
+               .long_double_alignment = 8, \
+               .biggest_alignment = 8, \
+               .largest_atomic = (bare) ? 4 : 8, \
+               .int32_is_long = (bare), \
+               .unnamed_bit_fields_align = true, \
+               .needs_aligned_floats = true, \
+               .lacks_frame_chain = true, \
+               .va_list = VA_LIST_ARM}, \
+    .costs = {.integer_registers = 13, .largest_index_scale = 8, .largest_free_step = 255, .is_native = is_native}, \
+    .abi = &arm_abi, .machine = &arm_machine, .is_legal = is_legal, .expand = arm_call_runtime, \
+    .works_on_halves = works_on_halves, .has_float_registers = has_float_registers, \
+    .define_macros = arm_define_macros, .asm_constraint = arm_asm_constraint, \
+    .is_register_name = arm_is_register_name, .settle_options = arm_settle_options, .apply_option = arm_apply_option, \
+    .builtin_asm = builtin_asm
+
+const Target arm_hard_float_target = {
+    .triple = "arm-linux-gnueabihf",
+    .tools = {"armelf_linux_eabi", "/lib/ld-linux-armhf.so.3", "-meabi=5"},
+    .set_defaults = set_hard_float_defaults,
+    ARM_TARGET(false),
+};
+
+const Target arm_soft_float_target = {
+    .triple = "arm-linux-gnueabi",
+    .tools = {"armelf_linux_eabi", "/lib/ld-linux.so.3", "-meabi=5"},
+    .set_defaults = set_soft_float_defaults,
+    ARM_TARGET(false),
+};
+
+const Target arm_bare_target = {
+    .triple = "arm-none-eabi",
+    .tools = {"armelf", NULL, "-meabi=5", arm_library_variant},
+    .set_defaults = set_bare_defaults,
+    ARM_TARGET(true),
+};
