@@ -16,6 +16,8 @@ typedef struct {
     bool reads_flags, writes_flags;
     bool loads, stores;
     bool is_barrier; // Nothing moves across it. A terminator is one.
+    bool is_fused;   // The processor runs it as one with the instruction before it, which gives its source.
+    bool is_choosy;  // Not every register of a bank will do for it.
 } MirTraits;
 
 typedef struct MachineTarget {

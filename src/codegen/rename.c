@@ -38,7 +38,8 @@ static RegSet peers_of(const MachineTarget *target, Reg reg) {
 }
 
 static bool is_fixed(const MirFunction *function, const MirInstr *instr) {
-    return instr->effects || instr->flags & MIR_HAS_LIST || function->target->describe(instr).is_barrier;
+    MirTraits traits = function->target->describe(instr);
+    return instr->effects || instr->flags & MIR_HAS_LIST || traits.is_barrier || traits.is_choosy;
 }
 
 // The instruction that next gives the register a value of its own, or null if renaming cannot get that far.

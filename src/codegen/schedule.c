@@ -127,8 +127,9 @@ static bool *find_joints(MirFunction *function, const MirBlock *block) {
         const MirInstr *instr = &block->instrs[i];
         MirTraits traits = function->target->describe(instr);
         needs_flags = !function->target->runs_in_order && (traits.reads_flags || (needs_flags && !traits.writes_flags));
-        is_joined[i] = needs_flags || (i > 0 && instr[-1].op == MIR_COPY && instr->operands[0].role == MIR_TIED_DEF &&
-                                       instr[-1].operands[0].reg == instr->operands[0].reg);
+        is_joined[i] = needs_flags || (i > 0 && traits.is_fused && !function->target->describe(instr - 1).is_barrier) ||
+                       (i > 0 && instr[-1].op == MIR_COPY && instr->operands[0].role == MIR_TIED_DEF &&
+                        instr[-1].operands[0].reg == instr->operands[0].reg);
     }
     return is_joined;
 }

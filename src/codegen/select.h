@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/frame_needs.h"
+#include "codegen/machine.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
 
@@ -293,9 +294,10 @@ static inline MirInstr *emit(Selector *selector, MirInstr instr) {
 }
 
 static inline void emit_copy(Selector *selector, Reg to, Reg from) {
-    static const uint8_t sizes[CLASS_COUNT] = {4, 8, 4, 8, 16, 32};
     Reg virtual = to >= FIRST_VIRTUAL ? to : from;
-    emit(selector, make_unary(MIR_COPY, sizes[selector->mir->virtuals.items[virtual].class], to, from));
+    emit(selector,
+         make_unary(MIR_COPY, selector->mir->target->classes[selector->mir->virtuals.items[virtual].class].size, to,
+                    from));
 }
 
 static inline Location source_location(const Selector *selector) {

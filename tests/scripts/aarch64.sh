@@ -18,6 +18,11 @@ for level in -O0 -O1 -O2 -O3; do
     prints inline $cc $level -Q --help=optimizers
 done
 refuses 'aarch64-linux-gnu' "$HONE" --target=aarch64_be-linux-gnu -c main.c
+refuses binutils-aarch64-linux-gnu env PATH="$PWD" $cc main.o
+refuses 'cross' $cc --sysroot="$PWD" main.o
+refuses 'a processor' $cc -mcpu=pentium -c main.c
+prints __ARM_FEATURE_DOTPROD $cc -mcpu=neoverse-n1 -dM -E answer.c
+prints __ARM_FEATURE_CRYPTO $cc -march=armv8-a+crypto -mcpu=cortex-a53 -dM -E answer.c
 prints __aarch64__ "$HONE" --target=aarch64-unknown-linux-gnu -dM -E answer.c
 
 cat > library.c << 'END'

@@ -204,8 +204,10 @@ static void set_neon_numbers(Test *test, MirInstr *instr) {
         instr->immediate = below(test, lanes);
     if (info->shape == NEON_SHAPE_INS_LANE)
         instr->condition = (uint8_t)below(test, lanes);
-    else if (info->element_bits && instr->scale >= 4 && !neon_is_scalar(instr))
+    else if (info->element_bits && instr->scale >= 2 && !neon_is_scalar(instr))
         instr->condition = (uint8_t)below(test, 2);
+    if (instr->scale == 2 && neon_is_by_element(instr))
+        instr->operands[2 + info->is_tied].reg &= ~16u;
 }
 
 static MirInstr random_neon_instruction(Test *test, A64Opcode opcode) {

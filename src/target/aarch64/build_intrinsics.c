@@ -97,10 +97,20 @@ static Value with_lane(const Call *call, Value vector, Value index, Value scalar
 
 // ---- The methods. Each returns its result, or sets `results` and returns the first. ----
 
+// To the IR a vector of one integer is that integer, which would travel to a general register and back.
+static bool is_lone_integer(const Call *call) {
+    return call->type == IR_I64 && call->intrinsic->variant & FORM_HALF;
+}
+
 static Value build_plain(const Call *call) {
+    static const uint16_t lone_opcodes[IR_OP_COUNT] = {[IR_ADD] = NEON_ADD, [IR_SUB] = NEON_SUB, [IR_SHL] = NEON_SHL,
+                                                       [IR_AND] = NEON_AND, [IR_OR] = NEON_ORR,  [IR_XOR] = NEON_EOR};
+    unsigned op = call->operation & ~OF_IR;
     if (!(call->operation & OF_IR))
-        return instruction(call, call->operation, call->arguments, call->count);
-    return lanewise(call, call->operation & ~OF_IR, call->result_type, call->arguments[0], call->arguments[1]);
+        return instruction(call, op, call->arguments, call->count);
+    if (is_lone_integer(call) && lone_opcodes[op])
+        return instruction(call, lone_opcodes[op], call->arguments, call->count);
+    return lanewise(call, op, call->result_type, call->arguments[0], call->arguments[1]);
 }
 
 static Value build_same(const Call *call) {
@@ -115,7 +125,8 @@ static Value build_inverted(const Call *call) {
 // Unlike the IR's shifts, these may go the whole width.
 static Value build_shift_right(const Call *call) {
     int64_t count;
-    if (!ir_get_int(call->builder->function, call->arguments[1], &count) || count >= ir_type_bits(call->element))
+    if (!ir_get_int(call->builder->function, call->arguments[1], &count) || count >= ir_type_bits(call->element) ||
+        is_lone_integer(call))
         return build_plain(call);
     return lanewise(call, call->operation == NEON_SSHR ? IR_ASHR : IR_LSHR, call->type, call->arguments[0],
                     call->arguments[1]);

@@ -38,10 +38,10 @@ static uint32_t memory_lane_fields(const MirInstr *instr) {
     return offset >> 3 << 30 | MIN(floor_log2(instr->scale), 2) << 14 | (offset & 7) << 10;
 }
 
-// Only lanes of four and eight bytes are used in this way: narrower ones would have to be in v0 to v15.
+// The lane's offset in halfwords is in bits 11, 21 and 20. For wider lanes, the last belongs to the register's number.
 static uint32_t element_fields(const MirInstr *instr) {
-    uint32_t word = (uint32_t)instr->immediate * instr->scale / 4;
-    return word >> 1 << 11 | (word & 1) << 21;
+    uint32_t offset = (uint32_t)instr->immediate * instr->scale / 2;
+    return offset >> 2 << 11 | (offset & 3) << 20;
 }
 
 static uint32_t lane_fields(const MirInstr *instr, NeonField field) {

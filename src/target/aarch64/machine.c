@@ -5,10 +5,10 @@
 #include "target/aarch64/target.h"
 #include "target/aarch64/write.h"
 
-static const RegisterClass classes[CLASS_COUNT] = {
+static const RegisterClass classes[] = {
     [CLASS_INT32] = {A64_GENERAL_REGISTERS, 4},    [CLASS_INT64] = {A64_GENERAL_REGISTERS, 8},
     [CLASS_FLOAT32] = {A64_VECTOR_REGISTERS, 4},   [CLASS_FLOAT64] = {A64_VECTOR_REGISTERS, 8},
-    [CLASS_FLOAT128] = {A64_VECTOR_REGISTERS, 16},
+    [CLASS_FLOAT128] = {A64_VECTOR_REGISTERS, 16}, [A64_CLASS_LOW_VECTOR] = {(RegSet)0xffff << A64_V0, 16},
 };
 
 // clang-format off
@@ -65,8 +65,13 @@ bool a64_writes_flags(const MirInstr *instr) {
 
 MirTraits a64_describe(const MirInstr *instr) {
     if (is_neon(instr->op))
-        return (MirTraits){neon_info(instr->op)->latency, .loads = neon_loads(instr->op),
-                           .stores = neon_stores(instr->op)};
+        return (MirTraits){
+            .latency = neon_info(instr->op)->latency,
+            .loads = neon_loads(instr->op),
+            .stores = neon_stores(instr->op),
+            .is_fused = instr->op == NEON_AESMC || instr->op == NEON_AESIMC,
+            .is_choosy = instr->scale == 2 && neon_is_by_element(instr),
+        };
     unsigned bits = properties[instr->op];
     bool is_shared = instr->op > MIR_RELOAD && instr->op < MIR_FIRST_TARGET_OP;
     // Memory below the stack pointer is not safe to use.

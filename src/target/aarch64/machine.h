@@ -19,6 +19,9 @@ enum {
     A64_OPERATION_COUNT,
 };
 
+// The vectors whose 16-bit lanes can be one factor of a product: v0 to v15.
+enum { A64_CLASS_LOW_VECTOR = CLASS_COUNT };
+
 // More conditions for MIR_BRANCH, which test operand 0 and not the flags. `scale` is the bit.
 enum { A64_IF_ZERO = A64_CONDITION_COUNT, A64_IF_NONZERO, A64_IF_BIT_CLEAR, A64_IF_BIT_SET };
 

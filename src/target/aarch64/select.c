@@ -47,8 +47,13 @@ static Reg floating_value(Selector *selector, Value value) {
     if (get_incoming_address(selector, instr, &load.address))
         return mir_new_constant(selector->mir, class_of(instr->type), load);
     Wide bits = instr->op == IR_CONST ? instr->bits : (Wide){0, 0};
+    unsigned size = ir_type_size(instr->type);
+    if (ir_is_vector(instr->type) && size == 8) { // So that it also serves the instructions that read high halves.
+        bits.high = bits.low;
+        size = 16;
+    }
     Reg reg = ir_is_word(instr->type) ? a64_integer_constant(selector, (int64_t)bits.low, register_size(instr->type))
-                                      : a64_float_constant(selector, bits, ir_type_size(instr->type));
+                                      : a64_float_constant(selector, bits, size);
     selector->mir->virtuals.items[reg].is_undefined = instr->op == IR_UNDEF;
     return reg;
 }

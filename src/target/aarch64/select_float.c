@@ -69,13 +69,15 @@ static void select_sign_change(Selector *selector, const IrInstr *instr, Reg res
 
 static void select_bitcast(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     const IrInstr *source = instr_of(selector, instr->arg[0]);
-    if (!covers_load(selector, instr->arg[0])) {
+    if (!ir_is_word(instr->type)) {
+        deliver(selector, result, vector_reg(selector, instr->arg[0]), instr->type);
+    } else if (covers_load(selector, instr->arg[0])) {
+        MirInstr load = make_def(A64_LDR, size, result);
+        a64_set_address(selector, &load, source->arg[0], source->offset);
+        emit(selector, load);
+    } else {
         emit(selector, make_unary(A64_FMOV, MAX(size, 4), result, reg_of(selector, instr->arg[0])));
-        return;
     }
-    MirInstr load = make_def(A64_LDR, size, result);
-    a64_set_address(selector, &load, source->arg[0], source->offset);
-    emit(selector, load);
 }
 
 void a64_select_float(Selector *selector, const IrInstr *instr, Reg result) {

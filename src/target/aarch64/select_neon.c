@@ -58,7 +58,7 @@ Reg vector_reg(Selector *selector, Value value) {
 static Value repeated_lane(const Selector *selector, Value value, Lanes lanes, int64_t *index) {
     const IrInstr *instr = instr_of(selector, value);
     uint8_t indices[IR_MOST_LANES];
-    if (lanes.lane < 4 || lanes_of(instr->type).lane != lanes.lane || !can_take_in(selector, value))
+    if (lanes.lane < 2 || lanes_of(instr->type).lane != lanes.lane || !can_take_in(selector, value))
         return NO_VALUE;
     if (instr->op == IR_SPLAT) {
         const IrInstr *scalar = instr_of(selector, instr->arg[0]);
@@ -77,12 +77,13 @@ static bool is_high_half(const Selector *selector, Value value) {
     return instr->op == IR_EXTRACT && size_of(selector, value) == 8 && extracted_offset(instr) == 8;
 }
 
-// Whether a widening instruction can read all of its narrow sources from high halves. A constant can be in both.
+// Whether a widening instruction can read all of its narrow sources from high halves. A constant is in both.
 static bool reads_high_halves(const Selector *selector, const NeonOperation *operation, const char *letters) {
     bool has_half = false;
     for (unsigned i = 0; i < COUNT_OF(operation->sources) && operation->sources[i]; i++) {
         Value source = operation->sources[i];
-        if (letters[i] == 'v' && !is_high_half(selector, source) && op_of(selector, source) != IR_CONST)
+        bool is_constant = op_of(selector, source) == IR_CONST && ir_is_vector(type_of(selector, source));
+        if (letters[i] == 'v' && !is_high_half(selector, source) && !is_constant)
             return false;
         has_half |= letters[i] == 'v' && is_high_half(selector, source);
     }
@@ -90,10 +91,7 @@ static bool reads_high_halves(const Selector *selector, const NeonOperation *ope
 }
 
 static Reg whole_register_of(Selector *selector, Value half) {
-    const IrInstr *instr = instr_of(selector, half);
-    if (instr->op == IR_CONST)
-        return a64_float_constant(selector, (Wide){instr->bits.low, instr->bits.low}, 16);
-    return reg_of(selector, instr->arg[0]);
+    return reg_of(selector, op_of(selector, half) == IR_CONST ? half : instr_of(selector, half)->arg[0]);
 }
 
 // Removes the last source if the instruction can read it as one lane of the value that is returned. All such
@@ -115,7 +113,7 @@ static Value take_element(const Selector *selector, NeonOperation *operation) {
 Reg emit_operation(Selector *selector, NeonOperation operation, Reg low) {
     const NeonInfo *info = neon_info(operation.op);
     const char *shape = neon_shape(operation.op)->operands;
-    Lanes lanes = operation.lanes;
+    Lanes lanes = shape[0] == 'b' ? bytes_of(operation.lanes) : operation.lanes;
     bool is_scalar = lanes.size == lanes.lane;
     // With no scalar form, both lanes compute the same, so that neither raises an exception of its own.
     bool fills_lanes = is_scalar && !(info->scalar & lanes.lane) && shape[0] != 'w';
@@ -134,6 +132,8 @@ Reg emit_operation(Selector *selector, NeonOperation operation, Reg low) {
         *next++ = fills_lanes ? emit_neon(selector, NEON_DUP, lanes, reg, 0, 0) : reg;
     }
     *next = element ? reg_of(selector, element) : 0;
+    if (element && lanes.lane == 2)
+        selector->mir->virtuals.items[*next].class = A64_CLASS_LOW_VECTOR;
     Reg result = emit_neon(selector, operation.op, lanes, regs[0], regs[1], regs[2]);
     MirInstr *instr = &VEC_LAST(selector->pending);
     instr->immediate = operation.immediate;

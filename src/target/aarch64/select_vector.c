@@ -169,6 +169,14 @@ static Reg select_high_product(Selector *selector, const IrInstr *instr, Lanes l
 
 static Reg select_logic(Selector *selector, const IrInstr *instr, Lanes lanes) {
     A64Opcode op = instr->op == IR_AND ? NEON_AND : instr->op == IR_OR ? NEON_ORR : NEON_EOR;
+    for (unsigned side = 0; side < 2 && op != NEON_AND; side++) {
+        const IrInstr *high = instr_of(selector, instr->arg[side]);
+        const IrInstr *low = instr_of(selector, instr->arg[!side]);
+        int64_t left, right;
+        if (high->op == IR_SHL && covers(selector, instr->arg[!side], IR_LSHR) && get_count(selector, high, &left) &&
+            get_count(selector, low, &right) && left + right == 8 * (int64_t)lanes.lane)
+            return emit_operation(selector, (NeonOperation){NEON_SRI, lanes, {instr->arg[side], *low->arg}, right}, 0);
+    }
     for (unsigned side = 0; side < 2 && op != NEON_EOR; side++)
         if (covers(selector, instr->arg[side], IR_NOT)) // In the table, each is followed by the one that inverts.
             return emit_on_values(selector, op + 1, bytes_of(lanes), instr->arg[!side],
