@@ -1,5 +1,5 @@
-// Every x86-64 processor has SSE2 and long mode, and none has a leaf 0x7fffffff.
-// target: x86_64
+// Every supported processor has SSE2, a 64-bit one has long mode, and none has a leaf 0x7fffffff.
+// target: x86_64 i686
 #include <assert.h>
 #include <cpuid.h>
 #include <stdint.h>
@@ -8,7 +8,7 @@
 int main(void) {
     unsigned a, b, c, d;
     assert(__get_cpuid(1, &a, &b, &c, &d) && (d & bit_SSE2));
-    assert(__get_cpuid(0x80000001, &a, &b, &c, &d) && (d & bit_LM));
+    assert(__get_cpuid(0x80000001, &a, &b, &c, &d) && ((d & bit_LM) || sizeof(long) == 4));
     assert(!__get_cpuid_count(0x7fffffff, 0, &a, &b, &c, &d));
     __cpuid(0, a, b, c, d);
     assert(__get_cpuid_max(0, &c) == a && c == b);
