@@ -104,6 +104,11 @@ static Value compare_cast(const Fold *fold) {
     return same_type ? compare(fold, fold->left.a, fold->right.a) : NO_VALUE;
 }
 
+// -x == c => x == -c
+static Value compare_negation(const Fold *fold) {
+    return is_equality(fold) ? compare_int(fold, fold->left.a, -(uint64_t)fold->right.constant) : NO_VALUE;
+}
+
 // x - y == 0 => x == y;  x ^ y == 0 => x == y;  (x ^ c) == d => x == (c ^ d)
 static Value compare_difference(const Fold *fold) {
     if (!is_equality(fold))
@@ -262,6 +267,7 @@ static Value compare_address_with_null(const Fold *fold) {
 
 const FoldRule fold_cmp[] = {
     {ANY, SAME, compare_with_itself},
+    {IR_NEG, IR_CONST, compare_negation},
     {ANY, IR_CONST, compare_with_limit},
     {ANY, IR_CONST, compare_test},
     {IR_ZEXT, IR_CONST, compare_extension},

@@ -35,6 +35,8 @@
     X(unswitch_loops,         "loop-unswitch",    2) \
     X(replace_loop_idioms,    "loop-idioms",      2) \
     X(delete_loops,           "loop-delete",      2) \
+    X(vectorize_loops,        "loop-vectorize",   1) \
+    X(vectorize_straight_code, "vectorize",       1) \
     X(reduce_addresses,       "loop-reduce",      2) \
     X(widen_counters,         "loop-widen",       1) \
     X(merge_counters,         "loop-counters",    2) \

@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 -fno-tree-vectorize
 // target: aarch64
 
 // The loop is six instructions.

@@ -1,4 +1,4 @@
-// flags: -O2 -fno-loop-unroll
+// flags: -O2 -fno-tree-vectorize -fno-loop-unroll
 
 // function: sum_row
 // check: \.L\w+:

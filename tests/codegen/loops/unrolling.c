@@ -1,4 +1,4 @@
-// flags: -O2
+// flags: -O2 -fno-tree-vectorize
 
 // function: local_array
 // check-not: %rsp

@@ -1,0 +1,317 @@
+// Reads one iteration of a loop into a lane graph. Every block is computed for all lanes, and where paths join, blends
+// pick each lane's value by the branches that it would have taken.
+#include "opt/vectorize/narrow.h"
+#include "opt/vectorize/plan.h"
+
+// What a branch inside the loop costs the scalar code, with its share of wrong predictions; and counting the loop.
+#define COST_OF_BRANCH 2.0f
+#define COST_OF_LOOPING 0.5f
+
+typedef struct {
+    Plan *plan;
+    const Loop *loop;
+    IrFunction *function;
+    Graph *graph;
+    Map nodes;           // From a value of the loop.
+    Map needed;          // The values of the loop that do more than address memory and end it.
+    Map always_compared; // The nodes that every iteration has already tested for NaN.
+    Node *conditions[MOST_BLOCKS];
+    Node **contents[MOST_BLOCKS]; // By block and cell: what the cell holds at the block's end.
+} Reader;
+
+// What each edge into a block brings.
+typedef struct {
+    const Reader *reader;
+    Block block;
+    Node *const *incoming; // By predecessor.
+    Node *otherwise;       // For paths that miss the block; null if they do not matter.
+    Node *from[MOST_BLOCKS];
+    uint32_t known;
+} Join;
+
+static Node *join_from(Join *join, Block block);
+
+static Node *join_along(Join *join, IrEdge edge) {
+    const Loop *loop = join->reader->loop;
+    if (edge.block == join->block)
+        return join->incoming[edge.index];
+    bool may_lead_there =
+        edge.block != loop->header &&
+        (join->block == loop->header || block_index(loop, edge.block) < block_index(loop, join->block));
+    return may_lead_there ? join_from(join, edge.block) : join->otherwise;
+}
+
+// No vector iteration leaves the loop, so the exit's branch counts as a jump.
+static Node *join_from(Join *join, Block block) {
+    const Reader *reader = join->reader;
+    uint32_t index = block_index(reader->loop, block);
+    if (join->known >> index & 1)
+        return join->from[index];
+    const IrEdge *edges = ir_block(reader->function, block)->successors.items;
+    Node *condition = reader->conditions[index];
+    Node *result = join_along(join, edges[block == reader->plan->exit.block && !reader->plan->exit.leaving]);
+    Node *other = condition ? join_along(join, edges[1]) : NULL;
+    if (other)
+        result = result ? node_blend(reader->graph, condition, result, other) : other;
+    join->known |= 1u << index;
+    return join->from[index] = result;
+}
+
+static Node *join_paths(const Reader *reader, Block block, Node *const *incoming, Node *otherwise) {
+    return join_from(&(Join){reader, block, incoming, .otherwise = otherwise}, reader->loop->header);
+}
+
+static Node **new_incoming(const Reader *reader, Block block) {
+    return NEW_ARRAY(reader->plan->arena, Node *, ir_block(reader->function, block)->predecessors.count);
+}
+
+static Node *node_of(const Reader *reader, Value value) {
+    value = ir_resolve(reader->function, value);
+    return is_invariant(reader->loop, value) ? node_of_scalar(reader->graph, value)
+                                             : map_get(&reader->nodes, value).pointer;
+}
+
+// For a phi of the header, what the iteration leaves for the next.
+static Node *join_operands(const Reader *reader, Value phi) {
+    Block block = ir_instr(reader->function, phi)->block;
+    Node **incoming = new_incoming(reader, block);
+    for (uint32_t i = 0; i < ir_instr(reader->function, phi)->count; i++)
+        if (loop_contains(reader->loop, ir_predecessor(reader->function, block, i)))
+            incoming[i] = node_of(reader, ir_instr(reader->function, phi)->list[i]);
+    return join_paths(reader, block, incoming, NULL);
+}
+
+static Node *join_contents(const Reader *reader, Block block, uint32_t cell) {
+    if (!reader->plan->cells.items[cell].stored_in)
+        return reader->plan->cells.items[cell].loaded;
+    Node **incoming = new_incoming(reader, block);
+    for (uint32_t i = 0; i < ir_block(reader->function, block)->predecessors.count; i++) {
+        Block from = ir_predecessor(reader->function, block, i);
+        if (loop_contains(reader->loop, from))
+            incoming[i] = reader->contents[block_index(reader->loop, from)][cell];
+    }
+    return join_paths(reader, block, incoming, NULL);
+}
+
+// The mask of the lanes that run the block, in lanes as wide as the type.
+static Node *lanes_reaching(const Reader *reader, Block block, IrType type) {
+    Node **incoming = new_incoming(reader, block);
+    for (uint32_t i = 0; i < ir_block(reader->function, block)->predecessors.count; i++)
+        incoming[i] = node_int(reader->graph, ir_mask_type(type), -1);
+    return join_paths(reader, block, incoming, node_int(reader->graph, ir_mask_type(type), 0));
+}
+
+static bool may_raise_exception(const IrInstr *instr) {
+    return instr->op == IR_FCMP ||
+           (instr->op >= IR_FADD && instr->op <= IR_FSQRT && instr->op != IR_FNEG && instr->op != IR_FABS) ||
+           (instr->op >= IR_SITOF && instr->op <= IR_FMA);
+}
+
+static bool is_finite_constant(const IrFunction *function, Value value) {
+    const IrInstr *instr = ir_instr(function, ir_resolve(function, value));
+    uint64_t exponent = instr->type == IR_F32 ? (uint64_t)0xff << 23 : (uint64_t)0x7ff << 52;
+    return instr->op == IR_CONST && (instr->bits.low & exponent) != exponent;
+}
+
+// Lanes that would not have run a floating-point instruction give it operands that raise no exception: 0, or a divisor
+// of 1. With those, a finite constant is harmless too.
+static void make_harmless(Reader *reader, const IrInstr *instr, Node **operands) {
+    Graph *graph = reader->graph;
+    for (unsigned i = 0; i < ir_operand_count(instr); i++) {
+        IrType type = operands[i]->type;
+        bool is_divisor = instr->op == IR_FDIV && i == 1;
+        const IrInstr *scalar = ir_instr(reader->function, ir_resolve(reader->function, instr->operands[i]));
+        bool is_zero = !(scalar->bits.low & low_mask(ir_type_bits(type) - 1));
+        if ((is_finite_constant(reader->function, instr->operands[i]) && !(is_divisor && is_zero) &&
+             ir_operand_count(instr) == 2 && !is_finite_constant(reader->function, instr->operands[!i])) ||
+            (instr->op == IR_FCMP && map_get(&reader->always_compared, operands[i]->id).number))
+            continue;
+        Node *harmless = identity_node(graph, is_divisor ? IR_FMUL : IR_OR, type);
+        operands[i] = node_blend(graph, lanes_reaching(reader, instr->block, type), operands[i], harmless);
+    }
+}
+
+static bool read_operation(Reader *reader, Value value, bool is_conditional, Node **node) {
+    IrInstr instr = *ir_instr(reader->function, value);
+    if (!has_lanewise_form(reader->function, &instr)) {
+        bool divides = instr.op >= IR_SDIV && instr.op <= IR_UREM;
+        return decline(reader->plan, "vectors cannot do the %s at line %u", divides ? "division" : "operation",
+                       opt_line_of(reader->loop->optimizer, value));
+    }
+    Node *operands[3] = {NULL};
+    for (unsigned i = 0; i < ir_operand_count(&instr); i++) {
+        operands[i] = node_of(reader, instr.operands[i]);
+        if (instr.op == IR_FCMP && (instr.flags & IR_SIGNALS) && !is_conditional)
+            map_slot(reader->plan->arena, &reader->always_compared, operands[i]->id)->number = true;
+    }
+    if (is_conditional && reader->function->options.trapping_math && may_raise_exception(&instr))
+        make_harmless(reader, &instr, operands);
+    *node = node_of_instr(reader->graph, &instr, operands);
+    return true;
+}
+
+static bool is_inner_branch(const Reader *reader, const IrInstr *instr) {
+    return instr->op == IR_BRANCH && instr->block != reader->plan->exit.block;
+}
+
+static bool read_instr(Reader *reader, Value value, bool is_conditional) {
+    Plan *plan = reader->plan;
+    IrInstr instr = *ir_instr(reader->function, value);
+    uint32_t index = block_index(reader->loop, instr.block);
+    Node **content = &reader->contents[index][map_get(&plan->cell_of, value).number];
+    Node *node = NULL;
+    float cost = instr.op == IR_BRANCH ? COST_OF_BRANCH : (float)scalar_cost(reader->function, &instr);
+    plan->scalar_cost += is_conditional ? cost / 2 : cost;
+    if (instr.op == IR_STORE)
+        *content = node_of(reader, instr.arg[1]);
+    else if (instr.op == IR_BRANCH)
+        reader->conditions[index] = node_test(reader->graph, node_of(reader, instr.arg[0]));
+    else if (instr.op == IR_LOAD)
+        node = *content;
+    else if (instr.op == IR_PHI && !lane_type(instr.type))
+        return decline(plan, "it computes in a type that vectors do not hold");
+    else if (instr.op == IR_PHI)
+        node = join_operands(reader, value);
+    else if (!read_operation(reader, value, is_conditional, &node))
+        return false;
+    map_slot(plan->arena, &reader->nodes, value)->pointer = node;
+    return true;
+}
+
+static bool read_block(Reader *reader, Block block) {
+    Plan *plan = reader->plan;
+    uint32_t index = block_index(reader->loop, block);
+    bool is_conditional = !always_reaches(reader->loop, 1u << index);
+    Node **contents = reader->contents[index] = NEW_ARRAY(plan->arena, Node *, plan->cells.count + 1);
+    for (uint32_t i = 0; i < plan->cells.count; i++)
+        contents[i] = index ? join_contents(reader, block, i) : plan->cells.items[i].loaded;
+    IR_EACH_INSTR (value, reader->function, block)
+        if (map_get(&reader->needed, value).number && (index || ir_op(reader->function, value) != IR_PHI) &&
+            !read_instr(reader, value, is_conditional))
+            return false;
+    return true;
+}
+
+static void mark_needed(Reader *reader, Value value) {
+    value = ir_resolve(reader->function, value);
+    if (is_invariant(reader->loop, value) || map_get(&reader->needed, value).number)
+        return;
+    map_slot(reader->plan->arena, &reader->needed, value)->number = true;
+    const IrInstr *instr = ir_instr(reader->function, value);
+    for (uint32_t i = instr->op == IR_LOAD || instr->op == IR_STORE; i < ir_operand_count(instr); i++)
+        mark_needed(reader, ir_operands(instr)[i]);
+}
+
+static Range range_of_counter(const Plan *plan, const Counter *counter, unsigned bits) {
+    int64_t start;
+    int64_t travel;
+    int64_t last;
+    if (ir_get_int(plan->function, counter->start, &start) && counter->stride &&
+        !__builtin_mul_overflow(plan->most_trips - 1, counter->stride, &travel) &&
+        !__builtin_add_overflow(start, travel, &last) && fits_signed(last, bits))
+        return range_signed(MIN(start, last), MAX(start, last), bits);
+    return stays_nonnegative(plan->function, counter) ? range_unsigned(0, low_mask(bits - 1), bits)
+                                                      : range_of_type(bits);
+}
+
+static bool add_variable(Reader *reader, Value phi) {
+    Plan *plan = reader->plan;
+    IrEdge entry = ir_block(reader->function, reader->loop->preheader)->successors.items[0];
+    Variable variable = {phi, .start = ir_value_on_edge(reader->function, phi, entry)};
+    IrType type = lane_type(ir_type_of(reader->function, phi));
+    if (!type)
+        return decline(plan, "it computes in a type that vectors do not hold");
+    if (plan->variables.count == MOST_VARIABLES)
+        return decline(plan, "it has too many variables");
+    bool counts = find_counter(reader->loop, phi, &variable.counter);
+    Node *node = node_leaf(reader->graph, counts ? NODE_COUNTER : NODE_CARRIED, type, plan->variables.count);
+    if (counts) {
+        node->range = range_of_counter(plan, &variable.counter, ir_type_bits(type));
+        map_slot(plan->arena, &reader->needed, phi)->number = true;
+    }
+    variable.kind = counts ? VARIABLE_COUNTER : VARIABLE_REDUCTION;
+    map_slot(plan->arena, &reader->nodes, phi)->pointer = node;
+    VEC_PUSH(plan->arena, plan->variables, variable);
+    return true;
+}
+
+static void mark_roots(Reader *reader) {
+    VEC_EACH (const Variable, variable, reader->plan->variables)
+        mark_needed(reader, variable->phi);
+    LOOP_EACH_BLOCK(block, reader->loop)
+    IR_EACH_INSTR (value, reader->function, block)
+        if (ir_op(reader->function, value) == IR_STORE || is_inner_branch(reader, ir_instr(reader->function, value)))
+            mark_needed(reader, value);
+}
+
+// Returns their set. One may hold what another held an iteration before.
+static uint32_t find_recurrences(Plan *plan) {
+    uint32_t found = 0;
+    for (uint32_t before = UINT32_MAX; before != found;) {
+        before = found;
+        VEC_EACH (Variable, variable, plan->variables) {
+            if (variable->kind == VARIABLE_REDUCTION && !(variable->next->carried & ~found)) {
+                variable->kind = VARIABLE_RECURRENCE;
+                found |= 1u << (variable - plan->variables.items);
+            }
+        }
+    }
+    return found;
+}
+
+static bool decline_carried(const Plan *plan) {
+    return decline(plan, "each iteration needs a value that the one before computes");
+}
+
+static bool plan_reduction(Reader *reader, Variable *variable, uint32_t recurrences) {
+    Plan *plan = reader->plan;
+    variable->reduction = NEW(plan->arena, Reduction);
+    Node *term = find_reduction(reader->graph, node_of(reader, variable->phi), variable->next, variable->reduction);
+    if (!term && variable->reduction->op)
+        return decline(plan, "floating-point operations would be reordered; -ffast-math would allow it");
+    if (!term || (term->carried & ~recurrences))
+        return decline_carried(plan);
+    plan_tallies(reader->graph, variable->reduction, term);
+    return true;
+}
+
+static bool find_results(Reader *reader) {
+    Plan *plan = reader->plan;
+    VEC_EACH (Variable, variable, plan->variables)
+        if (variable->kind != VARIABLE_COUNTER)
+            variable->next = join_operands(reader, variable->phi);
+    uint32_t recurrences = find_recurrences(plan);
+    plan->is_backward &= !recurrences;
+    VEC_EACH (Variable, variable, plan->variables) {
+        if (variable->kind == VARIABLE_RECURRENCE)
+            variable->next = narrowed(reader->graph, variable->next);
+        else if (variable->kind == VARIABLE_REDUCTION && !plan_reduction(reader, variable, recurrences))
+            return false;
+    }
+    VEC_EACH (Cell, cell, plan->cells) {
+        if (!cell->stored_in)
+            continue;
+        Node *stored = join_contents(reader, reader->loop->header, (uint32_t)(cell - plan->cells.items));
+        if (stored->carried & ~recurrences)
+            return decline_carried(plan);
+        cell->stored = narrowed(reader->graph, stored);
+    }
+    return true;
+}
+
+bool read_body(Plan *plan) {
+    Reader reader = {plan, plan->loop, plan->function, .graph = &plan->graph};
+    plan->scalar_cost = COST_OF_LOOPING;
+    IR_EACH_PHI (phi, plan->function, plan->loop->header)
+        if (!add_variable(&reader, phi))
+            return false;
+    VEC_EACH (Cell, cell, plan->cells)
+        cell->loaded = make_node(&plan->graph, (Node){IR_LOAD, cell->type, !stream_of(plan, cell)->stride,
+                                                      is_contiguous(plan, cell) ? NODE_PLAIN_LOAD : 0,
+                                                      .aux = cell - plan->cells.items});
+    mark_roots(&reader);
+    LOOP_EACH_BLOCK(block, plan->loop)
+    if (!read_block(&reader, block))
+        return false;
+    return find_results(&reader);
+}

@@ -1,0 +1,142 @@
+// The loop vectorizer: runs several iterations of a counted innermost loop at once, one in each lane of a vector.
+//
+//     accesses.c      Which memory does an iteration touch?
+//     dependence.c    May iterations run side by side, and what must be checked first?
+//     body.c          What does an iteration compute? The answer is a lane graph, which narrow.c improves.
+//     schedule.c      How many lanes pay best, if any?
+//     skeleton.c      Builds the loops, whose insides come from stage.c and memory.c.
+//
+// The cheap questions come first, as most loops fail one of them.
+#include "ir/known_bits.h"
+#include "opt/passes.h"
+#include "opt/vectorize/plan.h"
+#include "support/buffer.h"
+
+enum { MOST_INSTRS = 600 };
+// A loop that seems to start less often than this for each call is not worth its copies.
+#define LEAST_FREQUENCY 0.02f
+
+bool decline(const Plan *plan, const char *format, ...) {
+    Optimizer *optimizer = plan->loop->optimizer;
+    if (!opt_wants_remarks(optimizer, REMARK_NOT_VECTORIZED))
+        return false;
+    Buffer reason = {.heap = &optimizer->context->heap};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&reason, format, arguments);
+    va_end(arguments);
+    opt_remark(optimizer, REMARK_NOT_VECTORIZED, loop_landmark(plan->loop), "loop not vectorized: %.*s",
+               (int)reason.size, reason.bytes);
+    buffer_free(&reason);
+    return false;
+}
+
+// What the instruction is, if no vector loop can hold it.
+static const char *obstacle(const IrInstr *instr) {
+    switch (instr->op) {
+    case IR_LOAD:
+    case IR_STORE:
+        return is_plain_access(instr) ? NULL : "a volatile or atomic access";
+    case IR_JUMP:
+    case IR_BRANCH:
+        return NULL;
+    case IR_CALL:
+        return "a call";
+    case IR_ASM:
+        return "inline assembly";
+    case IR_SWITCH:
+        return "a switch";
+    case IR_COPY:
+    case IR_FILL:
+        return "an assignment of a whole object";
+    default:
+        return ir_op_is(instr->op, OP_UPDATES | OP_ENDS_BLOCK) ? "an operation with an effect" : NULL;
+    }
+}
+
+static bool has_plain_body(const Plan *plan) {
+    const Loop *loop = plan->loop;
+    uint32_t count = 0;
+    if (!loop->shape->is_innermost)
+        return decline(plan, "it holds another loop");
+    LOOP_EACH_BLOCK(block, loop)
+    IR_EACH_INSTR (value, plan->function, block) {
+        const char *what = obstacle(ir_instr(plan->function, value));
+        if (what)
+            return opt_wants_remarks(loop->optimizer, REMARK_NOT_VECTORIZED) &&
+                   decline(plan, "it has %s at line %u", what, opt_line_of(loop->optimizer, value));
+        if (++count > MOST_INSTRS || loop->shape->block_count > MOST_BLOCKS)
+            return decline(plan, "it is too large");
+    }
+    return (loop->preheader && has_one_way_out(loop)) || decline(plan, "it has more than one way in or out");
+}
+
+static bool count_trips(Plan *plan) {
+    const Loop *loop = plan->loop;
+    IrFunction *function = plan->function;
+    if (!find_counted_exit(loop, &plan->exit) ||
+        ir_type_size(ir_type_of(function, plan->exit.bound)) > ir_type_size(function->module->size_type))
+        return decline(plan, "how often it runs is not known when it starts");
+    return true;
+}
+
+// The count is built only to be looked at.
+static void bound_trips(Plan *plan) {
+    IrFunction *function = plan->function;
+    Value first_new = function->instr_count;
+    Value repeats = build_repeats(plan->loop, &plan->exit);
+    uint64_t greatest = ir_possible_bits(function, repeats);
+    plan->has_constant_trips = ir_op(function, repeats) == IR_CONST && greatest < UINT32_MAX;
+    plan->most_trips = greatest + (greatest < UINT64_MAX);
+    for (Value value = function->instr_count; value-- > first_new;)
+        if (ir_instr(function, value)->block)
+            ir_remove(function, value);
+}
+
+static void report(const Plan *plan, const Schedule *schedule) {
+    Optimizer *optimizer = plan->loop->optimizer;
+    if (!opt_wants_remarks(optimizer, REMARK_VECTORIZED))
+        return;
+    const char *second = schedule->lanes[1] ? arena_format(plan->arena, ", then %u", schedule->lanes[1]) : "";
+    opt_remark(optimizer, REMARK_VECTORIZED, loop_landmark(plan->loop),
+               "loop vectorized: %u iterations at a time%s%s%s", schedule->lanes[0], second,
+               plan->checks.count ? ", if the arrays do not overlap" : "",
+               plan->assumed_exact.count ? ", if the index does not wrap" : "");
+}
+
+// A loop is taken before those that it leads to, so that none is planned with values that are then replaced.
+bool vectorize_loops(Optimizer *optimizer) {
+    IrFunction *function = optimizer->function;
+    if (!function->options.vectorize_loops || opt_for_size(optimizer) || !ir_vector_register_size(function))
+        return false;
+    LoopVec loops = find_loops(optimizer);
+    if (!loops.count)
+        return false;
+    const IrOrder order = loops.items[0].tree->order;
+    const IrLoops *nest = loops.items[0].nest;
+    LoopMemory memory = {.optimizer = optimizer};
+    IrUses uses = {0};
+    const float *frequencies = NULL;
+    for (uint32_t i = 0; i < order.count; i++) {
+        const IrLoop *shape = nest->innermost[order.blocks[i]];
+        if (!shape || shape->header != order.blocks[i])
+            continue;
+        Plan plan = {&loops.items[shape - nest->loops], function, &memory, optimizer->scratch,
+                     .graph = new_graph(optimizer)};
+        Schedule schedule;
+        if (!has_plain_body(&plan) || !count_trips(&plan) || !find_cells(&plan) || !find_dependences(&plan))
+            continue;
+        frequencies = frequencies ? frequencies : opt_frequencies(optimizer);
+        if (frequencies[plan.loop->preheader] < LEAST_FREQUENCY) {
+            decline(&plan, "it seems to run seldom");
+            continue;
+        }
+        bound_trips(&plan);
+        if (!read_body(&plan) || !choose_schedule(&plan, &schedule) || !opt_may_transform(optimizer))
+            continue;
+        report(&plan, &schedule);
+        uses = uses.start ? uses : ir_uses(function, optimizer->scratch);
+        build_vector_loops(&plan, &schedule, &uses);
+    }
+    return uses.start;
+}

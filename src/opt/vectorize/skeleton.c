@@ -1,0 +1,202 @@
+// Puts the vector loops before the loop as it was, which does what they leave, or all if they may not run:
+//
+//     if (trips >= least && no overlap) {
+//         for (; i < (trips & -16); i += 16) ...
+//         for (; i < (trips & -4); i += 4) ...
+//         if (i == trips) goto after;
+//     }
+//     do ... while (++i < trips);
+//     after:
+//
+// If what follows needs a value that the vector loops do not keep, the last iteration is always left to the scalar one.
+#include "opt/vectorize/plan.h"
+
+#define CHANCE_OF_LONG_RUN 0.85f
+#define CHANCE_OF_NO_OVERLAP 0.99f
+#define CHANCE_OF_REPEATING 0.875f
+#define CHANCE_OF_REMAINDER 0.55f
+
+// A value of the loop that is used after it.
+typedef struct {
+    Value value;
+    const Variable *variable; // Whose next value it is, or whose counter; null if it is anything else.
+} Result;
+
+typedef struct {
+    Plan *plan;
+    IrFunction *function;
+    IrBuilder builder;
+    Value count; // The iterations that vectors may do.
+    Value done;
+    Value scalars[MOST_VARIABLES];
+    Block scalar_entry;
+    VEC(Result) results;
+} Skeleton;
+
+static bool is_used_after(const Loop *loop, const IrUses *uses, Value value) {
+    IR_EACH_USER (user, uses, value)
+        if (!loop_contains(loop, ir_instr(loop->function, *user)->block))
+            return true;
+    return false;
+}
+
+// Says whether the vector loops can give them all.
+static bool find_results(Skeleton *skeleton, const IrUses *uses) {
+    const Plan *plan = skeleton->plan;
+    const Loop *loop = plan->loop;
+    IrEdge back = ir_block(plan->function, plan->exit.block)->successors.items[!plan->exit.leaving];
+    if (back.block != loop->header || loop->back_edge_count != 1)
+        return false;
+    LOOP_EACH_BLOCK(block, loop)
+    IR_EACH_INSTR (value, plan->function, block) {
+        if (!is_used_after(loop, uses, value))
+            continue;
+        Result result = {value, NULL};
+        VEC_EACH (const Variable, variable, plan->variables)
+            if (value == ir_value_on_edge(plan->function, variable->phi, back) ||
+                (value == variable->phi && variable->kind == VARIABLE_COUNTER))
+                result.variable = variable;
+        if (!result.variable)
+            return false;
+        VEC_PUSH(plan->arena, skeleton->results, result);
+    }
+    return true;
+}
+
+// A branch on a constant keeps both its edges for now, so that each block has the predecessors that its phis expect.
+static void end_with_branch(Skeleton *skeleton, Value condition, Block if_true, Block if_false, float probability) {
+    IrFunction *function = skeleton->function;
+    Block block = skeleton->builder.block;
+    ir_insert(function, &(IrInstr){.op = IR_BRANCH, .arg = {condition}}, block, NO_VALUE, skeleton->builder.location);
+    ir_add_edge(function, block, if_true);
+    ir_add_edge(function, block, if_false);
+    ir_hint_branch(function, block, probability);
+}
+
+static void go_on_if(Skeleton *skeleton, Value condition, Block otherwise, float probability) {
+    Block next = ir_add_block(skeleton->function);
+    end_with_branch(skeleton, condition, next, otherwise, probability);
+    skeleton->builder.block = next;
+}
+
+// Gives a builder for the end of the block that has been left.
+static IrBuilder go_to(Skeleton *skeleton, Block target) {
+    Block block = skeleton->builder.block;
+    ir_jump(&skeleton->builder, target);
+    skeleton->builder.block = target;
+    return ir_builder_before(skeleton->function, ir_block(skeleton->function, block)->last);
+}
+
+// The block's last predecessor brings `last`, and the others `usual`.
+static Value add_phi(IrFunction *function, Block block, Value usual, Value last) {
+    Value phi = ir_add_phi(function, block, ir_type_of(function, usual));
+    const IrInstr *instr = ir_instr(function, phi);
+    for (uint32_t i = 0; i < instr->count; i++)
+        instr->list[i] = i + 1 < instr->count ? usual : last;
+    return phi;
+}
+
+static void add_vector_loop(Skeleton *skeleton, unsigned lanes, Value end, float chance_of_repeating) {
+    IrFunction *function = skeleton->function;
+    Block body = ir_add_block(function);
+    Block finish = ir_add_block(function);
+    IrBuilder setup = go_to(skeleton, body);
+    end_with_branch(skeleton, ir_undef(function, IR_TRUTH), body, finish, chance_of_repeating);
+    IrBuilder inside = ir_builder_before(function, ir_block(function, body)->last);
+    Value index = add_phi(function, body, skeleton->done, ir_undef(function, function->module->size_type));
+    skeleton->builder.block = finish;
+    Stage stage = {.plan = skeleton->plan, .index = index, .done = skeleton->done, .scalars = skeleton->scalars};
+    emit_stage(&stage, lanes, &inside, &setup, &skeleton->builder);
+    Value step = ir_int(function, function->module->size_type, lanes);
+    Value next = ir_binary_flagged(&inside, IR_ADD, IR_NO_UNSIGNED_WRAP, index, step);
+    Value goes_on = ir_compare(&inside, IR_NE, next, end);
+    ir_instr(function, index)->list[1] = next;
+    ir_terminator(function, body)->arg[0] = goes_on;
+}
+
+static void add_stage(Skeleton *skeleton, unsigned lanes, bool is_sure_to_run, bool is_main) {
+    IrFunction *function = skeleton->function;
+    const Plan *plan = skeleton->plan;
+    Value end = ir_binary_int(&skeleton->builder, IR_AND, skeleton->count, -(int64_t)lanes);
+    Block join = ir_add_block(function);
+    if (!is_sure_to_run)
+        go_on_if(skeleton, ir_compare(&skeleton->builder, IR_NE, end, skeleton->done), join,
+                 is_main ? CHANCE_OF_LONG_RUN : CHANCE_OF_REMAINDER);
+    Value before[MOST_VARIABLES];
+    memcpy(before, skeleton->scalars, sizeof before);
+    add_vector_loop(skeleton, lanes, end, is_main ? CHANCE_OF_REPEATING : CHANCE_OF_REMAINDER);
+    go_to(skeleton, join);
+    for (uint32_t i = 0; i < plan->variables.count; i++)
+        if (plan->variables.items[i].kind != VARIABLE_COUNTER)
+            skeleton->scalars[i] = add_phi(function, join, before[i], skeleton->scalars[i]);
+    skeleton->done = end;
+}
+
+static Value value_after(Skeleton *skeleton, const Variable *variable, Value iterations) {
+    if (variable->kind == VARIABLE_COUNTER)
+        return build_counter_at(&skeleton->builder, &variable->counter, iterations);
+    return skeleton->scalars[variable - skeleton->plan->variables.items];
+}
+
+// All uses after the loop come by way of its one exit.
+static void skip_remainder_if_none(Skeleton *skeleton, const IrUses *uses) {
+    IrFunction *function = skeleton->function;
+    const Plan *plan = skeleton->plan;
+    Block remainder = ir_add_block(function);
+    Block after = ir_split_edge(function, plan->exit.block, plan->exit.leaving);
+    go_on_if(skeleton, ir_compare(&skeleton->builder, IR_EQ, skeleton->done, skeleton->count), remainder,
+             1 - CHANCE_OF_REMAINDER);
+    skeleton->builder = go_to(skeleton, after);
+    VEC_EACH (const Result, result, skeleton->results) {
+        Value iterations =
+            ir_binary_int(&skeleton->builder, IR_SUB, skeleton->count, result->value == result->variable->phi);
+        Value phi = add_phi(function, after, result->value, value_after(skeleton, result->variable, iterations));
+        IR_EACH_USER (user, uses, result->value)
+            if (!loop_contains(plan->loop, ir_instr(function, *user)->block))
+                IR_EACH_OPERAND (operand, ir_instr(function, *user))
+                    *operand = *operand == result->value ? phi : *operand;
+    }
+    skeleton->builder = ir_builder_at_end(function, remainder, skeleton->builder.location);
+}
+
+static void resume_scalar_loop(Skeleton *skeleton) {
+    IrFunction *function = skeleton->function;
+    const Plan *plan = skeleton->plan;
+    skeleton->builder = go_to(skeleton, skeleton->scalar_entry);
+    uint32_t entry = ir_block(function, skeleton->scalar_entry)->successors.items[0].index;
+    VEC_EACH (const Variable, variable, plan->variables) {
+        Value resumed = value_after(skeleton, variable, skeleton->done);
+        Value start = add_phi(function, skeleton->scalar_entry, variable->start, resumed);
+        ir_instr(function, variable->phi)->list[entry] = start;
+    }
+    ir_hint_branch(function, plan->exit.block, plan->exit.leaving ? CHANCE_OF_REMAINDER : 1 - CHANCE_OF_REMAINDER);
+}
+
+void build_vector_loops(Plan *plan, const Schedule *schedule, const IrUses *uses) {
+    const Loop *loop = plan->loop;
+    IrFunction *function = plan->function;
+    Skeleton skeleton = {plan, function, .done = ir_int(function, function->module->size_type, 0)};
+    bool may_do_all = find_results(&skeleton, uses);
+    Value trips = plan->has_constant_trips ? ir_int(function, function->module->size_type, (int64_t)plan->most_trips)
+                                           : build_trips(loop, &plan->exit, function->module->size_type);
+    skeleton.scalar_entry = ir_split_edge(function, loop->preheader, 0);
+    ir_remove_terminator(function, loop->preheader);
+    IrBuilder *builder = &skeleton.builder;
+    *builder = ir_builder_at_end(function, loop->preheader, function->locations[loop_landmark(loop)]);
+    go_on_if(&skeleton, ir_compare_int(builder, IR_UGE, trips, schedule->least_trips + !may_do_all),
+             skeleton.scalar_entry, CHANCE_OF_LONG_RUN);
+    skeleton.count = ir_binary_int(builder, IR_SUB, trips, !may_do_all);
+    VEC_EACH (Stream, stream, plan->streams)
+        build_stream_start(builder, stream);
+    IndexVec checks = build_checks(plan, builder, trips, schedule->lanes[0]);
+    VEC_EACH (const Value, check, checks)
+        go_on_if(&skeleton, *check, skeleton.scalar_entry, CHANCE_OF_NO_OVERLAP);
+    for (uint32_t i = 0; i < plan->variables.count; i++)
+        skeleton.scalars[i] = plan->variables.items[i].start;
+    add_stage(&skeleton, schedule->lanes[0], schedule->least_trips >= schedule->lanes[0], true);
+    if (schedule->lanes[1])
+        add_stage(&skeleton, schedule->lanes[1], false, false);
+    if (may_do_all)
+        skip_remainder_if_none(&skeleton, uses);
+    resume_scalar_loop(&skeleton);
+}
