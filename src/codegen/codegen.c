@@ -140,14 +140,18 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     context->function_name = NULL;
 }
 
+void choose_conventions(IrModule *module) {
+    if (module->context->target->machine->has_private_convention)
+        use_private_convention(module);
+}
+
 void generate_module(IrModule *module, bool as_text, Buffer *out) {
     Context *context = module->context;
     const char *outer = phase_enter(context, "emit");
     ObjectWriter *writer = object_writer_new(module, context->target->machine->object_format, as_text, out);
     if (context->target->machine->shares_pages && context->options.code.level > 0)
         object_group_by_page(writer);
-    if (context->target->machine->has_private_convention)
-        use_private_convention(module);
+    choose_conventions(module);
     Arena arena = {.heap = &context->heap};
     IrSymbolVec order = order_functions(module, module->arena);
     MirSummaries summaries = {NEW_ARRAY(module->arena, MirSummary, module->symbols.count),

@@ -12,3 +12,5 @@ bool is_codegen_step(const char *name);
 
 // Appends assembly text or else an ELF object to `out`, and frees the functions' bodies. May report errors.
 void generate_module(IrModule *module, bool as_text, Buffer *out);
+// generate_module does this too. A module that is to be divided needs it before, so that the parts agree.
+void choose_conventions(IrModule *module);

@@ -6,7 +6,7 @@
 #include "driver/parts.h"
 #include "driver/reports.h"
 #include "lto/claim.h"
-#include "lto/merge.h"
+#include "lto/linker_options.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
 #include "support/timing.h"
@@ -18,6 +18,7 @@ typedef struct {
     IrModule *module;
     VEC(Claim) claims;
     uint32_t resolved_count;
+    bool is_relocatable;
     Link link;
     Buffer paths; // Of the objects for the linker to add.
 } Session;
@@ -78,20 +79,6 @@ static void resolve(Session *session) {
         hand_back(session, claim->container.file);
 }
 
-// Not every linker tells a plugin of these, so they are taken from its arguments.
-static StringVec find_wrapped_names(Context *context, const StringVec *arguments) {
-    StringVec words = expand_response_files(context, arguments->items, arguments->count);
-    StringVec names = {0};
-    for (uint32_t i = 0; i < words.count; i++) {
-        const char *option = words.items[i] + (strncmp(words.items[i], "--", 2) == 0);
-        if (strncmp(option, "-wrap=", strlen("-wrap=")) == 0)
-            VEC_PUSH(&context->arena, names, option + strlen("-wrap="));
-        else if (strcmp(option, "-wrap") == 0 && i + 1 < words.count)
-            VEC_PUSH(&context->arena, names, words.items[++i]);
-    }
-    return names;
-}
-
 // Parts reach one another by name. In a relocatable object those names would meet another's, and the linker would
 // take a wrapped one for a reference to redirect.
 static bool must_stay_whole(const Link *link) {
@@ -100,7 +87,8 @@ static bool must_stay_whole(const Link *link) {
 
 static bool compile(Session *session) {
     Context *context = session->context;
-    session->link.output = (LinkOutput)receive_number(session);
+    LinkOutput output = (LinkOutput)receive_number(session);
+    session->link.output = session->is_relocatable ? MAKES_RELOCATABLE : output;
     if (session->link.units.count) {
         merge_units(session->module, &session->link);
         phase_enter(context, "optimize");
@@ -121,7 +109,8 @@ static void answer_requests(Session *session, uint64_t request, const StringVec 
     phase_enter(context, "read IR");
     session->paths.heap = &context->heap;
     session->module = ir_module_new(context);
-    session->link.wrapped = find_wrapped_names(context, words);
+    StringVec arguments = expand_response_files(context, words->items, words->count);
+    session->is_relocatable = read_linker_options(context, &arguments, &session->link);
     do {
         if (request == REQUEST_CLAIM)
             answer_claim(session);

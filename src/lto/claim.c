@@ -136,7 +136,7 @@ static void expose_references(Context *context, const Container *container, Link
     ContainerSymbols table = container_symbols(container);
     for (ContainerSymbol symbol; next_container_symbol(&table, &symbol);)
         if (symbol.binding != STB_LOCAL)
-            map_slot(&context->arena, &link->exposed, pointer_key(intern_string(context, symbol.name)))->number = true;
+            expose_name(context, link, symbol.name);
 }
 
 void accept_claim(Context *context, const Claim *claim, const uint8_t *answers, size_t count, Link *link) {

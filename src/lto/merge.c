@@ -12,6 +12,7 @@ enum { SHARED_TRAITS = IR_COLD | IR_RETURNS_TWICE };
 // All that the units say of one name.
 typedef struct {
     const IrSymbol *winner; // The declaration whose definition is used, if that is in a unit.
+    const IrSymbol *strong; // The first definition that is neither weak nor common.
     Resolution resolution;
     uint64_t common_size;
     uint32_t common_alignment;
@@ -38,6 +39,10 @@ static bool is_runtime_name(const Name *name) {
     return name->text[0] == '_' && name->text[1] == '_';
 }
 
+void expose_name(Context *context, Link *link, const char *name) {
+    map_slot(&context->arena, &link->exposed, pointer_key(intern_string(context, name)))->number = true;
+}
+
 static IrVisibility narrower_visibility(IrVisibility a, IrVisibility b) {
     return a == IR_VISIBLE || b == IR_VISIBLE ? MAX(a, b) : MIN(a, b);
 }
@@ -61,8 +66,22 @@ static void add_reference(Merger *merger, const StoredUnit *unit, IrSymbol *symb
     symbol->is_kept |= declaration->is_kept;
 }
 
+// mold looks for these only in machine code.
+static void check_for_duplicate(const Merger *merger, Global *global, const IrSymbol *definition) {
+    Context *context = merger->module->context;
+    if (definition->linkage != IR_EXTERNAL || merger->link->allows_duplicates)
+        return;
+    if (global->strong) {
+        error_at(context, definition->location, "multiple definition of '%s'", definition->name->text);
+        note_at(context, global->strong->location, "first defined here");
+    } else {
+        global->strong = definition;
+    }
+}
+
 // A common symbol that has lost to machine code is given to the linker again, which may need its size.
-static void add_definition(Global *global, const IrSymbol *declaration, Resolution resolution) {
+static void add_definition(const Merger *merger, Global *global, const IrSymbol *declaration, Resolution resolution) {
+    check_for_duplicate(merger, global, declaration);
     bool is_common = declaration->linkage == IR_COMMON;
     if (is_common) {
         global->common_size = MAX(global->common_size, declaration->size);
@@ -97,7 +116,7 @@ static void add_globals(Merger *merger, StoredUnit *unit) {
             VEC_PUSH(merger->arena, merger->globals, (Global){0});
         add_reference(merger, unit, symbol, declaration);
         if (declaration->is_defined)
-            add_definition(&merger->globals.items[symbol->index], declaration, unit->resolutions[i]);
+            add_definition(merger, &merger->globals.items[symbol->index], declaration, unit->resolutions[i]);
         stream->symbols[i] = symbol;
     }
 }
@@ -257,8 +276,6 @@ void resolve_without_linker(IrModule *module, const StoredUnitVec *units) {
                 continue;
             MapValue *known = map_slot(module->arena, &winners, pointer_key(symbol->name));
             const IrSymbol *rival = known->pointer;
-            if (rival && rival->linkage == IR_EXTERNAL && symbol->linkage == IR_EXTERNAL)
-                error_at(context, symbol->location, "multiple definition of '%s'", symbol->name->text);
             if (!rival || strength(symbol) > strength(rival))
                 known->pointer = symbol;
         }

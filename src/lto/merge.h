@@ -8,8 +8,11 @@ typedef struct {
     StoredUnitVec units; // In the linker's order, with their resolutions set.
     LinkOutput output;
     StringVec wrapped; // The names given to --wrap.
-    Map exposed;       // Has the Names that machine code refers to without the linker's knowing.
+    Map exposed;       // Has the Names that are used from outside although the linker may not say so.
+    bool allows_duplicates;
 } Link;
+
+void expose_name(Context *context, Link *link, const char *name);
 
 // Fills the module that the units were opened with, and sets its context's options from theirs.
 void merge_units(IrModule *module, const Link *link);

@@ -3,6 +3,7 @@
 #include "lto/partition.h"
 
 #include "codegen/call_order.h"
+#include "codegen/codegen.h"
 #include "opt/references.h"
 #include "support/names.h"
 
@@ -101,6 +102,7 @@ Partition partition_module(IrModule *module, uint32_t part_size, uint32_t most_p
     IrSymbolVec order = order_functions(module, &divider.arena);
     divide_functions(&divider, &order, part_size, most_parts);
     if (divider.partition.count > 1) {
+        choose_conventions(module);
         place_bound_objects(&divider);
         VEC_EACH (IrSymbol *const, each, order)
             follow_references(&divider, *each);
@@ -117,6 +119,7 @@ Partition partition_module(IrModule *module, uint32_t part_size, uint32_t most_p
 // The symbol keeps its own name too, for debuggers and profilers.
 static void define_export(IrModule *module, IrSymbol *symbol, IrSymbol *export) {
     export->alias = symbol;
+    symbol->is_aliased = true;
     export->tls_model = symbol->tls_model;
     export->is_ifunc = symbol->is_ifunc;
     export->is_live = true;

@@ -5,7 +5,7 @@
 //     p == f ? f(...) : p(...)
 //
 // which costs a comparison and lets f be inlined. For that a guess will do: a member of a structure is taken to hold
-// what is stored in members of that name anywhere, or what initializers have at that offset.
+// what is stored in members of that name anywhere, or else what initializers have at that offset.
 #include "opt/constant_data.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
@@ -182,6 +182,8 @@ static void guess_member(Search *search, const IrInstr *load) {
             return;
         trace(search, writer->use.function, ir_instr(writer->use.function, writer->use.value)->arg[1]);
     }
+    if (search->found_count)
+        return;
     EACH_WRITER (writer, &search->index->initializers, (uint64_t)load->offset) {
         if (!may_go_on(search))
             return;

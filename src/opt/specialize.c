@@ -161,9 +161,13 @@ static Variant *intern_variant(Specializer *specializer, const Variant *variant)
     }
 }
 
+// The copy has no use for the constants.
 static void redirect(const Variant *variant, Site site) {
-    Value callee = ir_global(site.caller, variant->copy, 0);
-    ir_instr(site.caller, site.call)->list[0] = callee;
+    Value *operands = ir_instr(site.caller, site.call)->list;
+    operands[0] = ir_global(site.caller, variant->copy, 0);
+    for (uint32_t i = 0; i < MOST_PARAMS; i++)
+        if (variant->arguments[i].op != IR_NOP)
+            operands[1 + i] = ir_undef(site.caller, variant->arguments[i].type);
 }
 
 // A call of a variant that exists already, such as a copy's call of itself, goes there at once.

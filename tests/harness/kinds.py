@@ -20,12 +20,13 @@ passed_programs: set[tuple[Path, bytes]] = set()
 
 def check_program_at(case: Case, level: str) -> None:
     direct, text, assembled, program = (case.scratch / name for name in ("direct.o", "text.s", "text.o", "program"))
-    case.compile(level, "-c", "-o", direct)
-    case.compile(level, "-S", "-o", text)
+    case.compile(*level.split(), "-c", "-o", direct)
+    case.compile(*level.split(), "-S", "-o", text)
     key = (case.file, hashlib.sha256(direct.read_bytes() + text.read_bytes()).digest())
     if key in passed_programs:
         return
-    succeed([*case.hone, direct, "-o", program, *case.flags, "-lm", "-pthread"], case.file.parent)
+    succeed([*case.hone, *level.split(), direct, "-o", program, *case.flags, "-fverify", "-lm", "-pthread"],
+            case.file.parent)
     printed = succeed(case.target.run_command(program), case.scratch)
     if (expected := case.file.with_suffix(".out")).exists():
         expect_lines(expected.read_text(errors="replace").split("\n"), printed.split("\n"), "wrong output")

@@ -16,8 +16,8 @@ typedef struct {
 
 enum { SYMBOL_FUNCTION = 1, SYMBOL_VARIABLE = 2 };
 
-// The linker's answers that make a definition the chosen one.
-enum { PREVAILS = 2, PREVAILS_FOR_IR_ONLY = 3, PREVAILS_AND_IS_EXPORTED = 9 };
+// Some of the linker's answers about a symbol.
+enum { IS_UNDEFINED = 1, PREVAILS = 2, PREVAILS_FOR_IR_ONLY = 3, PREVAILS_AND_IS_EXPORTED = 9 };
 
 typedef struct {
     const char *name, *version;

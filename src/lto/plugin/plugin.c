@@ -1,6 +1,7 @@
 // The linker plugin: a shared object of its own, which relays between the linker and the hone that runs it.
 // Without that hone it does nothing.
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,8 +14,11 @@ typedef struct Claim {
     void *handle;
     LinkerSymbol *symbols; // The linker keeps pointers to these and their names.
     uint64_t count;
+    char witness[32];
     struct Claim *next;
 } Claim;
+
+enum { WITNESS_SYMBOLS = 2 };
 
 // The linker's hooks take no pointer of the plugin's.
 static struct {
@@ -25,6 +29,7 @@ static struct {
     Message *message;
     pthread_mutex_t lock;
     Claim *claims, **end_of_claims;
+    unsigned claim_count;
     bool has_compiled;
     bool is_mold; // It gives up if an object with gcc's IR is not claimed, even one that has machine code too.
 } plugin = {.lock = PTHREAD_MUTEX_INITIALIZER, .end_of_claims = &plugin.claims};
@@ -47,7 +52,7 @@ static bool receive_symbols(Claim *claim) {
     uint64_t size;
     OfferedSymbol *offered = (void *)receive_bytes(&size);
     char *name = offered ? receive_bytes(&size) : NULL;
-    claim->symbols = name ? calloc(claim->count + 1, sizeof(LinkerSymbol)) : NULL;
+    claim->symbols = name ? calloc(claim->count + WITNESS_SYMBOLS, sizeof(LinkerSymbol)) : NULL;
     if (!claim->symbols || !claim->count)
         free(name);
     for (uint64_t i = 0; claim->symbols && i < claim->count; i++) {
@@ -62,6 +67,17 @@ static bool receive_symbols(Claim *claim) {
     }
     free(offered);
     return claim->symbols;
+}
+
+// GNU ld offers an archive's member also when it only wants a look at it, and does not say whether it took it in the
+// end. So the object gets a name of its own, which it both defines and refers to: that reference stays undefined if the
+// object is left out.
+static void add_witness(Claim *claim) {
+    snprintf(claim->witness, sizeof claim->witness, "__hone_unit_%u", plugin.claim_count++);
+    LinkerSymbol witness = {.name = claim->witness, .offer = OFFER_WEAK_DEFINITION, .visibility = OFFER_HIDDEN};
+    claim->symbols[claim->count++] = witness;
+    witness.offer = OFFER_WEAK_REFERENCE;
+    claim->symbols[claim->count++] = witness;
 }
 
 static bool offer_object(const LinkerFile *file, const char *bytes, int *is_claimed) {
@@ -80,7 +96,11 @@ static bool offer_object(const LinkerFile *file, const char *bytes, int *is_clai
     plugin.end_of_claims = &claim->next;
     *is_claimed = true;
     AddSymbols *add_symbols = plugin.add_typed_symbols ? plugin.add_typed_symbols : plugin.add_symbols;
-    return receive_symbols(claim) && add_symbols(file->handle, (int)count, claim->symbols) == STATUS_OK;
+    if (!receive_symbols(claim))
+        return false;
+    if (!plugin.get_included_symbols)
+        add_witness(claim);
+    return add_symbols(file->handle, (int)claim->count, claim->symbols) == STATUS_OK;
 }
 
 // Most links have no IR, and should not pay for a message about each object.
@@ -112,7 +132,8 @@ static Resolution resolution_of(const LinkerSymbol *symbol) {
 static bool report_resolutions(const Claim *claim) {
     GetSymbols *get_symbols = plugin.get_included_symbols ? plugin.get_included_symbols : plugin.get_symbols;
     Status status = get_symbols(claim->handle, (int)claim->count, claim->symbols);
-    uint64_t count = status == STATUS_OK ? claim->count : 0;
+    bool is_witnessed = plugin.get_included_symbols || claim->symbols[claim->count - 1].resolution != IS_UNDEFINED;
+    uint64_t count = status == STATUS_OK && is_witnessed ? claim->count : 0;
     uint8_t *resolutions = status <= STATUS_NO_SYMBOLS ? malloc(count + 1) : NULL;
     for (uint64_t i = 0; resolutions && i < count; i++)
         resolutions[i] = (uint8_t)resolution_of(&claim->symbols[i]);
