@@ -29,7 +29,9 @@ static RegSet registers_of(const Joiner *joiner, const MirInstr *instr, bool onl
 }
 
 static MirTraits traits_of(const Joiner *joiner, const MirInstr *instr) {
-    return joiner->function->target->describe(instr);
+    MirTraits traits = joiner->function->target->describe(instr);
+    traits.is_barrier |= instr->effects != 0; // It has registers that its operands do not show.
+    return traits;
 }
 
 // With the same value in their bases, if that is one register.

@@ -106,7 +106,7 @@ static void scan_instruction(Scan *scan, const MirInstr *instr, Position at, flo
             tied = has_list ? 0 : operand->reg;
             note_affinity(allocator, operand[-1].reg, operand->reg, weight);
             if (!is_constant(allocator->function, operand->reg))
-                note_use(scan, operand->reg, at, has_list ? at + 2 : at + 1);
+                note_use(scan, operand->reg, at, instr->op == MIR_ASM ? at + 2 : at + 1);
         } else {
             note_use(scan, operand->reg, at, has_tie && !commutes && operand->reg != tied ? at + 2 : at + 1);
         }

@@ -337,12 +337,16 @@ static void emit_claims(Resolver *resolver, MirOp op, const MirOperand *operands
         *mir_emit(function) = claim_instr(op, value, resolver->allocator->virtuals[value].bundle->slot);
 }
 
-static void copy_tied_operand(Resolver *resolver, Place to, Reg value, Place from) {
+// An instruction with a list may have several ties, whose copies are then made in parallel.
+static void copy_tied_operand(Resolver *resolver, const MirInstr *instr, Place to, Reg value, Place from) {
     const Bundle *bundle = resolver->allocator->virtuals[value].bundle;
-    if (!bundle)
-        emit_simple_move(&resolver->writer, (Move){.to = to, .constant = value});
-    else if (to != from)
-        emit_simple_move(&resolver->writer, move_within(bundle, to, from));
+    if (bundle && to == from)
+        return;
+    Move move = bundle ? move_within(bundle, to, from) : (Move){.to = to, .constant = value};
+    if (instr->flags & MIR_HAS_LIST)
+        VEC_PUSH(resolver->allocator->arena, resolver->writer.moves, move);
+    else
+        emit_simple_move(&resolver->writer, move);
 }
 
 // `places` has room for the operands.
@@ -363,10 +367,12 @@ static void rewrite_instruction(Resolver *resolver, MirInstr *instr, Position at
         if (mir_is_def(operands[i]) && is_register(places[i]))
             function->frame.written |= reg_bit(places[i]);
         if (operands[i].role == MIR_TIED_DEF && mir_is_virtual(operands[i])) {
-            copy_tied_operand(resolver, places[i], operands[i + 1].reg, places[i + 1]);
+            copy_tied_operand(resolver, instr, places[i], operands[i + 1].reg, places[i + 1]);
             places[i + 1] = places[i];
         }
     }
+    if (UNLIKELY(resolver->writer.moves.count))
+        emit_parallel_moves(&resolver->writer, 0);
     if (UNLIKELY(allocator->makes_claims))
         emit_claims(resolver, MIR_CLAIM_USE, operands, places, count, at);
     else if (instr->op == MIR_COPY && places[0] == places[1])

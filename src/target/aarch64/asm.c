@@ -88,13 +88,6 @@ bool a64_is_register_name(const char *name) {
     return find_register(name, &reg);
 }
 
-// A memory operand is always a base register alone, which every access takes.
-static bool is_addressable(const Selector *selector, const IrSymbol *symbol) {
-    (void)selector;
-    (void)symbol;
-    return false;
-}
-
 static void take_flag(Selector *selector, unsigned condition, Value result) {
     emit_set(selector, reg_of(selector, result), condition);
 }
@@ -106,7 +99,6 @@ void a64_select_asm(Selector *selector, const IrInstr *instr) {
         .vectors = A64_VECTOR_REGISTERS,
         .move_across = A64_FMOV,
         .find_register = find_register,
-        .is_addressable = is_addressable,
         .passes_test = passes_test,
         .take_flag = take_flag,
     };

@@ -170,7 +170,7 @@ static uint32_t float_fields(const MirInstr *instr, A64Form form) {
         return usual | m(instr) | a(instr);
     case A64_FORM_FLOAT_CONSTANT:
         return float_size(instr->size) | d(instr) |
-               field(a64_float_field((uint64_t)instr->immediate, instr->size), 8, 13);
+               field(vfp_immediate_field((uint64_t)instr->immediate, instr->size), 8, 13);
     case A64_FORM_COMPARE_FLOAT:
         return float_size(instr->size) | n(instr) | (instr->operands[2].role ? m(instr) : WITH_ZERO);
     case A64_FORM_SELECT_FLOAT:

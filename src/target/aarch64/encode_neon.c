@@ -20,7 +20,7 @@ static uint32_t constant_fields(const MirInstr *instr) {
     uint32_t byte = 0;
     uint32_t mode = 0;
     if (instr->op == NEON_FMOV) {
-        byte = (uint32_t)a64_float_field(number, instr->scale);
+        byte = (uint32_t)vfp_immediate_field(number, instr->scale);
     } else if (instr->scale == 8) {
         for (unsigned i = 0; i < 8; i++)
             byte |= (uint32_t)(number >> 8 * i & 1) << i;

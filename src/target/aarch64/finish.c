@@ -322,6 +322,6 @@ void a64_finish(MirFunction *function) {
     finish_blocks(&finisher.plan, &finish_rules);
     if (function->ir->options.level > 0)
         MIR_EACH_BLOCK (block, function)
-            a64_apply_peepholes(block);
+            a64_apply_peepholes(function, block);
     a64_relax_branches(function);
 }

@@ -32,15 +32,3 @@ int a64_logical_field(uint64_t bits, unsigned size) {
     unsigned length = (unsigned)__builtin_popcountll(bits);
     return (int)((width == 64) << 12 | rotation << 6 | (-2 * width & 63) | (length - 1));
 }
-
-// The numbers (1 + n/16) * 2^e, for n from 0 to 15 and e from -3 to 4, and their negatives.
-int a64_float_field(uint64_t bits, unsigned size) {
-    unsigned fraction_bits = size == 8 ? 52 : 23;
-    unsigned exponent_bits = size == 8 ? 11 : 8;
-    int64_t exponent =
-        (int64_t)(bits >> fraction_bits & low_mask(exponent_bits)) - (int64_t)low_mask(exponent_bits - 1);
-    if ((size != 4 && size != 8) || bits & low_mask(fraction_bits - 4) || exponent < -3 || exponent > 4)
-        return A64_NO_FIELD;
-    return (int)((bits >> (8 * size - 1) & 1) << 7 | ((uint64_t)(exponent - 1) & 7) << 4 |
-                 (bits >> (fraction_bits - 4) & 15));
-}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "codegen/mir.h"
+#include "target/vfp_immediate.h"
 
 // A family of encodings, and what it takes from the MirInstr.
 typedef enum {
@@ -108,12 +109,11 @@ extern const char *const a64_condition_names[A64_CONDITION_COUNT];
 // The field that stands for the low `size` bytes of `bits`, or A64_NO_FIELD.
 enum { A64_NO_FIELD = -1 };
 int a64_logical_field(uint64_t bits, unsigned size);
-int a64_float_field(uint64_t bits, unsigned size);
 
 static inline bool a64_is_logical_immediate(uint64_t bits, unsigned size) {
     return a64_logical_field(bits, size) != A64_NO_FIELD;
 }
 
 static inline bool a64_is_float_immediate(uint64_t bits, unsigned size) {
-    return a64_float_field(bits, size) != A64_NO_FIELD;
+    return vfp_immediate_field(bits, size) != VFP_NO_FIELD;
 }

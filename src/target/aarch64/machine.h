@@ -42,10 +42,12 @@ void a64_finish(MirFunction *function);
 // Addresses in the frame have a base register by now.
 void a64_expand(MirFunction *function, const MirInstr *instr, Reg scratch);
 // Joins neighbouring accesses into pairs, and steps of a base register into the accesses beside them.
-void a64_apply_peepholes(MirBlock *block);
+void a64_apply_peepholes(const MirFunction *function, MirBlock *block);
 // Makes each conditional branch that may not reach its block skip a jump instead.
 void a64_relax_branches(MirFunction *function);
 
+// In bytes.
+uint32_t a64_longest_asm(const MirFunction *function, const MirInstr *instr);
 // How many instructions put the number in a register.
 unsigned a64_constant_cost(uint64_t bits, unsigned size);
 

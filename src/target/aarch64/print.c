@@ -94,17 +94,6 @@ void a64_print_address(Emitter *emitter, const MirInstr *instr) {
     print(emitter, address.modifier == A64_PRE_INDEX ? "]!" : "]");
 }
 
-// Every such number is a multiple of 1/128, so seven decimals are exact.
-void a64_print_float(Emitter *emitter, uint64_t number, unsigned size) {
-    enum { DECIMALS_PER_UNIT = 10000000 / 128 };
-    unsigned bits = (unsigned)a64_float_field(number, size);
-    unsigned units = (16 + (bits & 15)) << ((bits >> 4 & 7) ^ 4);
-    Buffer *out = emitter->writer->out;
-    buffer_format(out, "%s%u.%07u", bits >> 7 ? "-" : "", units / 128, units % 128 * DECIMALS_PER_UNIT);
-    while (out->bytes[out->size - 1] == '0' && out->bytes[out->size - 2] != '.')
-        out->size--;
-}
-
 static void print_value(Emitter *emitter, const MirInstr *instr, const Text *text, char letter) {
     switch (letter) {
     case 'x':
@@ -121,7 +110,7 @@ static void print_value(Emitter *emitter, const MirInstr *instr, const Text *tex
         print(emitter, a64_condition_names[instr->condition ^ (letter == 'C')]);
         break;
     case 'f':
-        a64_print_float(emitter, (uint64_t)instr->immediate, instr->size);
+        print_vfp_immediate(emitter->writer->out, (uint64_t)instr->immediate, instr->size);
         break;
     case 'z':
         print(emitter, "#0.0");

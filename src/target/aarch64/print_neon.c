@@ -26,7 +26,7 @@ static void print_constant(Emitter *emitter, const MirInstr *instr) {
     Buffer *out = emitter->writer->out;
     unsigned shift = instr->scale == 8 ? 0 : neon_constant_shift(instr);
     if (instr->op == NEON_FMOV) {
-        a64_print_float(emitter, (uint64_t)instr->immediate, instr->scale);
+        print_vfp_immediate(emitter->writer->out, (uint64_t)instr->immediate, instr->scale);
         return;
     }
     buffer_format(out, "%#llx", (unsigned long long)instr->immediate >> shift);

@@ -8,16 +8,10 @@ static bool is_conditional(const MirInstr *instr) {
     return instr->address.kind == MIR_AT_BLOCK && instr->op != A64_B;
 }
 
-// As gcc does, this takes each statement of a template for one instruction.
 static uint64_t longest_size(const MirFunction *function, const MirInstr *instr) {
     if (instr->op != MIR_ASM)
         return instr->op < MIR_FIRST_TARGET_OP ? 0 : INSTRUCTION << is_conditional(instr);
-    const FrameNeeds *needs = function->target_data;
-    const IrAsm *statement = needs->asms.items[instr->immediate].statement;
-    uint64_t count = 2 + 2 * (uint64_t)statement->label_count;
-    for (const char *text = statement->text; *text; text++)
-        count += *text == '\n' || *text == ';';
-    return count * INSTRUCTION;
+    return a64_longest_asm(function, instr);
 }
 
 static MirInstr turned_round(MirInstr branch) {

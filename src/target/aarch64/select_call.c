@@ -110,26 +110,13 @@ static RegSet pass_arguments(Selector *selector, const IrInstr *call, const Argu
     return used;
 }
 
-// Makes the instruction name its callee, or else returns the register that has it.
-static Reg set_callee(Selector *selector, MirInstr *call, Value callee) {
-    const IrInstr *instr = instr_of(selector, callee);
-    if (instr->op != IR_GLOBAL || instr->address.offset != 0)
-        return reg_of(selector, callee);
-    const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
-    if (!selector->options->plt && is_position_independent(selector) &&
-        !ir_binds_locally(selector->function->module, symbol))
-        return reg_of(selector, callee);
-    call->address = symbol_address(symbol, 0, A64_PLAIN);
-    return 0;
-}
-
 void a64_select_call(Selector *selector, const IrInstr *instr) {
     const IrSignature *signature = ir_signature(selector->function, instr->aux);
     ArgumentLayout layout = a64_lay_out_arguments(selector, signature);
     reserve_arguments(selector, &layout);
     MirInstr call = make(A64_BL, 8);
     call.flags = (uint8_t)call_flags(selector, instr);
-    Reg callee = set_callee(selector, &call, instr->list[0]);
+    Reg callee = name_callee(selector, &call, instr->list[0]);
     if (callee) {
         call.op = A64_BLR;
         call.operands[0] = mir_use(callee);
@@ -152,7 +139,7 @@ static bool select_tail_call(Selector *selector, const IrInstr *exit) {
     if (!call)
         return false;
     MirInstr jump = make(MIR_TAIL_CALL, 8);
-    Reg callee = set_callee(selector, &jump, call->list[0]);
+    Reg callee = name_callee(selector, &jump, call->list[0]);
     RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(TAIL_CALLEE) : 0);
     jump.effects = mir_effects(selector->mir, reads, 0);
     if (callee) {

@@ -1,7 +1,6 @@
 // Selection of loads and stores, short copies and fills, atomic operations, and the moving of the stack pointer.
 //
 // `ldar` and `stlr` are sequentially consistent with each other, so no ordering needs a barrier beside an access.
-#include "support/names.h"
 #include "target/aarch64/select_neon.h"
 
 static unsigned ordering_bits(const IrInstr *instr) {
@@ -212,11 +211,8 @@ static void select_prefetch(Selector *selector, const IrInstr *instr) {
 }
 
 static void select_stack_guard(Selector *selector, Reg result) {
-    IrSymbol *guard =
-        ir_symbol(selector->function->module, intern_string(selector->mir->context, "__stack_chk_guard"), IR_OBJECT);
-    guard->is_live = true;
     MirInstr load = make_def(A64_LDR, 8, result);
-    mir_set_base(&load, a64_symbol_register(selector, guard, 0), 0);
+    mir_set_base(&load, a64_symbol_register(selector, stack_guard_symbol(selector), 0), 0);
     emit(selector, load);
 }
 

@@ -113,14 +113,6 @@ static const IrAsm *builtin_asm(const char *name) {
     return strcmp(name, "thread_pointer") == 0 ? &thread_pointer : NULL;
 }
 
-// libgcc keeps no description of an AArch64 processor.
-static bool find_cpu_test(const char *name, bool is_feature, CpuTest *test) {
-    (void)name;
-    (void)is_feature;
-    (void)test;
-    return false;
-}
-
 const Target aarch64_target = {
     .triple = "aarch64-linux-gnu",
     .tools = {.emulation = "aarch64linux", .dynamic_loader = "/lib/ld-linux-aarch64.so.1", .assembler_option = "-EL"},
@@ -156,5 +148,4 @@ const Target aarch64_target = {
     .features = a64_features,
     .apply_option = a64_apply_option,
     .builtin_asm = builtin_asm,
-    .find_cpu_test = find_cpu_test,
 };

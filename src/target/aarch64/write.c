@@ -6,6 +6,7 @@
 #include "codegen/simple_asm.h"
 #include "support/context.h"
 #include "target/aarch64/features.h"
+#include "target/aarch64/machine.h"
 
 static void write_nops(uint8_t *code, size_t size) {
     // What is left of a word, behind data, stays zero.
@@ -40,6 +41,10 @@ static const AsmSyntax syntax = {&aarch64_object_format, true, fixed_text, A64_O
 
 bool a64_can_assemble(const char *text) {
     return is_simple_asm(&syntax, text);
+}
+
+uint32_t a64_longest_asm(const MirFunction *function, const MirInstr *instr) {
+    return longest_asm_size(&syntax, function, instr, 4);
 }
 
 void a64_assemble(Emitter *emitter, const MirInstr *instr) {

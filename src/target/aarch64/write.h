@@ -26,7 +26,6 @@ void a64_print_register(Emitter *emitter, MirOperand operand, unsigned size);
 void a64_print_address(Emitter *emitter, const MirInstr *instr);
 void a64_print_asm(Emitter *emitter, const MirInstr *instr);
 // Likewise, a float that a64_is_float_immediate.
-void a64_print_float(Emitter *emitter, uint64_t number, unsigned size);
 
 // The rest is what the encoder and the printer must read alike in an instruction.
 

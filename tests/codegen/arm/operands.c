@@ -52,7 +52,7 @@ long long wide_sum(long long a, long long b) {
 }
 
 // function: accumulate
-// check: umlal 
+// check: umlal r0, r1, r[23], r[23]
 unsigned long long accumulate(unsigned long long sum, unsigned a, unsigned b) {
     return sum + (unsigned long long)a * b;
 }

@@ -20,10 +20,12 @@ KEPT void guarded(double x, int wanted) { sink = wanted ? x * x : x; }
         abort();
 
 int main(void) {
+#ifndef __SOFTFP__ // Which has no flags.
     EXPECT(less(not_a_number), FE_INVALID)
     EXPECT(not_greater(not_a_number), FE_INVALID)
     EXPECT(quiet(not_a_number), 0)
     EXPECT(guarded(huge, 0), 0)
     EXPECT(guarded(huge, 1), FE_OVERFLOW)
+#endif
     return 0;
 }
