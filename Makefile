@@ -4,31 +4,55 @@ BUILD ?= build
 PREFIX ?= /usr/local
 COMMA := ,
 
+IS_GCC := $(filter cc gcc %-gcc gcc-%,$(notdir $(lastword $(CC))))
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
+
 # A compiler runs for milliseconds, so the dynamic loader would be a large share of its time: the default build is static.
 ifeq ($(origin CFLAGS),undefined)
-CFLAGS := -O2 $(if $(filter cc gcc %-gcc gcc-%,$(notdir $(lastword $(CC)))),-flto=auto) -fno-pie
+CFLAGS := -O2 $(if $(IS_GCC),-flto=auto)
 LDFLAGS ?= -static
 endif
-HONE_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
+HONE_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude
 # A newer compiler's new warnings should not stop a user, so only the project's own checks set WERROR=-Werror.
 HONE_CFLAGS := -Wall -Wextra $(WERROR) -pthread
 
 SOURCES := $(sort $(filter-out src/lto/plugin/%,$(wildcard src/*/*.c src/*/*/*.c)))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
-LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/driver/main.o,$(OBJECTS))
+objects_in = $(filter $(addprefix $(BUILD)/objects/,$(1)),$(OBJECTS))
+COMMAND_OBJECTS := $(call objects_in,driver/main.o driver/allocator.o driver/signals.o driver/run.o)
+# These call dlopen, which a static program must not.
+LIBRARY_OBJECTS := $(call objects_in,library/% loader/image/%)
+RUNNER_OBJECTS := $(call objects_in,runner/% loader/% support/%)
+COMPILER_OBJECTS := $(filter-out $(COMMAND_OBJECTS) $(LIBRARY_OBJECTS) $(call objects_in,runner/%),$(OBJECTS))
 HEADER_NAMES := $(patsubst headers/%,%,$(wildcard headers/*.h headers/*/*.h))
 HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
 
-COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -MMD -MP
+VERSION := $(shell sed -n 's/.*define HONE_VERSION "\(.*\)"/\1/p' src/support/options.h)
+SONAME := libhone.so.0
+EXAMPLES := $(BUILD)/brainfuck $(BUILD)/expression
+
+# Each source is compiled once, for the command and the libraries alike.
+COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
+LINK_DYNAMIC = $(filter-out -static -static-pie,$(LINK))
+JOIN = $(CC) $(CFLAGS) -fPIC -r -nostdlib $(if $(and $(IS_GCC),$(filter -flto%,$(CFLAGS))),-flinker-output=nolto-rel)
 
 .PHONY: all library demo test lint bench fuzz fuzz-input scaling abi packages install uninstall deb clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/libhone.a $(BUILD)/hone
+all: $(BUILD)/hone library $(EXAMPLES)
 
-$(BUILD)/hone: $(OBJECTS) | $(HEADERS) $(BUILD)/hone-lto.so
+$(BUILD)/hone: $(COMMAND_OBJECTS) $(BUILD)/compiler.o | $(HEADERS) $(BUILD)/hone-lto.so $(BUILD)/hone-run
 	$(LINK) -o $@ $^
+
+# All that the command and the libraries share, so that link-time optimization is done once. Unit tests are compiled
+# with the recorded command and linked with it.
+$(BUILD)/compiler.o: $(COMPILER_OBJECTS)
+	$(JOIN) -o $@ $^
+	@echo '$(LINK) $(HONE_CPPFLAGS)' > $(BUILD)/compile-command
+
+$(BUILD)/hone-run: $(RUNNER_OBJECTS)
+	$(LINK_DYNAMIC) -o $@ $^
 
 # The linker loads this, so it takes none of the flags that would make it static or give it a sanitizer.
 $(BUILD)/hone-lto.so: $(wildcard src/lto/plugin/*) src/lto/container.c src/lto/container.h src/lto/protocol.h
@@ -36,13 +60,28 @@ $(BUILD)/hone-lto.so: $(wildcard src/lto/plugin/*) src/lto/container.c src/lto/c
 	$(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) -O2 -fPIC -fvisibility=hidden -shared \
 	    $(filter -Wl$(COMMA)% -m%,$(CFLAGS) $(LDFLAGS)) -o $@ $(filter %.c,$^)
 
-library: $(BUILD)/libhone.a
+library: $(BUILD)/libhone.a $(BUILD)/libhone.so
 
-# Unit tests are compiled with the recorded command and linked with this archive.
-$(BUILD)/libhone.a: $(LIBRARY_OBJECTS)
+# One object in which only the names of hone.h are global.
+$(BUILD)/libhone.o: $(BUILD)/compiler.o $(LIBRARY_OBJECTS) $(BUILD)/headers.o
+	$(JOIN) -o $@ $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='hone_*' $@
+
+$(BUILD)/libhone.a: $(BUILD)/libhone.o
 	@rm -f $@
-	@$(AR) rcT $@ $^
-	@echo '$(LINK) $(HONE_CPPFLAGS)' > $(BUILD)/compile-command
+	$(AR) rc $@ $^
+
+$(BUILD)/libhone.so: $(BUILD)/libhone.o
+	$(LINK_DYNAMIC) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^
+	ln -sf $(SONAME) $@
+
+$(BUILD)/headers.o: $(HEADER_NAMES:%=headers/%) tools/embed-headers src/support/options.h
+	@mkdir -p $(@D)
+	tools/embed-headers headers $(HEADER_NAMES) > $(BUILD)/headers.c
+	$(COMPILE) -c -o $@ $(BUILD)/headers.c
+
+$(EXAMPLES): $(BUILD)/%: examples/%.c include/hone.h $(BUILD)/libhone.a
+	$(LINK_DYNAMIC) -Iinclude -o $@ $< $(BUILD)/libhone.a
 
 $(BUILD)/objects/%.o: src/%.c
 	@mkdir -p $(@D)
@@ -118,19 +157,28 @@ packages:
 
 HOME_FOLDER = $(DESTDIR)$(PREFIX)/lib/hone
 PROGRAM_FOLDER = $(DESTDIR)$(PREFIX)/bin
+LIBRARY_FOLDER = $(DESTDIR)$(PREFIX)/lib
+LIBRARY_HEADER = $(DESTDIR)$(PREFIX)/include/hone.h
 MANUAL = $(DESTDIR)$(PREFIX)/share/man/man1/hone.1
 COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/hone
 
-install: $(BUILD)/hone
+install: $(BUILD)/hone library
 	install -D $(BUILD)/hone "$(PROGRAM_FOLDER)/hone"
 	for triple in $$($(BUILD)/hone -print-targets); do ln -sf hone "$(PROGRAM_FOLDER)/$$triple-hone" || exit; done
 	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
 	install -D -m 644 $(BUILD)/hone-lto.so "$(HOME_FOLDER)/hone-lto.so"
+	install -D $(BUILD)/hone-run "$(HOME_FOLDER)/hone-run"
+	install -D -m 644 include/hone.h "$(LIBRARY_HEADER)"
+	install -m 644 $(BUILD)/libhone.a $(BUILD)/$(SONAME) "$(LIBRARY_FOLDER)"
+	ln -sf $(SONAME) "$(LIBRARY_FOLDER)/libhone.so"
+	sed 's/@VERSION@/$(VERSION)/' packaging/hone.pc.in > $(BUILD)/hone.pc
+	install -D -m 644 $(BUILD)/hone.pc "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
 	install -D -m 644 packaging/hone.1 "$(MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
 
 uninstall:
 	rm -f "$(PROGRAM_FOLDER)/hone" "$(PROGRAM_FOLDER)"/*-*-*-hone "$(MANUAL)" "$(COMPLETION)"
+	rm -f "$(LIBRARY_HEADER)" "$(LIBRARY_FOLDER)"/libhone.* "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
 	rm -rf "$(HOME_FOLDER)"
 
 deb:

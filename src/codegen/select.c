@@ -187,14 +187,14 @@ const IrSymbol *stack_guard_symbol(Selector *selector) {
     return guard;
 }
 
-static bool makes_executable(const Selector *selector) {
-    return !is_position_independent(selector) || selector->options->pie;
+static bool has_static_tls(const Selector *selector) {
+    return (!is_position_independent(selector) || selector->options->pie) && !selector->options->for_running_process;
 }
 
 IrTlsModel tls_model(const Selector *selector, const IrSymbol *symbol) {
     bool is_local = ir_binds_locally(selector->function->module, symbol) &&
                     (symbol->is_defined || symbol->visibility != IR_VISIBLE);
-    IrTlsModel known = makes_executable(selector) ? IR_INITIAL_EXEC + is_local : IR_GLOBAL_DYNAMIC + is_local;
+    IrTlsModel known = has_static_tls(selector) ? IR_INITIAL_EXEC + is_local : IR_GLOBAL_DYNAMIC + is_local;
     IrTlsModel asked = MAX(symbol->tls_model, IR_GLOBAL_DYNAMIC + selector->options->tls_model);
     return MAX(known, asked);
 }

@@ -60,13 +60,23 @@ static bool is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
+static bool lacks_value(const Option *option) {
+    return option->row && option->row->form >= FORM_ARGUMENT && !option->value[0];
+}
+
+bool takes_next_word(Context *context, const char *word) {
+    Command command = {.context = context, .target = find_target(NULL)};
+    Option option = is_option(word) ? match_option(&command, word) : (Option){0};
+    return lacks_value(&option);
+}
+
 static OptionVec match_options(const Command *command, StringVec words) {
     Context *context = command->context;
     OptionVec options = {0};
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         Option option = is_option(word) ? match_option(command, word) : (Option){.word = word};
-        bool takes_next = option.row && option.row->form >= FORM_ARGUMENT && !option.value[0];
+        bool takes_next = lacks_value(&option);
         if (takes_next && i + 1 == words.count) {
             error_at(context, NO_LOCATION, "missing argument to '%s'", word);
             break;
@@ -121,7 +131,7 @@ static Language language_by_suffix(Command *command, const char *path) {
     return is_standard_stream(path) ? LANGUAGE_BY_SUFFIX : LANGUAGE_LINKER_FILE;
 }
 
-static void add_input(Command *command, const char *path) {
+void add_input(Command *command, const char *path) {
     Language language = command->language != LANGUAGE_BY_SUFFIX ? command->language : language_by_suffix(command, path);
     VEC_PUSH(&command->context->arena, command->inputs, (Input){.text = path, .language = language});
 }
@@ -180,6 +190,10 @@ static void settle(Command *command) {
         error_at(command->context, NO_LOCATION, "-MF, -MT, -MQ and -MP need -M, -MM, -MD or -MMD");
 }
 
+bool asks_only_for_code(const Command *command) {
+    return command->stage == STAGE_LINK && !command->output && command->query == QUERY_NONE && !command->dry_run;
+}
+
 // The TRIPLE of a program named TRIPLE-hone, or null.
 static const char *triple_in_name(Arena *arena, const char *program) {
     const char *name = path_base(program);
@@ -215,6 +229,11 @@ void parse_command(Command *command, Context *context, const char *program, Stri
     if (command->target->set_defaults)
         command->target->set_defaults(&command->options);
     OptionVec options = match_options(command, unwrap_preprocessor_options(&context->arena, words));
+    VEC_EACH (Option, option, options)
+        if (strcmp(option->word, "--run") == 0) {
+            Option level = match_option(command, DEFAULT_LEVEL_IN_MEMORY);
+            apply_option(command, &level);
+        }
     VEC_EACH (Option, option, options)
         if (option->row && option->row->sets_defaults)
             apply_option(command, option);

@@ -111,6 +111,7 @@ typedef struct Command {
 
     uint8_t query; // Query
     const char *query_subject;
+    bool runs;        // --run
     bool is_embedded; // The process is that of a user of libhone, and so are its standard streams.
     bool verbose;
     bool dry_run;
@@ -123,6 +124,16 @@ typedef struct Command {
 // `program` is the name by which hone was called, which may start with a triple. `words` are the arguments, with no
 // response files left. Mistakes are the context's errors.
 void parse_command(Command *command, Context *context, const char *program, StringVec words);
+
+// By its suffix, or the -x in force.
+void add_input(Command *command, const char *path);
+// Whether the word is an option whose value is the next word.
+bool takes_next_word(Context *context, const char *word);
+// Whether no option names an output, or asks for text or an earlier stage in place of code.
+bool asks_only_for_code(const Command *command);
+
+// Code that is made to be run at once is optimized unless an option says otherwise.
+#define DEFAULT_LEVEL_IN_MEMORY "-O2"
 
 // Appends the words of `text`. White space separates them; quotes and backslashes protect it.
 void split_words(Context *context, const char *text, StringVec *words);

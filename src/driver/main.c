@@ -1,4 +1,4 @@
-// The hone command: sets the process up for compiling, reads the command line, and answers or builds.
+// The hone command: sets the process up for compiling, reads the command line, and answers, builds or runs.
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -7,18 +7,17 @@
 #include "driver/allocator.h"
 #include "driver/build.h"
 #include "driver/files.h"
+#include "driver/large_stack.h"
 #include "driver/queries.h"
+#include "driver/run.h"
 #include "driver/signals.h"
 #include "support/diagnostics.h"
 
-// The parser and the lowering recurse as deeply as the source nests. Pages that are not touched cost nothing.
-#define STACK_SIZE ((size_t)512 << 20)
 enum { SIGNAL_STACK_SIZE = 64 * 1024 };
 
 typedef struct {
     const char *name;
-    const char *const *arguments;
-    size_t argument_count;
+    StringVec arguments;
     sigset_t signal_mask; // As hone's parent left it.
 } Process;
 
@@ -38,7 +37,9 @@ static bool wants_color(ColorChoice choice) {
 
 static bool obey(Context *context, const Process *process) {
     Command command;
-    StringVec words = expand_response_files(context, process->arguments, process->argument_count);
+    StringVec words = process->arguments;
+    StringVec program_arguments = take_program_arguments(context, &words);
+    words = expand_response_files(context, words.items, words.count);
     parse_command(&command, context, process->name, words);
     if (error_count(context))
         return false;
@@ -58,7 +59,8 @@ static bool obey(Context *context, const Process *process) {
         if (!command.inputs.count)
             return true;
     }
-    return run_build(&toolchain) && !error_count(context);
+    bool succeeded = command.runs ? run_program(&toolchain, program_arguments) : run_build(&toolchain);
+    return succeeded && !error_count(context);
 }
 
 static bool obey_or_bail_out(Context *context, const Process *process) {
@@ -87,22 +89,12 @@ static void *work(void *data) {
     exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-// The work is done on a thread because that is the portable way to a large stack. Signals go to that thread alone.
 int main(int argc, char **argv) {
     tune_allocator();
-    Process process = {.name = argc ? argv[0] : "",
-                       .arguments = (const char *const *)argv + 1,
-                       .argument_count = (size_t)MAX(argc - 1, 0)};
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &process.signal_mask);
-
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    if (pthread_create(&thread, &attributes, work, &process) == 0)
-        pthread_join(thread, NULL);
+    uint32_t count = (uint32_t)MAX(argc - 1, 0);
+    Process process = {.name = argc ? argv[0] : "", .arguments = {(const char **)argv + 1, count, count}};
+    pthread_sigmask(SIG_BLOCK, NULL, &process.signal_mask);
+    run_on_large_stack(work, &process, false);
     // Reached only where processes or address space are rationed. The usual stack serves all but extreme nesting.
     work(&process);
 }

@@ -31,6 +31,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-fsyntax-only", STOP_AFTER(STAGE_CHECK), .help = "Check the source and write nothing"},
     {"-S", STOP_AFTER(STAGE_COMPILE), .help = "Write assembly"},
     {"-c", STOP_AFTER(STAGE_ASSEMBLE), .help = "Write an object file"},
+    {"--run", SWITCH(runs), .help = "Compile in memory, at -O2 by default, and run; arguments follow the files"},
     {"-o FILE", STRING(ARGUMENT, output), .help = "Name the output; - is standard output"},
     {"--output=", STRING(JOINED, output)},
     {"-x LANGUAGE", CALL(ARGUMENT, set_choice), FIELD(language), .help = "The language of the inputs that follow",

@@ -22,6 +22,7 @@ static void write_help_row(Arena *arena, const OptionRow *row, Buffer *out) {
 static void write_help(const Command *command, Buffer *out) {
     buffer_add_string(out,
                       "Usage: hone [options] file...\n"
+                      "       hone --run [options] file... [--] [arguments]\n"
                       "An optimizing C compiler that takes gcc's options. The files are .c, .i, .s, .S, .o, .a or\n"
                       ".so; @FILE reads more arguments from FILE. Each -fNAME has a -fno-NAME.\n");
     for (const OptionRow *row = OPTION_TABLE; row->name; row++) {

@@ -140,10 +140,10 @@ def check_ir(case: Case) -> None:
 
 
 def check_unit(case: Case) -> None:
-    """Built as the hone under test was: the Makefile leaves the command and the library beside it."""
+    """Built as the hone under test was: the Makefile leaves the command and the object beside it."""
     build, program = case.compiler.parent, case.scratch / "program"
     command = shlex.split((build / "compile-command").read_text())
-    succeed([*command, case.file, build / "libhone.a", "-o", program, *case.flags, "-lm"], ROOT, SCRIPT_TIME_LIMIT)
+    succeed([*command, case.file, build / "compiler.o", "-o", program, *case.flags, "-lm"], ROOT, SCRIPT_TIME_LIMIT)
     succeed([program], case.scratch, SCRIPT_TIME_LIMIT)
 
 
