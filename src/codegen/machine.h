@@ -23,7 +23,7 @@ typedef struct {
 typedef struct MachineTarget {
     const RegisterClass *classes;
     const char *const *register_names;
-    const uint8_t *allocation_order; // Every register of any class, those that are cheapest to encode first.
+    const uint8_t *allocation_order; // Every register of any class, the cheapest to take and to encode first.
     uint8_t class_count;
     RegSet callee_saved;
     RegSet half_saved;       // Those of them of which a callee keeps only the low eight bytes.

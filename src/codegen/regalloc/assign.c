@@ -207,8 +207,6 @@ Reg best_register(const Allocator *allocator, const Range *range, RegSet choices
     }
     if (range->bundle->has_last_reg && choices & reg_bit(range->bundle->last_reg))
         return range->bundle->last_reg;
-    if (choices & ~target->callee_saved)
-        choices &= ~target->callee_saved;
     const uint8_t *reg = target->allocation_order;
     while (!(choices & reg_bit(*reg)))
         reg++;
