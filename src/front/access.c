@@ -77,8 +77,11 @@ Expr *build_identifier(Parser *parser, Name *name, Location location, bool is_ca
     decl->read_count += decl->read_count < UINT8_MAX;
     if (UNLIKELY(is_deprecated(decl->attributes)))
         inspect_use(parser, decl->attributes, name, location);
-    if (decl->kind == DECL_ENUMERATOR)
+    if (decl->kind == DECL_ENUMERATOR) {
+        if (parser->function)
+            mention_type(parser, decl->type);
         return named_constant(parser, decl, location);
+    }
     if (UNLIKELY(decl->kind == DECL_TYPEDEF)) {
         report(parser, location, "expected an expression, but '%s' names a type", name->text);
         unwind(parser);

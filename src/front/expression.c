@@ -214,6 +214,7 @@ static Expr *parse_cast_or_literal(Parser *parser, Location location) {
     Expr *sizes = NULL;
     Type *type = parse_type_name(parser, &sizes);
     expect(parser, TOKEN_RIGHT_PAREN);
+    mention_type(parser, type);
     if (!at(parser, TOKEN_LEFT_BRACE) && !has_storage)
         return new_sequence(parser, sizes, build_cast(parser, type, parse_cast(parser), location));
     Expr *literal = parse_compound_literal(parser, type, has_storage ? storage : 0, location);

@@ -146,7 +146,7 @@ static Function *parse_body(Parser *parser, Decl *decl, const Declarator *declar
     StmtList prologue = {0};
     append_stmt(&prologue, new_expression_stmt(parser, declarator->parameters->sizes));
     function->body = parse_function_body(parser, prologue);
-    leave_scope(parser);
+    leave_scope_of(parser, function->body);
     check_jumps(parser);
     if (is_main(decl) && function->type->base->kind == TYPE_INT)
         end_main(parser, function->body);

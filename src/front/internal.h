@@ -293,6 +293,10 @@ static inline void enter_scope(Parser *parser) {
 }
 
 void leave_scope(Parser *parser);
+// The same for the scope of a statement. Under -g, a block learns what it has declared.
+void leave_scope_of(Parser *parser, Stmt *stmt);
+// Under -g, tells the client of a type that a debugger should know even if no variable has it.
+void mention_type(Parser *parser, Type *type);
 void bind(Parser *parser, Name *name, Decl *decl);
 // For a name that has no binding at all.
 void bind_at_file_scope(Parser *parser, Decl *decl);

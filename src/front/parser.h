@@ -19,6 +19,8 @@ typedef struct {
     // definition has been required.
     void (*define_alias)(void *data, Decl *alias);
     void (*top_level_asm)(void *data, const char *text, Location location);
+    // Only under -g: a cast names the type, or an expression one of its enumerators.
+    void (*mention_type)(void *data, Type *type);
 } ParserClient;
 
 // `client` is null to check only. The parser, and all but the trees of functions, live in the context's arena.

@@ -51,6 +51,31 @@ void leave_scope(Parser *parser) {
     }
 }
 
+static void list_declarations(Parser *parser, Stmt *block) {
+    Function *function = parser->function->tree;
+    uint32_t first = function->declarations.count;
+    for (const Binding *binding = parser->bindings; binding && binding->depth == parser->depth;
+         binding = binding->previous)
+        VEC_PUSH(parser->tree, function->declarations, (Declared){binding->decl, binding->type});
+    if (function->declarations.count == first)
+        return;
+    for (uint32_t low = first, high = function->declarations.count - 1; low < high; low++, high--)
+        SWAP(Declared, function->declarations.items[low], function->declarations.items[high]);
+    VEC_PUSH(parser->tree, function->declarations, (Declared){0});
+    block->declarations = first + 1;
+}
+
+void leave_scope_of(Parser *parser, Stmt *stmt) {
+    if (UNLIKELY(parser->options->debug_level > 1) && stmt->kind == STMT_BLOCK && !stmt->declarations)
+        list_declarations(parser, stmt);
+    leave_scope(parser);
+}
+
+void mention_type(Parser *parser, Type *type) {
+    if (parser->options->debug_level > 1 && parser->client && !error_count(parser->context))
+        parser->client->mention_type(parser->client->data, type);
+}
+
 Decl *lookup_in_scope(const Parser *parser, const Name *name) {
     return name->binding && name->binding->depth == parser->depth ? name->binding->decl : NULL;
 }

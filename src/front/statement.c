@@ -139,7 +139,7 @@ static Stmt *parse_braces(Parser *parser, Block *block) {
 static Stmt *parse_scoped_braces(Parser *parser, Block *block) {
     enter_scope(parser);
     Stmt *stmt = parse_braces(parser, block);
-    leave_scope(parser);
+    leave_scope_of(parser, stmt);
     return stmt;
 }
 
@@ -425,7 +425,7 @@ static Stmt *parse_in_scope(Parser *parser, Stmt *(*parse)(Parser *)) {
         enter_scope(parser);
     Stmt *stmt = parse(parser);
     if (is_scope)
-        leave_scope(parser);
+        leave_scope_of(parser, stmt);
     stmt->has_label = parser->function->entry_count != entry_count;
     return stmt;
 }

@@ -458,7 +458,10 @@ struct Stmt {
                 Stmt *otherwise;
                 Expr *step;
                 SwitchTable *table;
-                Location end; // Of a block: its closing brace.
+                struct {
+                    Location end;          // Of a block: its closing brace.
+                    uint32_t declarations; // Under -g, one more than where its own start in the function's; or 0.
+                };
             };
         };
         struct {
@@ -473,6 +476,12 @@ struct Stmt {
 
 typedef VEC(Decl *) DeclVec;
 
+// A name that a block declares. One that is neither of the two ends the block's list.
+typedef struct {
+    Decl *decl;
+    Type *tagged;
+} Declared;
+
 struct Function {
     Decl *decl;
     // The definition's own. An argument arrives as signature.parameters[i] says, which in an old-style definition may
@@ -481,6 +490,7 @@ struct Function {
     DeclVec locals;  // The parameters come first.
     DeclVec statics; // Its static locals, which may hold addresses of its labels.
     VEC(Label *) addressed_labels;
+    VEC(Declared) declarations;
     Stmt *body; // A block. For `main` it ends by returning zero.
     uint32_t label_count, cleanup_count;
     bool has_variable_arrays;

@@ -133,6 +133,7 @@ struct Type {
     Type *plain;
     Type *unqualified; // Keeps the typedef name and the attributes.
     Name *typedef_name;
+    Type *aliased; // What that was declared to stand for.
     union {
         struct {
             uint64_t length; // Of a vector, or a complete array whose own length is constant.

@@ -116,8 +116,10 @@ Type *attributed_type(Parser *parser, Type *type, const AttributeList *list, Nam
     Type *variant = new_variant(&parser->types, type);
     variant->may_alias |= may_alias;
     variant->may_be_unused |= has_attribute(attributes, ATTRIBUTE_UNUSED);
-    if (typedef_name)
+    if (typedef_name) {
         variant->typedef_name = typedef_name;
+        variant->aliased = type;
+    }
     if (attributes->align && !is_function(type)) {
         variant->align = attributes->align;
         variant->has_explicit_align = true;

@@ -19,8 +19,8 @@ typedef enum {
 
     DEBUG_FUNCTION, // `type` is the result's. Its children are its parameters, then what its outermost block declares.
     DEBUG_BLOCK,
-    DEBUG_PARAMETER, // `type`. Also the child of a function type.
-    DEBUG_LOCAL,     // `type`
+    DEBUG_PARAMETER, // `type` and `size`. Also the child of a function type.
+    DEBUG_LOCAL,     // `type` and `size`.
     DEBUG_STATIC,    // `type`, and `symbol` if there is one.
 
     DEBUG_MEMBER,     // `type`. `number` is its offset in bits, and `size` a bit-field's width.
@@ -62,6 +62,7 @@ enum {
     DEBUG_IS_NEGATIVE = 1 << 6,          // An enumerator.
     DEBUG_IS_VARIABLY_MODIFIED = 1 << 7, // A type that differs between the inlined copies of a function.
     DEBUG_IS_WANTED = 1 << 8,            // A type that is described even if no variable has it.
+    DEBUG_IS_LOCAL = 1 << 9,             // A type that is the child of a function or block.
 };
 
 typedef struct {

@@ -196,7 +196,7 @@ static void receive_parameter(Lowering *lowering, const Decl *local, Type *type,
         Value value = read_place(lowering, place_at(pieces[0], 0, type->plain));
         initialize_local(lowering, local, convert_value(lowering, (Operand){value, type}, local->type));
     } else {
-        lowering->body.locals[local->index] = (Local){pieces[0], .kind = LOCAL_IN_MEMORY};
+        place_local(lowering, local, pieces[0], passing->kind == ABI_IN_MEMORY);
     }
 }
 

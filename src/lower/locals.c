@@ -47,11 +47,24 @@ static void allocate_local(Lowering *lowering, const Decl *decl) {
     IrSlot slot = {.alignment = is_indirect ? type->align : variable_alignment(lowering, decl),
                    .location = decl->location,
                    .name = decl->name};
+    slot.is_watched = lowering->options->goal == GOAL_DEBUGGING;
     slot.is_pinned = decl->attributes->rare->cleanup && lowering->context->options.exceptions;
     bool is_private = !lives_in_memory(type) && !decl->is_address_taken && type->kind != TYPE_BIT_INT &&
                       !(type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC));
     LocalKind kind = is_indirect ? LOCAL_INDIRECT : is_private ? LOCAL_PRIVATE : LOCAL_IN_MEMORY;
     lowering->body.locals[decl->index] = (Local){add_slot(lowering, slot, type), .kind = kind};
+}
+
+// Where a debugger must always find it, an address that came in a register is kept in the frame.
+void place_local(Lowering *lowering, const Decl *decl, Value address, bool is_on_stack) {
+    Local *local = &lowering->body.locals[decl->index];
+    *local = (Local){address, .kind = LOCAL_IN_MEMORY};
+    if (is_on_stack || (lowering->optimizes && lowering->options->goal != GOAL_DEBUGGING))
+        return;
+    Type *pointer = lowering->types->void_pointer;
+    IrSlot slot = {.alignment = pointer->align, .location = decl->location, .is_watched = true};
+    *local = (Local){add_slot(lowering, slot, pointer), .kind = LOCAL_INDIRECT};
+    ir_store(&lowering->builder, local->value, 0, address, 0, 0);
 }
 
 static Value note_contents(Lowering *lowering, Local *local, Value value) {
@@ -235,7 +248,8 @@ static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
     if (local->kind == LOCAL_UNSEEN)
         allocate_local(lowering, decl);
     // Otherwise its last value would seem to be wanted in the next round of any loop outside.
-    if (local->kind == LOCAL_PRIVATE && lowering->optimizes && lowering->body.block_depth > 1)
+    if (local->kind == LOCAL_PRIVATE && lowering->optimizes && lowering->body.block_depth > 1 &&
+        lowering->options->goal != GOAL_DEBUGGING)
         write_private_local(lowering, local, ir_undef(lowering->builder.function, value_type(lowering, decl->type)));
 }
 

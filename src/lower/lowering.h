@@ -33,7 +33,7 @@ typedef enum {
     LOCAL_UNSEEN,
     LOCAL_IN_MEMORY, // `value` is its address.
     LOCAL_PRIVATE,   // The same, for a plain scalar that is reached by its name alone.
-    LOCAL_INDIRECT,  // `value` is where its address is kept: an array of variable length.
+    LOCAL_INDIRECT,  // `value` is where its address is kept: an array of variable length, or see place_local.
     LOCAL_BOUND,     // It never changes, and `value` is what it holds.
 } LocalKind;
 
@@ -110,6 +110,7 @@ struct Lowering {
     ParserClient client;
     Types *types;
     IrType pointer_type, size_type;
+    struct Describer *describer; // Null without -g.
 
     DeclVec named;     // Those that have symbols.
     DeclVec functions; // Those that have been defined.
@@ -220,6 +221,8 @@ static inline Local *named_local(Lowering *lowering, const Expr *expr) {
     return is_local ? &lowering->body.locals[expr->decl->index] : NULL;
 }
 
+// For a parameter that lies in memory of the caller's.
+void place_local(Lowering *lowering, const Decl *decl, Value address, bool is_on_stack);
 Value read_private_local(Lowering *lowering, Local *local, const Type *type);
 void write_private_local(Lowering *lowering, Local *local, Value value);
 // Gives a parameter or a scalar variable its first value.

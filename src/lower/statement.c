@@ -1,5 +1,5 @@
 // Statements, and the function around them. A statement that control cannot reach is skipped.
-#include "lower/lowering.h"
+#include "lower/describe.h"
 #include "support/sources.h"
 
 static void lower_statement(Lowering *lowering, const Stmt *statement);
@@ -203,6 +203,8 @@ static OuterBlock begin_block(Lowering *lowering, const Stmt *block) {
     lowering->body.allows_binding =
         lowering->optimizes && !block->has_label && !lowering->body.tree->addressed_labels.count;
     lowering->body.block_depth++;
+    if (UNLIKELY(block->declarations))
+        describe_block_start(lowering, block);
     return outer;
 }
 
@@ -213,6 +215,8 @@ static void end_block(Lowering *lowering, const Stmt *block, OuterBlock outer) {
     }
     lowering->body.allows_binding = outer.allows_binding;
     lowering->body.block_depth--;
+    if (UNLIKELY(block->declarations))
+        describe_block_end(lowering, block);
 }
 
 // If `next` is given, control goes there afterwards, and the last statement may do so itself.
@@ -370,6 +374,8 @@ void lower_function(Lowering *lowering, const Function *tree) {
     function->end_location = tree->body->end;
     lowering->builder = ir_builder_at_end(function, ENTRY_BLOCK, tree->decl->location);
     lowering->body.dead_block = ir_add_block(function);
+    if (lowering->describer)
+        describe_function_start(lowering);
 
     if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
         force_realignment(lowering);
@@ -383,4 +389,6 @@ void lower_function(Lowering *lowering, const Function *tree) {
     emit_unwinding_paths(lowering);
     if (ir_block(function, lowering->body.dead_block)->first)
         ir_terminate(&lowering->builder, IR_UNREACHABLE, NO_VALUE, NULL, 0);
+    if (lowering->describer)
+        describe_function_end(lowering);
 }

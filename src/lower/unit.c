@@ -1,5 +1,5 @@
 // Connects lowering to the parser.
-#include "lower/lowering.h"
+#include "lower/describe.h"
 #include "support/timing.h"
 
 static void on_function(void *data, Function *function) {
@@ -30,6 +30,10 @@ static void on_assembly(void *data, const char *text, Location location) {
              arena_string(lowering->module->arena, text, strlen(text)));
 }
 
+static void on_type(void *data, Type *type) {
+    describe_mentioned_type(data, type);
+}
+
 IrModule *lower_unit(Context *context, Preprocessor *preprocessor) {
     Lowering *lowering = NEW(&context->arena, Lowering);
     lowering->arena = (Arena){.heap = &context->heap};
@@ -37,12 +41,16 @@ IrModule *lower_unit(Context *context, Preprocessor *preprocessor) {
     lowering->module = ir_module_new(context);
     lowering->pointer_type = lowering->module->pointer_type;
     lowering->size_type = lowering->module->size_type;
-    lowering->client = (ParserClient){lowering, on_function, on_object, on_alias, on_assembly};
+    lowering->client = (ParserClient){lowering, on_function, on_object, on_alias, on_assembly, on_type};
     lowering->parser = parser_new(context, preprocessor, &lowering->client);
     lowering->types = parser_types(lowering->parser);
+    if (context->options.debug_level)
+        describe_unit_start(lowering);
     parse_unit(lowering->parser);
     if (error_count(context) == 0)
         finish_symbols(lowering);
+    if (lowering->describer && error_count(context) == 0)
+        describe_unit_end(lowering, preprocessor);
     arena_free(&lowering->arena);
     return lowering->module;
 }

@@ -5,8 +5,10 @@
 
 static void report_call(const IrModule *module, const IrForbidden *callee, IrLocation place) {
     // A call in an inlined wrapper is the fault of whoever used the wrapper.
-    while (place & IR_INLINED_LOCATION)
-        place = module->inlined_locations.items[place & ~IR_INLINED_LOCATION].call;
+    while (place & IR_INLINED_LOCATION) {
+        const IrInlinedLocation *inlined = &module->inlined_locations.items[place & ~IR_INLINED_LOCATION];
+        place = inlined->call ? inlined->call : inlined->location;
+    }
     if (callee->is_error)
         error_at(module->context, place, "call to '%s' declared with attribute error: %s", callee->name,
                  callee->message);

@@ -58,9 +58,11 @@ static void enter_file(Preprocessor *pp, FoundFile found, Location included_at) 
     switch_lexer(pp, source->text, source->text + source->size);
     SourceRegion region = {.path = source->path, .included_at = included_at, .is_system = found.is_system};
     begin_region(pp, region, FILE_ENTERED);
+    note_file_change(pp, &current_inclusion(pp)->region, true);
 }
 
 static void resume_includer(Preprocessor *pp) {
+    note_file_change(pp, &current_inclusion(pp)->region, false);
     pp->inclusions.count--;
     const Inclusion *includer = current_inclusion(pp);
     switch_lexer(pp, includer->lexer.cursor, includer->lexer.end);

@@ -134,6 +134,9 @@ Name *read_macro_name(Preprocessor *pp, const Token *directive, Token *token);
 void read_definition(Preprocessor *pp, Macro *macro);
 // `#define NAME(A,B) BODY`, with no newline.
 void write_definition(Preprocessor *pp, Macro *macro, Buffer *output);
+// For -g3 (macro_events.c). The first follows any change to what the name means.
+void note_macro_change(Preprocessor *pp, Name *name, Location location);
+void note_file_change(Preprocessor *pp, const SourceRegion *region, bool is_entered);
 
 void read_token(Preprocessor *pp, Token *token);
 void read_expanded(Preprocessor *pp, Token *token);
@@ -329,6 +332,7 @@ struct Preprocessor {
     uint32_t counter;
     time_t now; // For __DATE__ and __TIME__; zero until asked for.
     VEC(PushedMacro) pushed_macros;
+    MacroEventVec macro_events;
     VEC(CodeOptions) target_options; // What `#pragma GCC target` has made of them last, and what has been pushed.
 
     VEC(Inclusion) inclusions;

@@ -243,6 +243,7 @@ void define_directive(Preprocessor *pp, const Token *directive) {
     if (name->macro)
         check_redefinition(pp, name->macro, macro);
     name->macro = macro;
+    note_macro_change(pp, name, directive->location);
     if (prints_definitions(pp))
         write_definition(pp, macro, print_directive(pp, directive->location));
 }
@@ -255,6 +256,7 @@ void undef_directive(Preprocessor *pp, const Token *directive) {
     if (name->macro && name->macro->dynamic)
         warning_at(pp->context, WARNING_BUILTIN_MACRO_REDEFINED, token.location, "undefining '%s'", name->text);
     name->macro = NULL;
+    note_macro_change(pp, name, directive->location);
     if (prints_definitions(pp))
         buffer_format(print_directive(pp, directive->location), "#undef %s", name->text);
     end_directive(pp, directive);

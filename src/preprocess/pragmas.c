@@ -39,6 +39,7 @@ static void pragma_pop_macro(Preprocessor *pp, PragmaUse use) {
         PushedMacro *pushed = &pp->pushed_macros.items[i];
         if (pushed->name == name) {
             name->macro = pushed->macro;
+            note_macro_change(pp, name, use.arguments->location);
             memmove(pushed, pushed + 1, (--pp->pushed_macros.count - i) * sizeof *pushed);
             return;
         }

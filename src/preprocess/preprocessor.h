@@ -3,6 +3,7 @@
 
 #include "preprocess/token.h"
 #include "support/buffer.h"
+#include "support/vec.h"
 
 typedef struct Preprocessor Preprocessor;
 
@@ -35,3 +36,16 @@ typedef struct {
 
 // Every file read so far, once each and in order, the main file first.
 const Dependency *preprocessor_dependencies(Preprocessor *pp, uint32_t *count);
+
+typedef enum { MACRO_DEFINED, MACRO_UNDEFINED, MACRO_FILE_ENTERED, MACRO_FILE_LEFT } MacroEventKind;
+
+typedef struct {
+    uint8_t kind;      // MacroEventKind
+    Location location; // Of the directive; NO_LOCATION for the main file, and for a macro that hone or an option makes.
+    const char *text;  // What follows #define or #undef; or the file's path.
+} MacroEvent;
+
+typedef VEC(MacroEvent) MacroEventVec;
+
+// Under -g3, all that a debugger needs to know which macros hold at each line.
+MacroEventVec preprocessor_macro_events(const Preprocessor *pp);
