@@ -159,7 +159,7 @@ static bool wrapping_is_undefined(const Loop *loop, const CountedExit *exit, boo
     unsigned flags = ir_instr(function, exit->counter.next)->flags;
     if (exit->offset)
         flags &= ir_instr(function, exit->tested)->flags;
-    return is_signed && (flags & IR_NO_SIGNED_WRAP);
+    return is_signed ? flags & IR_NO_SIGNED_WRAP : flags & IR_NO_UNSIGNED_WRAP && exit->counter.stride > 0;
 }
 
 static bool is_countable(const Loop *loop, CountedExit *exit, void *unused) {
@@ -332,4 +332,10 @@ void replace_exit_test(const Loop *loop, const CountedExit *exit, IrCondition co
     IrBuilder builder = ir_builder_before(loop->function, ir_block(loop->function, exit->block)->last);
     Value test = ir_compare(&builder, exit->leaving ? condition : ir_invert_condition(IR_CMP, condition), a, b);
     ir_terminator(loop->function, exit->block)->arg[0] = test;
+}
+
+void end_on_equality(const Loop *loop, const CountedExit *exit) {
+    if (stride_size(&exit->counter) == 1 && tests_next(exit) && !exit->extension && !(exit->condition & IR_EQ) &&
+        find_passed_value(loop, exit))
+        replace_exit_test(loop, exit, IR_NE, exit->tested, exit->bound);
 }

@@ -55,5 +55,8 @@ Value build_counter_after(const Loop *loop, const Counter *counter, Value iterat
 bool constant_difference(IrFunction *function, Value a, Value b, int64_t *difference);
 // Makes a counter. Its increment, with these flags, goes before `before`, which every iteration must reach.
 Counter add_counter_to_loop(const Loop *loop, Value start, Value step, unsigned flags, Value before);
+// Where it means the same, makes the branch leave when the counter equals the bound. Such a loop stays cheap to count
+// if it is later entered part of the way through.
+void end_on_equality(const Loop *loop, const CountedExit *exit);
 // Makes the branch stay in the loop while `a condition b`.
 void replace_exit_test(const Loop *loop, const CountedExit *exit, IrCondition condition, Value a, Value b);

@@ -71,9 +71,22 @@ static bool may_take_over(const Loop *loop, const CountedExit *exit, const Count
            (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop));
 }
 
+// A counter that meets its bound has gone a known distance, and one with a multiple of its step that multiple of it.
+static Value build_last_value(const Loop *loop, const CountedExit *exit, const Counter *other) {
+    const Counter *counter = &exit->counter;
+    IrType type = ir_type_of(loop->function, other->step);
+    if (exit->condition != IR_NE || exit->tested != counter->next || ir_type_of(loop->function, exit->bound) != type ||
+        other->stride % counter->stride != 0)
+        return build_counter_after(loop, other, build_trips(loop, exit, type));
+    IrBuilder builder = preheader_builder(loop);
+    Value distance = ir_binary(&builder, IR_SUB, exit->bound, counter->start);
+    return ir_binary(&builder, ir_op(loop->function, other->next), other->start,
+                     ir_binary_int(&builder, IR_MUL, distance, other->stride / counter->stride));
+}
+
 static void test_other_counter(const Loop *loop, const CountedExit *exit, const Counter *other) {
     IrFunction *function = loop->function;
-    Value end = build_counter_after(loop, other, build_trips(loop, exit, ir_type_of(function, other->step)));
+    Value end = build_last_value(loop, exit, other);
     // Its last value may have gone unused, and so been free to wrap.
     ir_instr(function, other->next)->flags = 0;
     replace_exit_test(loop, exit, IR_NE, other->next, end);

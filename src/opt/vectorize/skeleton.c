@@ -179,6 +179,7 @@ void build_vector_loops(Plan *plan, const Schedule *schedule, const IrUses *uses
     bool may_do_all = find_results(&skeleton, uses);
     Value trips = plan->has_constant_trips ? ir_int(function, function->module->size_type, (int64_t)plan->most_trips)
                                            : build_trips(loop, &plan->exit, function->module->size_type);
+    end_on_equality(loop, &plan->exit);
     skeleton.scalar_entry = ir_split_edge(function, loop->preheader, 0);
     ir_remove_terminator(function, loop->preheader);
     IrBuilder *builder = &skeleton.builder;

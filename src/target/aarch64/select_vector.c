@@ -107,6 +107,8 @@ static Reg select_group_sums(Selector *selector, const IrInstr *instr, Reg sum) 
     Lanes from = lanes_of(type_of(selector, instr->arg[0]));
     bool is_unsigned = instr->op != IR_SDOT;
     Reg a = reg_of(selector, instr->arg[0]);
+    if (instr->op == IR_USAD && is_positive_zero(selector, instr->arg[1]))
+        return emit_pair_sums(selector, a, from, to.lane, true, sum);
     Reg b = reg_of(selector, instr->arg[1]);
     if (instr->op == IR_USAD)
         return emit_pair_sums(selector, emit_neon(selector, NEON_UABD, from, a, b, 0), from, to.lane, true, sum);

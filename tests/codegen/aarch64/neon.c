@@ -68,3 +68,14 @@ uint32x4_t constants(uint32x4_t a) {
 uint32_t checksum(uint32_t sum, uint64_t bytes) {
     return __crc32cd(sum, bytes);
 }
+
+// One counter in each loop: the vector ones, and the scalar one for the rest.
+// function: weighted_sum
+// check: mul v\d+\.4s
+// check: :\n\s+ldr w\d+, \[x\d+\], 4\n(\s+(add|cmp) .*\n){4}\s+b\.ne
+unsigned weighted_sum(const unsigned *a, int n) {
+    unsigned sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += 3 * a[i] + 1;
+    return sum;
+}
