@@ -37,7 +37,7 @@ LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 LINK_DYNAMIC = $(filter-out -static -static-pie,$(LINK))
 JOIN = $(CC) $(CFLAGS) -fPIC -r -nostdlib $(if $(and $(IS_GCC),$(filter -flto%,$(CFLAGS))),-flinker-output=nolto-rel)
 
-.PHONY: all library demo test lint bench fuzz fuzz-input scaling abi packages install uninstall deb clean
+.PHONY: all library test-library bench-running demo test lint bench fuzz fuzz-input scaling abi packages install uninstall deb clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/hone library $(EXAMPLES)
@@ -107,12 +107,22 @@ demo:
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 test:
 	$(call prepare,test)
-	@rm -rf $(BUILD)/self
+	@rm -rf $(BUILD)/self $(BUILD)/aarch64
 	@$(MAKE) -s BUILD=$(BUILD)/self CC=$(BUILD)/hone CFLAGS=-O2
 	@$(MAKE) -s BUILD=$(BUILD)/sanitized CFLAGS='-Og -g1 $(SANITIZE)'
 	tests/run --cc $(BUILD)/hone --cc $(BUILD)/self/hone --cc $(BUILD)/sanitized/hone
+	tests/run --cc $(BUILD)/hone --run --levels=-O0,-O2 tests/programs
 	tests/run --cc $(BUILD)/hone --target aarch64-linux-gnu tests/programs
+	@$(MAKE) -s BUILD=$(BUILD)/aarch64 CC='$(BUILD)/hone --target=aarch64-linux-gnu' CFLAGS=-O2 $(BUILD)/aarch64/hone-run
+	tests/run --cc $(BUILD)/hone --target aarch64-linux-gnu --runner $(BUILD)/aarch64/hone-run --levels=-O2 tests/programs
 	tests/run --cc $(BUILD)/hone --target i686-linux-gnu --levels=-O0,-O2,-Os tests/programs
+
+# libhone under ThreadSanitizer, and over many rounds.
+test-library:
+	$(call prepare,test)
+	@$(MAKE) -s BUILD=$(BUILD)/threads CFLAGS='-O1 -g1 -fsanitize=thread'
+	tests/run --cc $(BUILD)/threads/hone tests/scripts/library/interface.sh
+	ROUNDS=100000 tests/run --cc $(BUILD)/hone tests/scripts/library/memory.sh
 
 lint:
 	@tools/need lint
@@ -125,6 +135,10 @@ bench:
 	bench/yardstick --reuse "gcc -O2" "$(BUILD)/hone -O1"
 	bench/yardstick --no-run "gcc -Os" "$(BUILD)/hone -Os"
 	bench/yardstick --without zstd tcc "$(BUILD)/hone -O0"
+
+bench-running:
+	$(call prepare,bench bench-running)
+	bench/running --build $(BUILD)
 
 SEEDS ?= 1-200
 fuzz:
@@ -140,7 +154,7 @@ fuzz-input:
 	@$(MAKE) -s BUILD=$(BUILD)/fuzz-input CC=clang-19 CFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzz-input/fuzzer
 	tests/fuzz-input $(BUILD)/fuzz-input $(KINDS) $(SECONDS:%=--seconds=%)
 
-$(BUILD)/fuzzer: tests/input/fuzzer.c $(LIBRARY_OBJECTS) | $(BUILD)/hone
+$(BUILD)/fuzzer: tests/input/fuzzer.c $(COMPILER_OBJECTS) | $(BUILD)/hone
 	$(LINK) $(HONE_CPPFLAGS) -fsanitize=fuzzer -Wl,--wrap=open -o $@ $^
 
 scaling:
@@ -171,8 +185,8 @@ install: $(BUILD)/hone library
 	install -D -m 644 include/hone.h "$(LIBRARY_HEADER)"
 	install -m 644 $(BUILD)/libhone.a $(BUILD)/$(SONAME) "$(LIBRARY_FOLDER)"
 	ln -sf $(SONAME) "$(LIBRARY_FOLDER)/libhone.so"
-	sed 's/@VERSION@/$(VERSION)/' packaging/hone.pc.in > $(BUILD)/hone.pc
-	install -D -m 644 $(BUILD)/hone.pc "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
+	install -D -m 644 packaging/hone.pc.in "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
+	sed -i 's/@VERSION@/$(VERSION)/' "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
 	install -D -m 644 packaging/hone.1 "$(MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
 

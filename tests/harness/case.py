@@ -97,6 +97,8 @@ class Case:
     target: Target
     levels: list[str]
     scratch: Path
+    in_memory: bool = False
+    runner: Path | None = None
 
     @cached_property
     def text(self) -> str:

@@ -18,6 +18,19 @@ Check = Callable[[Case], None]
 passed_programs: set[tuple[Path, bytes]] = set()
 
 
+def expect_output(case: Case, printed: str) -> None:
+    if (expected := case.file.with_suffix(".out")).exists():
+        expect_lines(expected.read_text(errors="replace").split("\n"), printed.split("\n"), "wrong output")
+
+
+def run_program_at(case: Case, level: str) -> None:
+    if case.runner:
+        script = case.scratch / "hone-run"
+        script.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, case.target.run_command(case.runner)))} "$@"\n')
+        script.chmod(0o755)
+    expect_output(case, succeed([*case.compile_command(*level.split(), "-B", case.scratch), "--run"], case.file.parent))
+
+
 def check_program_at(case: Case, level: str) -> None:
     direct, text, assembled, program = (case.scratch / name for name in ("direct.o", "text.s", "text.o", "program"))
     case.compile(*level.split(), "-c", "-o", direct)
@@ -27,9 +40,7 @@ def check_program_at(case: Case, level: str) -> None:
         return
     succeed([*case.hone, *level.split(), direct, "-o", program, *case.flags, "-fverify", "-lm", "-pthread"],
             case.file.parent)
-    printed = succeed(case.target.run_command(program), case.scratch)
-    if (expected := case.file.with_suffix(".out")).exists():
-        expect_lines(expected.read_text(errors="replace").split("\n"), printed.split("\n"), "wrong output")
+    expect_output(case, succeed(case.target.run_command(program), case.scratch))
     succeed([case.target.tool("as"), text, "-o", assembled], case.file.parent)
     expect_same_object(assembled, direct, case.target)
     passed_programs.add(key)
@@ -39,7 +50,7 @@ def check_program(case: Case) -> None:
     stated = [level for _, line in case.directives("levels") for level in line.split()]
     for level in stated or case.levels:
         try:
-            check_program_at(case, level)
+            (run_program_at if case.in_memory else check_program_at)(case, level)
         except Failure as failure:
             raise Failure(f"at {level}: {failure}") from failure
 

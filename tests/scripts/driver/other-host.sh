@@ -27,3 +27,13 @@ for triple in $("$HONE" -print-targets); do
         done
     done
 done
+
+# It also runs C, and so does its library. Here the kernel may not know how to start hone-run, so a script does.
+mkdir emulated temporary
+printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu other/hone-run "$@"\n' > emulated/hone-run
+chmod +x emulated/hone-run
+"$HONE" --target=aarch64-linux-gnu -I "$ROOT/include" "$ROOT/tests/scripts/library/_interface.c" other/libhone.a -o interface
+write_sources
+export C_INCLUDE_PATH=/usr/aarch64-linux-gnu/include LIBRARY_PATH=/usr/aarch64-linux-gnu/lib
+equal 42 "$("${other[@]}" -B emulated --run main.c answer.c)"
+PATH=/usr/aarch64-linux-gnu/bin:$PATH TMPDIR=temporary qemu-aarch64 -L /usr/aarch64-linux-gnu interface
