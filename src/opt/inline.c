@@ -274,13 +274,14 @@ static bool is_candidate(const Inliner *inliner, const IrSymbol *callee) {
     if (!callee || !body_of(callee))
         return false;
     const CodeOptions *options = &inliner->function->options;
-    bool is_last_chance = inliner->optimizer->is_before_link && callee->linkage == IR_INLINE_ONLY;
-    return !inliner->only_mandatory || (callee->traits & IR_ALWAYS_INLINE) ||
-           (is_last_chance && options->level > 0 && options->inline_functions);
+    bool is_mandatory = callee->traits & IR_ALWAYS_INLINE;
+    if (inliner->optimizer->is_before_link)
+        return callee->linkage == IR_INLINE_ONLY && (is_mandatory || (options->level > 0 && options->inline_functions));
+    return is_mandatory || !inliner->only_mandatory;
 }
 
 static bool is_postponed(const Inliner *inliner, const IrSymbol *callee) {
-    if (inliner->optimizer->is_before_link && callee->linkage == IR_INLINE_ONLY)
+    if (inliner->optimizer->is_before_link)
         return false;
     return (inliner->function->symbol->traits & IR_ALWAYS_INLINE) && !inliner->optimizer->is_final &&
            opt_facts(inliner->optimizer, callee)->size > LARGE_TEMPLATE;

@@ -336,9 +336,8 @@ static void optimize_across_functions(Pipeline *pipeline) {
 // An inline definition speaks for the calls of its own unit alone, so they must take it in before units are merged.
 static void inline_before_storing(Optimizer *optimizer, IrFunction *function) {
     static const Step steps[] = {{PASS_inline_mandatory_calls, PROMOTE}};
-    const IrSymbol *symbol = function->symbol;
     run_steps(take_up(optimizer, function), steps, COUNT_OF(steps));
-    if (symbol->linkage == IR_INLINE_ONLY || (symbol->traits & IR_ALWAYS_INLINE))
+    if (function->symbol->linkage == IR_INLINE_ONLY)
         summarize_for_inlining(optimizer, function);
 }
 
