@@ -307,6 +307,7 @@ void legalize_function(IrFunction *function) {
     Arena *scratch = &function->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     IrType wide = function->module->size_type + 1;
+    contract_products(function);
     if (function->types_seen & IR_SEEN_VECTOR)
         legalize_vectors(function);
     const Target *target = function->module->context->target;

@@ -11,6 +11,9 @@ void legalize_function(IrFunction *function);
 
 // The steps of legalize_function.
 
+// Fuses multiplications with additions, as far as -ffp-contract= and the target allow.
+void contract_products(IrFunction *function);
+
 // Leaves only the vector types and operations that the target selects.
 void legalize_vectors(IrFunction *function);
 // Adds the stack protector's guard and its checks, if the options ask for them in this function.

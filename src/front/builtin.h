@@ -63,6 +63,7 @@ typedef enum {
     BUILTIN_LDEXP,
     BUILTIN_POW,
     BUILTIN_POWI,
+    BUILTIN_FMA,
     BUILTIN_COMPLEX_PART, // The detail is EXPR_REAL, EXPR_IMAGINARY or EXPR_COMPLEMENT.
     BUILTIN_IS_CLASS,     // The detail is a set of 1 << FloatClass.
     BUILTIN_INFINITY_SIGN,

@@ -2,6 +2,7 @@
 #include "ir/evaluate.h"
 #include "ir/fold.h"
 #include "ir/vector.h"
+#include "support/softfloat.h"
 
 static const IrInstr *operand_of(const IrBuilder *builder, const IrInstr *instr, unsigned index) {
     return ir_instr(builder->function, instr->operands[index]);
@@ -250,8 +251,18 @@ static Value fold_shuffle(IrBuilder *builder, IrInstr *shuffle) {
     return ir_vector_of(builder, shuffle->type, lanes);
 }
 
+static Value fold_rounding(IrFunction *function, const IrInstr *rounding) {
+    const IrInstr *number = ir_instr(function, rounding->arg[0]);
+    if (number->op != IR_CONST || ir_is_vector(rounding->type))
+        return number->op == IR_FROUND ? rounding->arg[0] : NO_VALUE;
+    FloatFormat format = (FloatFormat)(rounding->type - IR_F16);
+    return ir_const(function, rounding->type, float_round_to_integral(format, number->bits, rounding->aux, NULL));
+}
+
 Value ir_fold_vector(IrBuilder *builder, IrInstr *instr) {
     switch (instr->op) {
+    case IR_FROUND:
+        return fold_rounding(builder->function, instr);
     case IR_BITCAST:
         return fold_cast(builder, instr);
     case IR_SPLAT:

@@ -91,6 +91,7 @@ enum { OP_LIST = 4 };
     X(FTOUI,          "ftoui",          1, OP_PURE) \
     X(FCONVERT,       "fconvert",       1, OP_PURE) \
     X(FMA,            "fma",            3, OP_PURE) /* a * b + c, rounded once. */ \
+    X(FROUND,         "fround",         1, OP_PURE | OP_HAS_AUX) /* To an integral value; aux is a FloatRounding. */ \
     /* Vectors: see ir/vector.h. The operations above work lane by lane; those below take or give vectors only. */ \
     X(SMIN,           "smin",           2, OP_PURE | OP_COMMUTES) \
     X(SMAX,           "smax",           2, OP_PURE | OP_COMMUTES) \

@@ -129,6 +129,8 @@ static bool vector_operation_fits(const IrFunction *function, const IrInstr *ins
     IrType element = ir_element_type(type);
     bool is_of_integers = ir_is_vector(a) && ir_is_integer(element) && ir_is_integer(ir_element_type(a));
     switch (instr->op) {
+    case IR_FROUND:
+        return ir_is_float(element) && a == type;
     case IR_FMA:
         return ir_is_float(element) && a == type && b == type && c == type;
     case IR_NARROW:

@@ -69,8 +69,20 @@ static Value infinity_sign(Lowering *lowering, Operand number) {
                      compare_with(lowering, number.value, IR_LT, float_negate(format, float_largest(format))));
 }
 
+static bool has_instruction(const Lowering *lowering, IrOp op, const Type *type) {
+    return lowering->context->target->costs.is_native(lowering->options, op, value_type(lowering, type));
+}
+
+static Value fused_sum(Lowering *lowering, const Expr *call, const Operand *arguments) {
+    if (!has_instruction(lowering, IR_FMA, call->type))
+        return call_with_arguments(lowering, call, arguments);
+    return ir_build(&lowering->builder,
+                    (IrInstr){IR_FMA, value_type(lowering, call->type),
+                              .operands = {arguments[0].value, arguments[1].value, arguments[2].value}});
+}
+
 static Value square_root(Lowering *lowering, const Expr *call, const Operand *number) {
-    if (!lowering->context->target->costs.is_native(lowering->options, IR_FSQRT, value_type(lowering, number->type)))
+    if (!has_instruction(lowering, IR_FSQRT, number->type))
         return call_with_arguments(lowering, call, number);
     if (!lowering->options->math_errno)
         return ir_unary(&lowering->builder, IR_FSQRT, number->value);
@@ -116,9 +128,11 @@ static Value with_sign_of_zero(Lowering *lowering, Value rounded, Operand number
 
 static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
     FloatFormat format = number->type->format;
-    bool is_worthwhile =
-        lowering->optimizes && lowering->options->goal == GOAL_SPEED &&
-        lowering->context->target->costs.is_native(lowering->options, IR_SITOF, value_type(lowering, number->type));
+    if (call->operation != ROUND_NEAREST_AWAY && has_instruction(lowering, IR_FROUND, number->type))
+        return ir_build(&lowering->builder, (IrInstr){IR_FROUND, value_type(lowering, number->type),
+                                                      .arg = {number->value}, .aux = call->operation});
+    bool is_worthwhile = lowering->optimizes && lowering->options->goal == GOAL_SPEED &&
+                         has_instruction(lowering, IR_SITOF, number->type);
     if (!is_worthwhile || call->operation < ROUND_TOWARD_ZERO || (format != FLOAT_SINGLE && format != FLOAT_DOUBLE))
         return call_with_arguments(lowering, call, number);
     // Numbers from the limit up have no fraction; or else fit no register, and are left to the library.
@@ -172,6 +186,8 @@ Value lower_float_builtin(Lowering *lowering, const Expr *call) {
         return copy_sign(lowering, arguments[0], arguments[1]);
     case BUILTIN_SQRT:
         return square_root(lowering, call, arguments);
+    case BUILTIN_FMA:
+        return fused_sum(lowering, call, arguments);
     case BUILTIN_ROUND:
         return round_to_integral(lowering, call, arguments);
     case BUILTIN_EXTREME:

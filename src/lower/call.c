@@ -78,7 +78,7 @@ static Value emit_call(Lowering *lowering, const Call *call, const Place *destin
 Value call_library(Lowering *lowering, const char *name, IrTraits traits, Type *result, const Operand *arguments,
                    uint32_t count) {
     Value callee = ir_global(lowering->builder.function, ir_runtime_function(lowering->module, name), 0);
-    Call call = {{result, arguments, count, count, false, 0}, callee, traits, false};
+    Call call = {{result, arguments, count, count, false, 0, lowering->options->features}, callee, traits, false};
     return emit_call(lowering, &call, NULL);
 }
 
@@ -100,11 +100,26 @@ static bool forwards_variadics(const Expr *expr) {
     return last && last->kind == EXPR_BUILTIN && last->builtin == BUILTIN_VA_ARG_PACK;
 }
 
+static uint32_t features_of(Lowering *lowering, const Decl *function) {
+    if (LIKELY(!has_attribute(function->attributes, ATTRIBUTE_TARGET)))
+        return lowering->context->options.code.features;
+    CodeOptions options = lowering->context->options.code;
+    apply_target_attributes(lowering->context, function->attributes, &options);
+    return options.features;
+}
+
+// A function of another unit may have been compiled with any options, so it is taken to have the caller's.
+static uint32_t shared_features(Lowering *lowering, const Decl *callee) {
+    bool is_known = callee && (callee->is_defined || callee->linkage == DECL_INTERNAL);
+    return lowering->options->features & (is_known ? features_of(lowering, callee) : UINT32_MAX);
+}
+
 // All but the callee's value and the arguments.
 static Call describe_call(Lowering *lowering, const Expr *expr) {
     const Type *function = expr->callee->type->base;
     const Signature *signature = &function->signature;
-    Call call = {.shape = {expr->type, NULL, expr->argument_count, 0, signature->is_variadic, signature->convention},
+    Call call = {.shape = {expr->type, NULL, expr->argument_count, 0, signature->is_variadic, signature->convention,
+                           shared_features(lowering, called_function(expr))},
                  .may_throw = true};
     if (forwards_variadics(expr)) {
         call.shape.count--;
@@ -169,8 +184,9 @@ uint32_t signature_of_definition(Lowering *lowering, const Function *tree) {
     Operand *parameters = NEW_UNSET_ARRAY(&lowering->arena, Operand, count);
     for (uint32_t i = 0; i < count; i++)
         parameters[i].type = passed_type(tree, i);
-    lowering->body.convention = find_convention(lowering, &(CallShape){tree->type->base, parameters, count, count,
-                                                                       signature->is_variadic, signature->convention});
+    lowering->body.convention =
+        find_convention(lowering, &(CallShape){tree->type->base, parameters, count, count, signature->is_variadic,
+                                               signature->convention, features_of(lowering, tree->decl)});
     return lowering->body.convention->signature;
 }
 

@@ -101,9 +101,9 @@ static const Type *shape_of(const Lowering *lowering, const Type *type) {
 }
 
 static bool convention_fits(const Lowering *lowering, const Convention *convention, const CallShape *shape) {
-    if (convention->kind != shape->kind || convention->count != shape->count ||
-        convention->fixed_count != shape->fixed_count || convention->is_variadic != shape->is_variadic ||
-        convention->result_shape != shape_of(lowering, shape->result))
+    if (convention->kind != shape->kind || convention->features != shape->features ||
+        convention->count != shape->count || convention->fixed_count != shape->fixed_count ||
+        convention->is_variadic != shape->is_variadic || convention->result_shape != shape_of(lowering, shape->result))
         return false;
     for (uint32_t i = 0; i < shape->count; i++)
         if (convention->shapes[i] != shape_of(lowering, shape->arguments[i].type))
@@ -139,6 +139,7 @@ static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
     Arena *arena = &lowering->context->arena;
     Convention *convention = NEW(arena, Convention);
     convention->kind = shape->kind;
+    convention->features = shape->features;
     convention->count = shape->count;
     convention->fixed_count = shape->fixed_count;
     convention->is_variadic = shape->is_variadic;
@@ -156,7 +157,8 @@ static Convention *new_convention(Lowering *lowering, const CallShape *shape) {
                               shape->fixed_count,
                               shape->is_variadic,
                               shape->kind,
-                              &lowering->context->options.code};
+                              &lowering->context->options.code,
+                              shape->features};
     lowering->context->target->abi->classify(&signature, &convention->result, convention->arguments);
     build_signature(lowering, convention);
     return convention;

@@ -9,7 +9,8 @@ typedef struct {
     const Operand *arguments;
     uint32_t count, fixed_count;
     bool is_variadic;
-    uint8_t kind; // CallingConvention
+    uint8_t kind;      // CallingConvention
+    uint32_t features; // They decide which registers there are.
 } CallShape;
 
 struct Convention {
@@ -24,6 +25,7 @@ struct Convention {
     uint32_t count, fixed_count;
     bool is_variadic;
     uint8_t kind;
+    uint32_t features;
     Convention *next; // With the same hash.
 };
 

@@ -51,6 +51,7 @@ typedef struct {
     bool is_variadic;
     uint8_t convention;
     const CodeOptions *options; // The command line's.
+    uint32_t features;          // The instruction sets that both sides have.
 } AbiSignature;
 
 typedef struct TargetAbi {

@@ -9,7 +9,7 @@ enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     if (op == IR_LOAD || op == IR_STORE)
         return type != IR_I128 && ir_type_size(type) <= 16;
-    if (op == IR_POPCOUNT && options->general_regs_only)
+    if (op == IR_FMA || op == IR_FROUND || (op == IR_POPCOUNT && options->general_regs_only))
         return false;
     return ir_is_word(type) || type == IR_F32 || type == IR_F64;
 }

@@ -15,7 +15,7 @@ static bool is_division(IrOp op) {
 }
 
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
-    if (ir_is_vector(type) || ir_type_size(type) > 8 || op == IR_POPCOUNT)
+    if (ir_is_vector(type) || ir_type_size(type) > 8 || op == IR_POPCOUNT || op == IR_FROUND)
         return false;
     if (is_division(op))
         return options->features & ARM_HAS_DIVIDE && computes_in(options, type);

@@ -44,8 +44,8 @@ static bool is_vector(const AbiType *type) {
     return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type);
 }
 
-static bool fits_vector_register(const AbiType *type) {
-    return is_vector(type) && (type->size == 8 || type->size == 16);
+static bool fits_vector_register(const AbiType *type, uint32_t features) {
+    return is_vector(type) && (type->size == 8 || type->size == 16 || (type->size == 32 && features & X86_HAS_AVX));
 }
 
 static unsigned stack_alignment(const AbiType *type) {
@@ -64,12 +64,12 @@ static AbiPassing pass_on_stack(const AbiType *type) {
     return passing;
 }
 
-static AbiPassing pass_result(const AbiType *type) {
+static AbiPassing pass_result(const AbiType *type, uint32_t features) {
     if (type->size == 0 && !type->is_aggregate)
         return (AbiPassing){.kind = ABI_IN_PIECES};
     if (is_scalar(type) && type->leaves[0].type != IR_F128)
         return pass_scalar(type);
-    if (fits_vector_register(type))
+    if (fits_vector_register(type, features))
         return whole(type->leaves[0].type);
     if (type->is_complex && type->leaves[0].type == IR_F16)
         return whole(ir_vector_type(IR_F16, 2));
@@ -85,8 +85,8 @@ typedef struct {
 } Registers;
 
 // A value that could have been in registers uses them up even if it is not.
-static AbiPassing pass_argument(const AbiType *type, Registers *registers) {
-    if (fits_vector_register(type))
+static AbiPassing pass_argument(const AbiType *type, uint32_t features, Registers *registers) {
+    if (fits_vector_register(type, features))
         return whole(type->leaves[0].type);
     uint64_t words = align_up(type->size, WORD) / WORD;
     bool is_integral = !type->is_one_float && words > 0;
@@ -105,14 +105,14 @@ static AbiPassing pass_argument(const AbiType *type, Registers *registers) {
 }
 
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
-    *result = pass_result(&signature->result);
+    *result = pass_result(&signature->result, signature->features);
     Registers registers = {.is_fast = signature->convention & CONVENTION_FAST};
     if (!signature->is_variadic)
         registers.left = convention_registers(signature->convention);
     if (registers.left && result->kind == ABI_IN_MEMORY)
         registers.left--;
     for (uint32_t i = 0; i < signature->param_count; i++)
-        params[i] = pass_argument(&signature->params[i], &registers);
+        params[i] = pass_argument(&signature->params[i], signature->features, &registers);
 }
 
 static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {

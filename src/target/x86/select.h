@@ -88,6 +88,8 @@ unsigned x86_emit_float_comparison(Selector *selector, Value comparison);
 void x86_select_vector(Selector *selector, const IrInstr *instr, Reg result);
 // `size` is 4, 8, 16 or 32.
 Reg x86_vector_constant(Selector *selector, const uint8_t *bytes, unsigned size);
+// The immediate of ROUNDSS and its kin for a FloatRounding.
+unsigned x86_rounding_control(unsigned rounding);
 // An IR_FMA, of scalars or of whole registers.
 Reg x86_select_fused(Selector *selector, const IrInstr *instr, Reg result);
 // values[0] * values[1] + values[2], or its like, by the operation whose three orders begin at that row.

@@ -185,6 +185,10 @@ void x86_select_sse(Selector *selector, const IrInstr *instr, Reg result) {
     case IR_FSQRT:
         select_merging(selector, scalar_opcode(X86_SQRTSS, type), instr->arg[0], result);
         break;
+    case IR_FROUND:
+        select_merging(selector, scalar_opcode(X86_ROUNDSS, type), instr->arg[0], result);
+        VEC_LAST(selector->pending).immediate = x86_rounding_control(instr->aux);
+        break;
     case IR_FCONVERT:
         select_merging(selector, type == IR_F64 ? X86_CVTSS2SD : X86_CVTSD2SS, instr->arg[0], result);
         break;

@@ -140,16 +140,38 @@ static AbiPassing pass_result(const AbiType *type) {
     return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P64, .flags = IR_RESULT_ADDRESS}}}};
 }
 
+// With AVX, a vector of 32 bytes travels in one register, and so does a structure or union of nothing else.
+static bool fills_avx_register(const AbiSignature *signature, const AbiType *type) {
+    if (type->size != 32 || !(signature->features & X86_HAS_AVX) || ir_type_size(widest_leaf(type)) != 32)
+        return false;
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
+        if (leaf_class(*leaf) != SSE || leaf->offset >= 8)
+            return false;
+    return true;
+}
+
+static AbiPassing pass_in_avx_register(const AbiType *type) {
+    AbiPassing passing = {.kind = ABI_IN_PIECES};
+    add_piece(&passing, widest_leaf(type), 0, 32);
+    return passing;
+}
+
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
     if (signature->convention == CONVENTION_MICROSOFT) {
         x86_classify_microsoft(signature, result, params);
         return;
     }
-    *result = pass_result(&signature->result);
+    *result =
+        (fills_avx_register(signature, &signature->result) ? pass_in_avx_register : pass_result)(&signature->result);
     unsigned integers = result->kind == ABI_IN_MEMORY;
     unsigned vectors = 0;
     for (uint32_t i = 0; i < signature->param_count; i++) {
         const AbiType *type = &signature->params[i];
+        if (i < signature->fixed_count && vectors < SYSV_VECTOR_ARGUMENTS && fills_avx_register(signature, type)) {
+            params[i] = pass_in_avx_register(type);
+            vectors++;
+            continue;
+        }
         Classes classes = classify_type(type);
         if (is_passed_in_memory(classes) || integers + classes.integers > SYSV_INTEGER_ARGUMENTS ||
             vectors + classes.vectors > SYSV_VECTOR_ARGUMENTS) {

@@ -6,6 +6,8 @@
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     if (op == IR_LOAD || op == IR_STORE)
         return type != IR_I128 && ir_type_size(type) <= 16;
+    if (op == IR_FMA || op == IR_FROUND)
+        return (type == IR_F32 || type == IR_F64) && x86_has(options, op == IR_FMA ? X86_HAS_FMA : X86_HAS_SSE4_1);
     if (type == IR_F80)
         return op != IR_SELECT;
     if (type == IR_F32 || type == IR_F64)

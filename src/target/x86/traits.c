@@ -15,8 +15,19 @@ static const uint8_t latencies[X86_OPCODE_COUNT] = {
     [X86_DIVSS] = 11, [X86_DIVSD] = 14, [X86_DIVPS] = 11, [X86_DIVPD] = 14,
     [X86_SQRTSS] = 13, [X86_SQRTSD] = 19, [X86_SQRTPS] = 13, [X86_SQRTPD] = 19,
     [X86_CVTSI2SS] = 5, [X86_CVTSI2SD] = 5, [X86_CVTTSS2SI] = 6, [X86_CVTTSD2SI] = 6, [X86_CVTSS2SD] = 4, [X86_CVTSD2SS] = 4,
+    [X86_PMULDQ] = 4, [X86_PMULLD] = 7, [X86_PMULHW] = 4, [X86_PMULHUW] = 4, [X86_PMULHRSW] = 4, [X86_PMADDWD] = 4,
+    [X86_PMADDUBSW] = 4, [X86_PSADBW] = 3, [X86_PMOVMSKB] = 3, [X86_PCLMULQDQ] = 5, [X86_MULX] = 4, [X86_CRC32] = 3,
+    [X86_AESENC] = 4, [X86_AESENCLAST] = 4, [X86_AESDEC] = 4, [X86_AESDECLAST] = 4, [X86_PDEP] = 3, [X86_PEXT] = 3,
+    [X86_CVTDQ2PS] = 4, [X86_CVTPS2DQ] = 4, [X86_CVTTPS2DQ] = 4, [X86_CVTPS2PD] = 4, [X86_CVTPD2PS] = 4,
+    [X86_ROUNDSS] = 5, [X86_ROUNDSD] = 5, [X86_ROUNDPS] = 5, [X86_ROUNDPD] = 5,
+    [X86_VPERMQ] = 4, [X86_VPERMPD] = 4, [X86_VPERMD] = 4, [X86_VPERMPS] = 4, [X86_VPERM2F128] = 3,
+    [X86_VPERM2I128] = 3, [X86_VEXTRACTF128] = 3, [X86_VEXTRACTI128] = 3,
 };
 // clang-format on
+
+static unsigned latency_of(X86Opcode op) {
+    return x86_instructions[op].form == X86_FORM_VEX_FUSED ? latencies[X86_MULSS] : MAX(latencies[op], 1);
+}
 
 MirTraits x86_describe(const MirInstr *instr) {
     if (instr->op == MIR_COPY)
@@ -44,7 +55,6 @@ MirTraits x86_describe(const MirInstr *instr) {
     // Memory below the stack pointer is not safe to use.
     traits.is_barrier |= instr->operands[0].role && instr->operands[0].reg == X86_RSP;
     bool only_moves = instr->op == X86_MOV || x86_instructions[instr->op].form == X86_FORM_EXTEND;
-    traits.latency =
-        (uint8_t)(has_memory && traits.loads ? LOAD_LATENCY - only_moves : 0) + MAX(latencies[instr->op], 1);
+    traits.latency = (uint8_t)(has_memory && traits.loads ? LOAD_LATENCY - only_moves : 0) + latency_of(instr->op);
     return traits;
 }

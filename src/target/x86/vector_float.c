@@ -1,4 +1,5 @@
 // Arithmetic on vectors of floats, and fused multiplication, which scalars share.
+#include "support/softfloat.h"
 #include "target/x86/vector_code.h"
 
 // The immediates of CMPPS. The last two need AVX.
@@ -144,6 +145,13 @@ static Lanes fuse(VectorCode *code, IrType type, const Lanes *operands) {
     return (Lanes){.reg = result};
 }
 
+unsigned x86_rounding_control(unsigned rounding) {
+    enum { NEVER_INEXACT = 8 };
+    static const uint8_t modes[] = {
+        [ROUND_NEAREST_EVEN] = 0, [ROUND_DOWN] = 1, [ROUND_UP] = 2, [ROUND_TOWARD_ZERO] = 3};
+    return modes[rounding] | NEVER_INEXACT;
+}
+
 Lanes x86_compute_floats(VectorCode *code, const VectorOperation *operation, const Lanes *operands) {
     IrType type = operation->a;
     unsigned size = lane_size(type);
@@ -165,6 +173,11 @@ Lanes x86_compute_floats(VectorCode *code, const VectorOperation *operation, con
         return x86_binary(code, X86_ANDPS, a, x86_repeated(code, low_mask(8 * size - 1), size));
     case IR_FSQRT:
         return x86_unary(code, for_floats(X86_SQRTPS, type), x86_clean_floats(code, type, a));
+    case IR_FROUND:
+        if (!has(code, X86_HAS_SSE4_1))
+            return give_up(code);
+        a = x86_clean_floats(code, type, a);
+        return x86_unary_by(code, for_floats(X86_ROUNDPS, type), a, x86_rounding_control(operation->aux));
     case IR_FMA:
         return fuse(code, type, operands);
     case IR_MASK:
