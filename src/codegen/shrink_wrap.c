@@ -5,10 +5,12 @@
 // that lives across a call on the slow path would be moved to one at the entry, and the frame would be needed there.
 #include "codegen/shrink_wrap.h"
 
-#include "codegen/machine.h"
+#include "codegen/frame_needs.h"
 
 // The prefix has fewer registers, so it is kept too short to want more.
 enum { LONGEST_PREFIX = 48, LONGEST_PREFIX_LOOP = 12 };
+// With fewer general registers than this that need no saving, it holds no loop, and less else.
+enum { AMPLE_SCRATCH = 8, LONGEST_TIGHT_PREFIX = 20 };
 // Each of these is a copy of some code.
 enum { MOST_PROLOGUES = 2, LONGEST_SHARED_EXIT = 6 };
 // The share of calls that must return with no frame.
@@ -40,6 +42,11 @@ static bool is_short_exit(const MirBlock *block) {
     return !block->successors.count && block->count <= LONGEST_SHARED_EXIT;
 }
 
+static bool has_ample_scratch(const MirFunction *function) {
+    return __builtin_popcountll(function->target->classes[CLASS_INT32].members & ~function->target->callee_saved) >=
+           AMPLE_SCRATCH;
+}
+
 static bool heads_long_loop(const MirFunction *function, const IrLoops *loops, Block block) {
     const IrLoop *loop = loops->innermost[block];
     if (!loop || loop->header != block)
@@ -47,7 +54,7 @@ static bool heads_long_loop(const MirFunction *function, const IrLoops *loops, B
     uint32_t length = 0;
     for (uint32_t i = 0; i < loop->block_count && length <= LONGEST_PREFIX_LOOP; i++)
         length += mir_block(function, loop->blocks[i])->count;
-    return length > LONGEST_PREFIX_LOOP;
+    return length > LONGEST_PREFIX_LOOP || !has_ample_scratch(function);
 }
 
 // Gives the frame to all that follows a block with one, but for short exits.
@@ -111,8 +118,9 @@ static Openings find_openings(const MirFunction *function, const IrDominators *d
 
 float plan_shrink_wrapping(MirFunction *function, const IrDominators *dominators, const IrLoops *loops) {
     MirBlock *entry = mir_block(function, ENTRY_BLOCK);
+    uint32_t longest = has_ample_scratch(function) ? LONGEST_PREFIX : LONGEST_TIGHT_PREFIX;
     if (function->frame.opens_at_entry || function->ir->options.goal != GOAL_SPEED || entry->successors.count == 0 ||
-        function->ir->calls_returns_twice || entry->count > LONGEST_PREFIX || block_needs_frame(function, entry))
+        function->ir->calls_returns_twice || entry->count > longest || block_needs_frame(function, entry))
         return 1;
 
     // Only what the prefix reaches is looked at.
@@ -125,7 +133,7 @@ float plan_shrink_wrapping(MirFunction *function, const IrDominators *dominators
         VEC_EACH (IrEdge, edge, block->predecessors)
             if (loops->order.position[edge->block] < i)
                 *(mir_block(function, edge->block)->has_frame ? &is_reached_with_frame : &is_reached) = true;
-        bool fits = is_short_exit(block) || (!is_reached_with_frame && length + block->count <= LONGEST_PREFIX);
+        bool fits = is_short_exit(block) || (!is_reached_with_frame && length + block->count <= longest);
         block->has_frame = !is_reached || !fits || heads_long_loop(function, loops, function->order.items[i]) ||
                            block_needs_frame(function, block);
         length += block->has_frame ? 0 : block->count;

@@ -51,6 +51,12 @@ static void select_indirect_jump(Selector *selector, Value target) {
     emit(selector, make(MIR_INDIRECT_JUMP, 4))->operands[2] = address;
 }
 
+// The only machine operations are the shifts of target.c, numbered as the IR's.
+static void select_machine(Selector *selector, const IrInstr *instr, Reg result) {
+    Reg word = reg_of(selector, instr->arg[0]);
+    emit_binary(selector, ARM_LSL + (instr->aux - IR_SHL), 4, result, word, reg_of(selector, instr->arg[1]));
+}
+
 // lr is the first register that a frame saves.
 static void select_return_address(Selector *selector, Reg result) {
     selector->frame->has_frame_pointer = true;
@@ -83,6 +89,7 @@ static const SelectionRules rules = {
     .select_choice = arm_select_choice,
     .select_thread_address = arm_select_thread_address,
     .select_float = arm_select_float,
+    .select_machine = select_machine,
     .select_call = arm_select_call,
     .select_asm = arm_select_asm,
     .select_va_start = arm_select_va_start,

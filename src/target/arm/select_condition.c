@@ -251,7 +251,7 @@ static void set_alternative(Selector *selector, MirInstr *select, unsigned index
 }
 
 // One of the two values is kept, in place if the other is a constant or is computed from it.
-void arm_select_choice(Selector *selector, const IrInstr *instr, Reg result) {
+static void emit_choice(Selector *selector, const IrInstr *instr, Reg result, ArmCondition condition) {
     const Value values[] = {instr->third, instr->arg[1]};
     unsigned kept = 0;
     MirInstr choice = change_in_place(selector, values[0], values[1]);
@@ -269,6 +269,21 @@ void arm_select_choice(Selector *selector, const IrInstr *instr, Reg result) {
         is_tied = choice.operands[1].role && !choice.operands[2].role;
     }
     choice.operands[0] = is_tied ? mir_tied_def(result) : mir_def(result);
-    choice.condition = (uint8_t)(arm_emit_condition(selector, instr->arg[0]) ^ kept);
+    choice.condition = (uint8_t)(condition ^ kept);
     emit(selector, choice);
+}
+
+// The choices in a row that have the root's condition share one test, as the halves of a wide integer do.
+void arm_select_choice(Selector *selector, const IrInstr *instr, Reg result) {
+    Value first = selector->root;
+    for (Value value = instr->previous; op_of(selector, value) == IR_SELECT && selector->values[value].uses &&
+                                        instr_of(selector, value)->arg[0] == instr->arg[0];
+         value = instr_of(selector, value)->previous)
+        first = value;
+    ArmCondition condition = arm_emit_condition(selector, instr->arg[0]);
+    for (Value value = first; value != selector->root; value = instr_of(selector, value)->next) {
+        selector->values[value].is_done = true;
+        emit_choice(selector, instr_of(selector, value), reg_of(selector, value), condition);
+    }
+    emit_choice(selector, instr, result, condition);
 }

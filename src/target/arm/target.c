@@ -1,6 +1,8 @@
 // What the target-neutral parts of the compiler know of 32-bit ARM.
 #include "target/arm/target.h"
 
+#include "ir/known_bits.h"
+
 // Longer copies and fills call the library.
 enum { LONGEST_INLINE_COPY = 32, LONGEST_SMALL_COPY = 16 };
 
@@ -35,12 +37,46 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
                (uint64_t)size <= (options->goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY);
     if (op == IR_POPCOUNT || is_division(op) || op == IR_FMA)
         return is_native(options, op, instr->type);
+    if (op >= IR_SHL && op <= IR_ASHR && instr->type == IR_I64) { // What is known to stay within a word is cheap.
+        Value count = ir_arg(function, value, 1);
+        return ir_op(function, count) == IR_CONST || ir_possible_bits(function, count) < 32;
+    }
     if (op == IR_ATOMIC_UPDATE)
         return instr->type != IR_I64;
     if (op == IR_FCMP || (op >= IR_FADD && op <= IR_FSQRT) || (op >= IR_SITOF && op <= IR_FCONVERT))
         return computes_in(options, instr->type) &&
                computes_in(options, ir_type_of(function, ir_arg(function, value, 0)));
     return true;
+}
+
+// Unlike the IR's, the instruction shifts every bit out if the count is 32 or more, or negative.
+static Value shift_word(IrBuilder *builder, IrOp op, Value word, Value count) {
+    if (ir_is_int(builder->function, word, 0))
+        return word;
+    return ir_build(builder, (IrInstr){IR_MACHINE, IR_I32, .arg = {word, count}, .aux = op});
+}
+
+// The word whose bits cross into the other is shifted both ways, and one of the two gives nothing.
+static Value expand_wide_shift(IrBuilder *builder, const IrInstr *instr) {
+    IrOp op = instr->op;
+    Value count = instr->arg[1];
+    bool is_left = op == IR_SHL;
+    Value source = ir_extract_bytes(builder, IR_I32, instr->arg[0], is_left ? 0 : 4);
+    Value sink = ir_extract_bytes(builder, IR_I32, instr->arg[0], is_left ? 4 : 0);
+    Value excess = ir_binary_int(builder, IR_ADD, count, -32);
+    Value rest = ir_binary(builder, IR_SUB, ir_int(builder->function, IR_I32, 32), count);
+    Value near = shift_word(builder, is_left ? IR_SHL : IR_LSHR, sink, count);
+    near = ir_binary(builder, IR_OR, near, shift_word(builder, is_left ? IR_LSHR : IR_SHL, source, rest));
+    Value far = shift_word(builder, op, source, excess);
+    sink = op == IR_ASHR ? ir_select(builder, ir_compare_int(builder, IR_LT, excess, 0), near, far)
+                         : ir_binary(builder, IR_OR, near, far);
+    source = shift_word(builder, op, source, count);
+    Value high = ir_binary_int(builder, IR_SHL, ir_convert(builder, IR_ZEXT, IR_I64, is_left ? sink : source), 32);
+    return ir_binary(builder, IR_OR, high, ir_convert(builder, IR_ZEXT, IR_I64, is_left ? source : sink));
+}
+
+static Value expand(IrBuilder *builder, const IrInstr *instr) {
+    return ir_is_shift(instr->op) ? expand_wide_shift(builder, instr) : arm_call_runtime(builder, instr);
 }
 
 static bool works_on_halves(const CodeOptions *options, IrOp op, IrType type) {
@@ -92,7 +128,7 @@ static void set_bare_defaults(Options *options) {
                .lacks_frame_chain = true, \
                .va_list = VA_LIST_ARM}, \
     .costs = {.integer_registers = 13, .largest_index_scale = 8, .largest_free_step = 255, .is_native = is_native}, \
-    .abi = &arm_abi, .machine = &arm_machine, .is_legal = is_legal, .expand = arm_call_runtime, \
+    .abi = &arm_abi, .machine = &arm_machine, .is_legal = is_legal, .expand = expand, \
     .works_on_halves = works_on_halves, .has_float_registers = has_float_registers, \
     .define_macros = arm_define_macros, .asm_constraint = arm_asm_constraint, \
     .is_register_name = arm_is_register_name, .settle_options = arm_settle_options, .apply_option = arm_apply_option, \

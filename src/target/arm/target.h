@@ -56,7 +56,7 @@ void arm_define_macros(const Options *options, Buffer *out);
 // Where the bare-metal toolchain keeps the libraries for this variant, below its own folder.
 const char *arm_library_variant(const Options *options, Arena *arena);
 
-// runtime.c: the target's `expand`.
+// runtime.c: builds the call that stands for an instruction, or returns NO_VALUE if the run-time ABI has none.
 Value arm_call_runtime(IrBuilder *builder, const IrInstr *instr);
 
 // asm.c
