@@ -92,6 +92,25 @@ static bool is_stored_bit_field(const Member *member) {
     return member->is_bit_field && member->bit_width;
 }
 
+static uint64_t end_byte(const Member *field) {
+    return field->offset + (field->bit_offset + field->bit_width + 7u) / 8;
+}
+
+// Groups a run of bit-fields where one ends in the byte in which the next begins.
+static void find_clusters(Member *first, const Member *end) {
+    while (first != end) {
+        Member *last = first;
+        while (last + 1 != end && last[1].bit_offset)
+            last++;
+        uint64_t start = first->offset;
+        uint64_t size = end_byte(last) - start;
+        for (; first <= last; first++) {
+            first->cluster_size = size <= sizeof(uint64_t) ? (uint8_t)size : 0;
+            first->cluster_lead = (uint8_t)(first->offset - start);
+        }
+    }
+}
+
 // C17 3.14: a run of bit-fields is one memory location, and no write to it may touch another.
 static void find_bit_field_spans(Type *type) {
     Member *member = type->record->members, *end = member + type->record->member_count;
@@ -101,6 +120,7 @@ static void find_bit_field_spans(Type *type) {
             continue;
         while (member != end && is_stored_bit_field(member))
             member++;
+        find_clusters(first, member);
         uint64_t start = first->offset;
         uint64_t limit = member != end && type->kind == TYPE_STRUCT ? member->offset : type->size;
         for (; first != member; first++) {

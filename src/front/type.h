@@ -71,6 +71,9 @@ typedef struct {
     uint64_t offset;
     uint64_t span_offset;
     uint32_t span_size;
+    // The fields that share bytes with it, directly or through others, take `cluster_size` bytes (0 if over eight), of
+    // which `cluster_lead` lie before `offset`.
+    uint8_t cluster_size, cluster_lead;
     Location location;
     uint32_t
         align; // What the member is sure to have, given that its record is aligned. Less than its type's if packed.

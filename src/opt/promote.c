@@ -32,10 +32,6 @@ typedef struct {
     DebugLayer layer;
 } Promoter;
 
-static IrType accessed_type(const IrFunction *function, const IrInstr *access) {
-    return access->op == IR_LOAD ? access->type : ir_type_of(function, access->arg[1]);
-}
-
 static int compare_parts(const void *left, const void *right) {
     const Part *a = left;
     const Part *b = right;
@@ -236,6 +232,8 @@ bool promote_slots(Optimizer *optimizer) {
         split_block_operations(optimizer, &slots);
         slots = find_slot_uses(optimizer);
     }
+    if (split_float_pairs(optimizer, &slots))
+        slots = find_slot_uses(optimizer);
     if (!slots.count)
         return false;
     Promoter promoter = {optimizer, function, .ssa = ssa_new(function, opt_dominators(optimizer), optimizer->scratch)};
