@@ -179,7 +179,7 @@ static void settle(Command *command) {
         command->target->settle_options ? command->target->settle_options(options, &command->context->arena) : NULL;
     if (mistake)
         error_at(command->context, NO_LOCATION, "%s", mistake);
-    options->has_assembler_options = command->assembler_options.count || options->architecture || options->cpu;
+    options->has_assembler_options = command->assembler_options.count;
     command->verbose |= command->dry_run;
     settle_standard_input(command);
 

@@ -34,6 +34,15 @@ typedef struct {
     Part *parts;
 } Work;
 
+// The assembler is told of the processor that the units were compiled for.
+static bool assemble_part(const Work *work, const Part *part) {
+    Toolchain toolchain = *work->toolchain;
+    Command command = *toolchain.command;
+    command.options = work->module->context->options;
+    toolchain.command = &command;
+    return run_assembler(&toolchain, part->assembly, part->object, false);
+}
+
 static bool write_part(const Work *work, uint32_t number) {
     IrModule *module = work->module;
     const Command *command = work->toolchain->command;
@@ -45,7 +54,7 @@ static bool write_part(const Work *work, uint32_t number) {
     if (error_count(module->context) ||
         !write_whole_file(command->context, as_text ? part->assembly : part->object, &bytes))
         return false;
-    return !as_text || run_assembler(work->toolchain, part->assembly, part->object, false);
+    return !as_text || assemble_part(work, part);
 }
 
 // The files are the parent's to remove.

@@ -26,7 +26,10 @@ static void transfer_entry(Stream *stream, DebugEntry *entry) {
     TRANSFER(stream, entry->size, UINT64_MAX);
     TRANSFER(stream, entry->number, UINT64_MAX);
     transfer_name(stream, &entry->name);
-    transfer_optional_string(stream, &entry->text);
+    if (entry->kind == DEBUG_UNIT || entry->kind == DEBUG_ENTER_FILE)
+        transfer_path(stream, &entry->text);
+    else
+        transfer_optional_string(stream, &entry->text);
     transfer_described_symbol(stream, &entry->symbol);
 }
 

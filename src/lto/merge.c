@@ -250,7 +250,7 @@ void merge_units(IrModule *module, const Link *link) {
     Merger merger = {module, link, .arena = &arena};
     module->is_linked = true;
     VEC_EACH (StoredUnit *const, unit, link->units) {
-        merge_settings(context, &(*unit)->settings, unit == link->units.items);
+        merge_settings(context, &(*unit)->settings, (*unit)->stream.file, unit == link->units.items);
         add_globals(&merger, *unit);
     }
     fit_settings_to_output(&context->options, link->output);

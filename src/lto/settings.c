@@ -1,6 +1,8 @@
 #include "lto/settings.h"
 
 #include "support/context.h"
+#include "support/diagnostics.h"
+#include "target/target.h"
 
 typedef enum {
     TAKE_LEAST,
@@ -28,6 +30,8 @@ static const Setting settings[] = {
     SETTING(short_enums, true, TAKE_FIRST),
     SETTING(short_wchar, true, TAKE_FIRST),
     SETTING(standard, STD_C23, TAKE_GREATEST),
+    SETTING(short_enums, true, TAKE_LEAST),
+    SETTING(short_wchar, true, TAKE_LEAST),
     SETTING(builtins, true, TAKE_LEAST),
     SETTING(pic_level, 2, TAKE_LEAST),
     SETTING(pie, true, TAKE_GREATEST),
@@ -48,9 +52,20 @@ static void transfer_strings(Stream *stream, StringVec *strings) {
         transfer_string(stream, text);
 }
 
+// The strings that name the processor to the assembler.
+static const uint16_t processor_names[] = {offsetof(Options, architecture), offsetof(Options, cpu),
+                                           offsetof(Options, float_unit), offsetof(Options, architecture_extensions)};
+
+static const char **string_in(const Options *options, uint16_t offset) {
+    return (const char **)((char *)options + offset);
+}
+
 void transfer_settings(Stream *stream, Options *options) {
     for (const Setting *setting = settings; setting < settings + COUNT_OF(settings); setting++)
         TRANSFER(stream, ((uint8_t *)options)[setting->offset], setting->greatest);
+    TRANSFER(stream, options->code.features, UINT32_MAX);
+    for (size_t i = 0; i < COUNT_OF(processor_names); i++)
+        transfer_optional_string(stream, string_in(options, processor_names[i]));
     transfer_strings(stream, &options->disabled_builtins);
     transfer_strings(stream, &options->disabled_passes);
     transfer_optional_string(stream, &options->working_directory);
@@ -69,8 +84,21 @@ static void merge_strings(Arena *arena, StringVec *known, const StringVec *added
             VEC_PUSH(arena, *known, *text);
 }
 
-void merge_settings(Context *context, const Options *unit, bool is_first) {
+// Each function has its own instruction sets, but the object as a whole is for the processor that has the most.
+static void merge_processor(Context *context, const Options *unit, const char *file, bool is_first) {
     Options *options = &context->options;
+    if (!is_first && ((options->code.features ^ unit->code.features) & context->target->abi_features))
+        fatal_error(context, NO_LOCATION, "'%s' is compiled for another ABI than the files before it", file);
+    if (!is_first && __builtin_popcount(unit->code.features) <= __builtin_popcount(options->code.features))
+        return;
+    options->code.features = unit->code.features;
+    for (size_t i = 0; i < COUNT_OF(processor_names); i++)
+        *string_in(options, processor_names[i]) = *string_in(unit, processor_names[i]);
+}
+
+void merge_settings(Context *context, const Options *unit, const char *file, bool is_first) {
+    Options *options = &context->options;
+    merge_processor(context, unit, file, is_first);
     for (const Setting *setting = settings; setting < settings + COUNT_OF(settings); setting++) {
         uint8_t *known = (uint8_t *)options + setting->offset;
         uint8_t added = ((const uint8_t *)unit)[setting->offset];

@@ -7,4 +7,4 @@
 // The reader fills in only what is stored.
 void transfer_settings(Stream *stream, Options *options);
 // Adds a unit's settings to the link's.
-void merge_settings(Context *context, const Options *unit, bool is_first);
+void merge_settings(Context *context, const Options *unit, const char *file, bool is_first);

@@ -130,8 +130,7 @@ static PlaceChange find_change(const Stream *stream, Location location, SourcePo
     return position->column != stream->position.column ? PLACE_IN_LINE : PLACE_SAME;
 }
 
-// The options that hide a path's beginning are the compilation's, and the link may not have them.
-static void transfer_path(Stream *stream, const char **path) {
+void transfer_path(Stream *stream, const char **path) {
     Context *context = stream->context;
     if (is_reading(stream)) {
         transfer_string(stream, path);

@@ -81,6 +81,8 @@ void transfer_optional_string(Stream *stream, const char **text);
 void transfer_optional_symbol(Stream *stream, IrSymbol **symbol);
 
 void transfer_string(Stream *stream, const char **text);
+// With the compilation's prefix maps applied, since the link may not have them.
+void transfer_path(Stream *stream, const char **path);
 void transfer_symbol(Stream *stream, IrSymbol **symbol);
 void transfer_signature_number(Stream *stream, uint32_t *signature);
 void transfer_location(Stream *stream, Location *location);

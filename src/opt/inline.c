@@ -179,6 +179,7 @@ static bool have_other_options(const IrFunction *callee, const IrFunction *calle
     options.strict_aliasing = taken->strict_aliasing;
     options.auto_init = taken->auto_init;
     options.unroll_loops = taken->unroll_loops;
+    options.tuning = taken->tuning;
     options.vectorize_loops = taken->vectorize_loops;
     options.vectorize_straight = taken->vectorize_straight;
     if (options.level > 0 && options.goal != GOAL_DEBUGGING) {

@@ -121,6 +121,7 @@ typedef struct Target {
     bool (*is_register_name)(const char *name);
     const TargetFeature *features; // May be null.
     uint32_t default_features;
+    uint32_t abi_features; // Those on which a caller and its callee must agree.
     // These two, which may be null, come before and after the command line. The second returns a mistake, or null.
     void (*set_defaults)(Options *options);
     const char *(*settle_options)(Options *options, Arena *arena);

@@ -114,7 +114,7 @@ static void set_bare_defaults(Options *options) {
 
 // Microcontrollers have no exclusive access to two words.
 #define ARM_TARGET(bare) \
-    .is_bare = (bare), \
+    .is_bare = (bare), .abi_features = ARM_HARD_FLOAT, \
     .layout = {.pointer_size = 4, \
                .int64_alignment = 8, \
                .long_double = IR_F64, \

@@ -60,3 +60,12 @@ prints 'label.c: missed: .*its assembly defines a symbol' "$HONE" -O2 -flto -fop
 printf 'int f(void) { __asm__ volatile("1: rep; nop\\n .p2align 2\\nagain%%=: lock; incl (%%%%rsp)" :); return 1; }' > local.c
 lacks missed "$HONE" -O2 -flto -fopt-info-missed -c local.c
 prints hone_lto readelf -S local.o
+
+# The assembler is told of each file's processor, though the link is not. Files for different ABIs are refused.
+echo 'int crc(int a) { __asm__("crc32w %w0, %w0, %w0" : "+r"(a)); return a; }' > crc.c
+"$HONE" --target=aarch64-linux-gnu -O2 -flto -march=armv8-a+crc -c crc.c
+"$HONE" --target=aarch64-linux-gnu -shared crc.o -o crc.so
+prints crc32w aarch64-linux-gnu-objdump -d crc.so
+"$HONE" --target=arm-none-eabi -flto -mcpu=cortex-m4 -mfloat-abi=hard -c exact.c
+"$HONE" --target=arm-none-eabi -flto -mcpu=cortex-m4 -mfloat-abi=soft -c wrapping.c
+refuses "'wrapping.o' is compiled for another ABI" "$HONE" --target=arm-none-eabi -r exact.o wrapping.o
