@@ -183,6 +183,28 @@ bool find_counted_exit(const Loop *loop, CountedExit *exit) {
     return find_test(loop, exit, is_countable, NULL);
 }
 
+static bool approaches_bound(const Loop *loop, CountedExit *exit, void *unused) {
+    (void)unused;
+    bool is_signed = !(exit->condition & IR_UNSIGNED);
+    IrType type = ir_type_of(loop->function, exit->counter.phi);
+    exit->may_wrap = true;
+    return (exit->condition & ~IR_EQ) == approaching(&exit->counter, is_signed) && ir_is_integer(type) &&
+           (is_signed || exit->extension != IR_SEXT) && fits_signed(exit->counter.stride, ir_type_bits(type) - 1);
+}
+
+bool assume_counted_exit(const Loop *loop, CountedExit *exit) {
+    return find_counted_exit(loop, exit) || find_test(loop, exit, approaches_bound, NULL);
+}
+
+// Whether the bound is a step short of the end of the counter's range.
+Value build_wrap_test(IrBuilder *builder, const CountedExit *exit) {
+    bool is_signed = exit->extension ? exit->extension == IR_SEXT : !(exit->condition & IR_UNSIGNED);
+    uint64_t greatest = low_mask(ir_type_bits(ir_type_of(builder->function, exit->counter.phi)) - is_signed);
+    uint64_t end = exit->counter.stride > 0 ? greatest : is_signed ? ~greatest : 0;
+    return ir_compare_int(builder, exit->condition | IR_EQ, exit->bound,
+                          (int64_t)(end - (uint64_t)exit->counter.stride));
+}
+
 // Takes a value as a base, NO_VALUE for a constant, and a number.
 static Value split_constant(IrFunction *function, Value value, int64_t *number) {
     IrInstr instr = *ir_instr(function, value);

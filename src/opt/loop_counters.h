@@ -30,6 +30,7 @@ typedef struct {
     IrOp extension; // IR_SEXT, IR_ZEXT, or IR_NOP for none.
     IrCondition condition;
     Value tested, bound;
+    bool may_wrap; // See assume_counted_exit.
 } CountedExit;
 
 // Whether extending the counter gives a counter of the wider type, as it does not wrap: the phi alone, or `next` too.
@@ -39,6 +40,10 @@ Exactness counter_exactness(const Loop *loop, const Counter *counter, IrOp exten
 // Finds a test for which the functions below can say how many times it stays in the loop before it first leaves.
 // Another exit may be taken sooner.
 bool find_counted_exit(const Loop *loop, CountedExit *exit);
+// The same, also if the counter might wrap before it passes the bound. Then the count is right only if the truth value
+// from build_wrap_test holds.
+bool assume_counted_exit(const Loop *loop, CountedExit *exit);
+Value build_wrap_test(IrBuilder *builder, const CountedExit *exit);
 // Fails unless the number is a constant of at most `limit`.
 bool constant_repeats(const Loop *loop, const CountedExit *exit, uint32_t limit, uint32_t *repeats);
 // An unsigned integer as wide as the tested value, built in the preheader.

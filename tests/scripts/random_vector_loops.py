@@ -207,9 +207,30 @@ class Function:
         self.terms: list[Term] = []
         self.variables: list[Term] = []
         self.lines: list[str] = []
+        self.field = 0
+        if chance.random() < 0.2:
+            self.treat_fields_alike()
+            return
         self.read_inputs()
         for _ in range(chance.choice([1, 1, 1, 2, 3])):
             chance.choice([self.add_store, self.add_store, self.add_reduction])()
+
+    def treat_fields_alike(self) -> None:
+        """The same random choices are made for each field of a record, but for some constants."""
+        chance = self.chance
+        fields = chance.choice([2, 2, 3, 4, 4, 6, 8])
+        is_reversed = chance.random() < 0.2
+        for array in self.arrays:
+            array.stride, array.is_reversed = fields, is_reversed
+        orders = [chance.choice([list(range(fields))] * 3 + [chance.choices(range(fields), k=fields)]) for _ in range(2)]
+        inputs = [[self.name(anything(self.element(array, offset), array.type)) for offset in range(fields)]
+                  for array in chance.choices(self.arrays, k=2)]
+        state = chance.getstate()
+        for self.field in range(fields):
+            chance.setstate(state)
+            self.terms = [terms[order[self.field]] for terms, order in zip(inputs, orders)]
+            array = chance.choice(self.arrays)
+            self.lines.append(f"{self.element(array, self.field)} = {self.value(array.type)};")
 
     def new_array(self, name: str, usual: Type) -> Array:
         chance = self.chance
@@ -256,7 +277,7 @@ class Function:
         chance = self.chance
         if chance.random() < 0.7:
             return self.expression(depth)
-        return chance.choice([Term("p", I32, -300, 300), Term("q", I32, -1000000, 1000000), Term("(uint8_t)p", U8, 0, 255),
+        return chance.choice([Term("p", I32, -300, 300), Term("q", I32, -1000000, 1000000), Term("(uint8_t)p", U8, 0, 255), number(3 + 50 * self.field),
                               number(chance.choice([0, 1, 1, 2, 3, 7, 100, 127, 128, 255, 256, -1, -128, 32767, 65535, 40000]))])
 
     def condition(self, depth: int) -> str:
@@ -279,7 +300,7 @@ class Function:
 
     def integer_idiom(self, a: Term, b: Term) -> Term:
         chance = self.chance
-        kind = chance.randrange(7)
+        kind = chance.randrange(8)
         wide = cast(a, I32) if a.type.bits < 32 else a
         count = chance.choice([1, 2, 4, 7, 8, 15, 16, wide.type.bits - 1])
         if kind == 0:
@@ -292,6 +313,10 @@ class Function:
         if kind == 2:
             return bounded(f"({wide.text} >> ({cast(b, I32).text} & {chance.choice([7, 15, 31])}))", wide.type,
                            min(wide.least, 0), max(wide.greatest, 0))
+        if kind == 6:
+            word = cast(a, U32).text
+            return anything(chance.choice([f"(uint32_t)__builtin_popcount({word})", f"__builtin_bswap32({word})",
+                                           f"({word} << 5 | {word} >> 27)"]), U32)
         if kind == 3:
             wide, count = arithmetic(arithmetic(a, "+", b), "+", number(1)), 1
         elif kind == 4:
@@ -343,6 +368,10 @@ class Function:
             if style < 3:
                 otherwise = f" else {place} = {self.value(array.type)};" if style else ""
                 statement = f"if {self.condition(1)} {statement}{otherwise}"
+            elif style == 3:
+                subject = f"{cast(chance.choice(self.terms), U8).text} & 7"
+                statement = (f"switch ({subject}) {{ case 1: case 2: case 5: {statement} break; "
+                             f"case 4: {place} = 9; break; default: {place} = {self.value(array.type)}; }}")
             self.lines.append(statement)
         if chance.random() < 0.15:
             array = chance.choice(self.arrays)
@@ -371,7 +400,8 @@ class Function:
         if self.form == "down":
             return f"    for (i = n; i-- > 0;) {body}"
         if self.form == "up":
-            return f"    for (i = 0; i {self.chance.choice(['<', '<', '!='])} n; i++) {body}"
+            test = self.chance.choice(["i < n", "i < n", "i != n", "i < (size_t)n", "n && i <= n - 1"])
+            return f"    for (i = 0; {test}; i++) {body}"
         starts = "".join(f"    {each.name} += {each.stride} * (n - 1);\n" for each in self.arrays if each.is_reversed)
         steps = ", ".join(f"{each.name} {'-' if each.is_reversed else '+'}= {each.stride}" for each in self.arrays)
         return f"{starts}    for (i = n; i; i--, {steps}) {body}"
@@ -415,6 +445,11 @@ def build_and_run(processor: str, flags: list[str]) -> tuple[list[str], int]:
     return output.splitlines(), built.stderr.count("vectorized")
 
 
+def host_has(feature: str) -> bool:
+    with open("/proc/cpuinfo") as description:
+        return feature in description.read().split()
+
+
 def main() -> None:
     first = int(sys.argv[1]) if len(sys.argv) > 1 else 0
     for seed in range(first, first + (int(sys.argv[2]) if len(sys.argv) > 2 else 2)):
@@ -425,6 +460,8 @@ def main() -> None:
             sys.exit(f"seed {seed}: fails at -O0: {expected[-1:]}")
         for processor in sys.argv[3:] or VARIANTS:
             for flags in VARIANTS[processor]:
+                if "-march=x86-64-v3" in flags and processor == os.uname().machine and not host_has("avx2"):
+                    continue
                 actual, vectorized = build_and_run(processor, flags)
                 wrong = [line for line in actual if line not in expected]
                 if actual != expected or not vectorized:

@@ -68,13 +68,10 @@ static bool add_access(Plan *plan, Value access, uint32_t position) {
     Linear linear = {.base = ir_arg(plan->function, access, 0)};
     if (!type)
         return decline_access(plan, access, "is of a type that vectors do not hold");
-    if (is_invariant(plan->loop, linear.base)) {
-        if (is_store)
-            return decline_access(plan, access, "is to the same place in each iteration");
-    } else if (!assume_linear_address(plan->loop, linear.base, &linear, &plan->assumed_exact) ||
-               !linear_stride(&linear) || !fits_signed(linear_stride(&linear), STRIDE_BITS)) {
+    if (!is_invariant(plan->loop, linear.base) &&
+        (!assume_linear_address(plan->loop, linear.base, &linear, &plan->assumed_exact) || !linear_stride(&linear) ||
+         !fits_signed(linear_stride(&linear), STRIDE_BITS)))
         return decline_access(plan, access, "does not move by a constant step");
-    }
     int64_t offset =
         sign_extend(linear.constant + (uint64_t)instr->offset, ir_type_bits(plan->function->module->size_type));
     if (plan->cells.count == MOST_CELLS || !fits_signed(offset, OFFSET_BITS))

@@ -12,11 +12,11 @@ typedef struct {
     const Loop *loop;
     IrFunction *function;
     Graph *graph;
-    Map nodes;           // From a value of the loop.
-    Map needed;          // The values of the loop that do more than address memory and end it.
-    Map always_compared; // The nodes that every iteration has already tested for NaN.
-    Node *conditions[MOST_BLOCKS];
-    Node **contents[MOST_BLOCKS]; // By block and cell: what the cell holds at the block's end.
+    Map nodes;                     // From a value of the loop.
+    Map needed;                    // The values of the loop that do more than address memory and end it.
+    Map always_compared;           // The nodes that every iteration has already tested for NaN.
+    Node *conditions[MOST_BLOCKS]; // Of a branch, its mask; of a switch, its value.
+    Node **contents[MOST_BLOCKS];  // By block and cell: what the cell holds at the block's end.
 } Reader;
 
 // What each edge into a block brings.
@@ -41,6 +41,37 @@ static Node *join_along(Join *join, IrEdge edge) {
     return may_lead_there ? join_from(join, edge.block) : join->otherwise;
 }
 
+static Node *either(const Join *join, Node *mask, Node *if_set, Node *if_clear) {
+    return if_set && if_clear ? node_blend(join->reader->graph, mask, if_set, if_clear) : if_set ? if_set : if_clear;
+}
+
+static Node *lanes_of_case(Graph *graph, Node *value, const IrCase *range) {
+    if (range->low == range->high)
+        return node_mask(graph, IR_EQ, value, node_int(graph, value->type, range->low));
+    Node *span = node_int(graph, value->type, (int64_t)((uint64_t)range->high - (uint64_t)range->low));
+    return node_mask(graph, IR_ULE, node_binary_int(graph, IR_SUB, value, range->low), span);
+}
+
+// Cases in a row that bring the same share a blend.
+static Node *join_cases(Join *join, Block block, Node *value) {
+    const IrFunction *function = join->reader->function;
+    Graph *graph = join->reader->graph;
+    const IrEdge *edges = ir_block(function, block)->successors.items;
+    const IrCaseVec *cases = &function->switches.items[ir_terminator(function, block)->aux];
+    Node *result = join_along(join, edges[0]);
+    Node *mask = NULL;
+    for (uint32_t i = 0; i < cases->count; i++) {
+        Node *brought = join_along(join, edges[cases->items[i].successor]);
+        Node *own = lanes_of_case(graph, value, &cases->items[i]);
+        mask = mask ? node_binary(graph, IR_OR, mask, own) : own;
+        if (i + 1 == cases->count || join_along(join, edges[cases->items[i + 1].successor]) != brought) {
+            result = either(join, mask, brought, result);
+            mask = NULL;
+        }
+    }
+    return result;
+}
+
 // No vector iteration leaves the loop, so the exit's branch counts as a jump.
 static Node *join_from(Join *join, Block block) {
     const Reader *reader = join->reader;
@@ -49,10 +80,15 @@ static Node *join_from(Join *join, Block block) {
         return join->from[index];
     const IrEdge *edges = ir_block(reader->function, block)->successors.items;
     Node *condition = reader->conditions[index];
-    Node *result = join_along(join, edges[block == reader->plan->exit.block && !reader->plan->exit.leaving]);
-    Node *other = condition ? join_along(join, edges[1]) : NULL;
-    if (other)
-        result = result ? node_blend(reader->graph, condition, result, other) : other;
+    Node *result;
+    if (!condition) {
+        result = join_along(join, edges[block == reader->plan->exit.block && !reader->plan->exit.leaving]);
+    } else if (ir_terminator(reader->function, block)->op == IR_SWITCH) {
+        result = join_cases(join, block, condition);
+    } else {
+        result = join_along(join, edges[0]);
+        result = either(join, condition, result, join_along(join, edges[1]));
+    }
     join->known |= 1u << index;
     return join->from[index] = result;
 }
@@ -151,7 +187,7 @@ static bool read_operation(Reader *reader, Value value, bool is_conditional, Nod
 }
 
 static bool is_inner_branch(const Reader *reader, const IrInstr *instr) {
-    return instr->op == IR_BRANCH && instr->block != reader->plan->exit.block;
+    return (instr->op == IR_BRANCH || instr->op == IR_SWITCH) && instr->block != reader->plan->exit.block;
 }
 
 static bool read_instr(Reader *reader, Value value, bool is_conditional) {
@@ -160,12 +196,15 @@ static bool read_instr(Reader *reader, Value value, bool is_conditional) {
     uint32_t index = block_index(reader->loop, instr.block);
     Node **content = &reader->contents[index][map_get(&plan->cell_of, value).number];
     Node *node = NULL;
-    float cost = instr.op == IR_BRANCH ? COST_OF_BRANCH : (float)scalar_cost(reader->function, &instr);
+    float cost = ir_op_is(instr.op, OP_ENDS_BLOCK) ? COST_OF_BRANCH * (instr.op == IR_SWITCH ? 2 : 1)
+                                                   : (float)scalar_cost(reader->function, &instr);
     plan->scalar_cost += is_conditional ? cost / 2 : cost;
     if (instr.op == IR_STORE)
         *content = node_of(reader, instr.arg[1]);
     else if (instr.op == IR_BRANCH)
         reader->conditions[index] = node_test(reader->graph, node_of(reader, instr.arg[0]));
+    else if (instr.op == IR_SWITCH)
+        reader->conditions[index] = node_of(reader, instr.arg[0]);
     else if (instr.op == IR_LOAD)
         node = *content;
     else if (instr.op == IR_PHI && !lane_type(instr.type))
@@ -214,25 +253,36 @@ static Range range_of_counter(const Plan *plan, const Counter *counter, unsigned
                                                       : range_of_type(bits);
 }
 
-static bool add_variable(Reader *reader, Value phi) {
+static Node *add_variable(Plan *plan, Variable variable) {
+    unsigned op = variable.kind == VARIABLE_COUNTER ? NODE_COUNTER : NODE_CARRIED;
+    VEC_PUSH(plan->arena, plan->variables, variable);
+    return node_leaf(&plan->graph, op, lane_type(variable.type), (plan->variables.count - 1) % MOST_VARIABLES);
+}
+
+static bool read_phi(Reader *reader, Value phi) {
     Plan *plan = reader->plan;
     IrEdge entry = ir_block(reader->function, reader->loop->preheader)->successors.items[0];
-    Variable variable = {phi, .start = ir_value_on_edge(reader->function, phi, entry)};
-    IrType type = lane_type(ir_type_of(reader->function, phi));
-    if (!type)
+    Variable variable = {phi, ir_value_on_edge(reader->function, phi, entry),
+                         .type = ir_type_of(reader->function, phi)};
+    if (!lane_type(variable.type))
         return decline(plan, "it computes in a type that vectors do not hold");
-    if (plan->variables.count == MOST_VARIABLES)
-        return decline(plan, "it has too many variables");
     bool counts = find_counter(reader->loop, phi, &variable.counter);
-    Node *node = node_leaf(reader->graph, counts ? NODE_COUNTER : NODE_CARRIED, type, plan->variables.count);
+    variable.kind = counts ? VARIABLE_COUNTER : VARIABLE_REDUCTION;
+    Node *node = add_variable(plan, variable);
     if (counts) {
-        node->range = range_of_counter(plan, &variable.counter, ir_type_bits(type));
+        node->range = range_of_counter(plan, &variable.counter, ir_type_bits(variable.type));
         map_slot(plan->arena, &reader->needed, phi)->number = true;
     }
-    variable.kind = counts ? VARIABLE_COUNTER : VARIABLE_REDUCTION;
     map_slot(plan->arena, &reader->nodes, phi)->pointer = node;
-    VEC_PUSH(plan->arena, plan->variables, variable);
     return true;
+}
+
+static Node *read_cell(Plan *plan, const Cell *cell) {
+    bool stays = !stream_of(plan, cell)->stride;
+    if (stays && cell->stored_in && cell->last_load)
+        return add_variable(plan, (Variable){.cell = cell, .type = cell->type, .kind = VARIABLE_REDUCTION});
+    uint16_t flags = is_contiguous(plan, cell) ? NODE_PLAIN_LOAD : 0;
+    return make_node(&plan->graph, (Node){IR_LOAD, cell->type, stays, flags, .aux = cell - plan->cells.items});
 }
 
 static void mark_roots(Reader *reader) {
@@ -266,7 +316,8 @@ static bool decline_carried(const Plan *plan) {
 static bool plan_reduction(Reader *reader, Variable *variable, uint32_t recurrences) {
     Plan *plan = reader->plan;
     variable->reduction = NEW(plan->arena, Reduction);
-    Node *term = find_reduction(reader->graph, node_of(reader, variable->phi), variable->next, variable->reduction);
+    Node *before = variable->cell ? variable->cell->loaded : node_of(reader, variable->phi);
+    Node *term = find_reduction(reader->graph, before, variable->next, variable->reduction);
     if (!term && variable->reduction->op)
         return decline(plan, "floating-point operations would be reordered; -ffast-math would allow it");
     if (!term || (term->carried & ~recurrences))
@@ -275,11 +326,31 @@ static bool plan_reduction(Reader *reader, Variable *variable, uint32_t recurren
     return true;
 }
 
-static bool find_results(Reader *reader) {
+// A cell that does not move is written once, after the vector loops.
+static bool find_written_variable(Plan *plan, Cell *cell) {
+    for (cell->variable = 0; cell->variable < plan->variables.count; cell->variable++)
+        if (plan->variables.items[cell->variable].next == cell->computed)
+            return true;
+    return decline(plan, "the store at line %u is to the same place in each iteration",
+                   opt_line_of(plan->loop->optimizer, cell->access));
+}
+
+static bool find_next_values(Reader *reader) {
     Plan *plan = reader->plan;
+    for (uint32_t i = 0; i < plan->cells.count; i++)
+        if (plan->cells.items[i].stored_in)
+            plan->cells.items[i].computed = join_contents(reader, reader->loop->header, i);
     VEC_EACH (Variable, variable, plan->variables)
         if (variable->kind != VARIABLE_COUNTER)
-            variable->next = join_operands(reader, variable->phi);
+            variable->next = variable->cell ? variable->cell->computed : join_operands(reader, variable->phi);
+    VEC_EACH (Cell, cell, plan->cells)
+        if (cell->computed && !stream_of(plan, cell)->stride && !find_written_variable(plan, cell))
+            return false;
+    return true;
+}
+
+static bool plan_results(Reader *reader) {
+    Plan *plan = reader->plan;
     uint32_t recurrences = find_recurrences(plan);
     plan->is_backward &= !recurrences;
     VEC_EACH (Variable, variable, plan->variables) {
@@ -289,12 +360,11 @@ static bool find_results(Reader *reader) {
             return false;
     }
     VEC_EACH (Cell, cell, plan->cells) {
-        if (!cell->stored_in)
+        if (!cell->computed || !stream_of(plan, cell)->stride)
             continue;
-        Node *stored = join_contents(reader, reader->loop->header, (uint32_t)(cell - plan->cells.items));
-        if (stored->carried & ~recurrences)
+        if (cell->computed->carried & ~recurrences)
             return decline_carried(plan);
-        cell->stored = narrowed(reader->graph, stored);
+        cell->stored = narrowed(reader->graph, cell->computed);
     }
     return true;
 }
@@ -303,15 +373,15 @@ bool read_body(Plan *plan) {
     Reader reader = {plan, plan->loop, plan->function, .graph = &plan->graph};
     plan->scalar_cost = COST_OF_LOOPING;
     IR_EACH_PHI (phi, plan->function, plan->loop->header)
-        if (!add_variable(&reader, phi))
+        if (!read_phi(&reader, phi))
             return false;
     VEC_EACH (Cell, cell, plan->cells)
-        cell->loaded = make_node(&plan->graph, (Node){IR_LOAD, cell->type, !stream_of(plan, cell)->stride,
-                                                      is_contiguous(plan, cell) ? NODE_PLAIN_LOAD : 0,
-                                                      .aux = cell - plan->cells.items});
+        cell->loaded = read_cell(plan, cell);
+    if (plan->variables.count > MOST_VARIABLES)
+        return decline(plan, "it has too many variables");
     mark_roots(&reader);
     LOOP_EACH_BLOCK(block, plan->loop)
     if (!read_block(&reader, block))
         return false;
-    return find_results(&reader);
+    return find_next_values(&reader) && plan_results(&reader);
 }

@@ -40,10 +40,17 @@ static int64_t nearest_conflict(Span written, Span other, unsigned lanes) {
     return other.first_store ? 1 - (int64_t)lanes : other.last_load < written.first_store;
 }
 
+static bool decline_reuse(const Plan *plan, const Cell *store) {
+    return decline(plan, "it uses again what the store at line %u has just written",
+                   opt_line_of(plan->loop->optimizer, store->access));
+}
+
 static bool limit_lanes(Plan *plan, const Cell *store, const Cell *cell) {
     Span written = span_of_cell(store);
     Span other = span_of_cell(cell);
     int64_t stride = stream_of(plan, store)->stride;
+    if (!stride)
+        return store == cell || other.low >= written.high || other.high <= written.low || decline_reuse(plan, store);
     int64_t nearest = store == cell ? 1 : MAX(nearest_conflict(written, other, MOST_LANES), 0);
     int64_t around = (written.low - other.low) / stride;
     int64_t reach = MAX(written.high - written.low, other.high - other.low);
@@ -51,8 +58,7 @@ static bool limit_lanes(Plan *plan, const Cell *store, const Cell *cell) {
         if (other.low + distance * stride >= written.high || other.high + distance * stride <= written.low)
             continue;
         if (distance < 2)
-            return decline(plan, "it uses again what the store at line %u has just written",
-                           opt_line_of(plan->loop->optimizer, store->access));
+            return decline_reuse(plan, store);
         uint64_t lanes = MAX((uint64_t)(distance & -distance), (uint64_t)distance / VECTORS_IN_FLIGHT);
         plan->most_lanes = (unsigned)MIN(plan->most_lanes, (uint64_t)1 << floor_log2(lanes));
         break;
@@ -146,6 +152,8 @@ static void build_wrap_checks(Plan *plan, IrBuilder *builder, Value extension, V
 IndexVec build_checks(Plan *plan, IrBuilder *builder, Value trips, unsigned lanes) {
     IndexVec checks = {0};
     Value repeats = ir_binary_int(builder, IR_ADD, trips, -1);
+    if (plan->exit.may_wrap)
+        VEC_PUSH(plan->arena, checks, build_wrap_test(builder, &plan->exit));
     VEC_EACH (const Value, extension, plan->assumed_exact)
         build_wrap_checks(plan, builder, *extension, repeats, &checks);
     VEC_EACH (const OverlapCheck, check, plan->checks)

@@ -1,6 +1,6 @@
 #include "opt/vectorize/emit.h"
 
-// Of moving a scalar into or out of a lane, and of a store, which most processors do fewer of than of all else.
+// Of moving a scalar into or out of a lane, and into all lanes.
 enum { COST_OF_LANE_MOVE = 2, COST_OF_SPLAT = 2 };
 
 void start_emitter(Emitter *emitter, Graph *graph, unsigned lanes, EmitLeaf *emit_leaf, const IrBuilder *body,
@@ -133,7 +133,7 @@ static bool extends_from_memory(const Emitter *emitter, const Node *node) {
     enum { SIZE_OF_HALVED_REGISTER = 32 };
     const Node *source = node->arg[0];
     const Graph *graph = emitter->graph;
-    return source->op == IR_LOAD && (source->flags & NODE_PLAIN_LOAD) &&
+    return !source->arg[0] && (source->flags & NODE_PLAIN_LOAD) &&
            (node_size(node) > 2 * node_size(source) || graph->register_size >= SIZE_OF_HALVED_REGISTER) &&
            native_lane_cost(graph, node->op, node->type, source->type, 0) == 1;
 }
@@ -193,12 +193,26 @@ static Value emit_narrowing(Emitter *emitter, Node *node, unsigned first, unsign
     return emit_instr(emitter, (IrInstr){IR_CONCAT, ir_vector_type(node->type, count), .arg = {halves[0], halves[1]}});
 }
 
+// Targets multiply the halves of lanes more cheaply than whole ones, where they select the two as one.
+static bool is_widening_product(const Emitter *emitter, const Node *node) {
+    if (node->op != IR_MUL || node->type < IR_I32)
+        return false;
+    for (unsigned i = 0; i < 2; i++) {
+        const Node *operand = node->arg[i];
+        if (!node_is_extension(operand) || operand->op != node->arg[0]->op || operand->arg[0]->type + 1 != node->type)
+            return false;
+    }
+    return node->arg[0]->op == IR_ZEXT || native_lane_cost(emitter->graph, IR_MUL, IR_I32, IR_I32, 0) <= 2;
+}
+
 static Value emit_operation(Emitter *emitter, Node *node, unsigned first, unsigned count) {
     IrInstr instr = instr_of(node, ir_vector_type(node->type, count));
     for (unsigned i = 0; i < COUNT_OF(node->arg) && node->arg[i]; i++) {
         bool is_one_count = i == 1 && ir_is_shift(node->op) && node->arg[i]->is_uniform;
         instr.operands[i] = is_one_count ? emit_scalar(emitter, node->arg[i]) : emit_part(emitter, node->arg[i], first);
     }
+    if (emitter->is_trial && is_widening_product(emitter, node))
+        return count_cost(emitter, instr.type, 1);
     if (node->op == NODE_SHORT_PRODUCT) {
         instr.op = IR_SDOT;
         for (unsigned i = 0; i < 2; i++)

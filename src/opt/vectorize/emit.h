@@ -27,7 +27,7 @@ struct Emitter {
     uint32_t emission;
 };
 
-// The flag of an IR_LOAD node of which any run of lanes is loaded at no more cost than a part.
+// The flag of a load of which any run of lanes is loaded at no more cost than a part.
 enum { NODE_PLAIN_LOAD = 1 };
 
 // Without `body`, it is a trial.
@@ -35,7 +35,7 @@ void start_emitter(Emitter *emitter, Graph *graph, unsigned lanes, EmitLeaf *emi
                    const IrBuilder *setup);
 
 static inline unsigned lanes_in_part(const Emitter *emitter, IrType element) {
-    return MIN(emitter->lanes, emitter->graph->register_size / ir_type_size(element));
+    return MIN(emitter->lanes & -emitter->lanes, emitter->graph->register_size / ir_type_size(element));
 }
 
 static inline IrType part_type(const Emitter *emitter, IrType element) {

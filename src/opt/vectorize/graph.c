@@ -2,7 +2,7 @@
 
 #include "ir/known_bits.h"
 
-enum { COST_OF_CONSTANT_DIVISION = 5 };
+enum { COST_OF_CONSTANT_DIVISION = 5, COST_OF_EXPANDED_COUNT = 12 };
 
 IrType lane_type(IrType scalar) {
     if (ir_is_word(scalar))
@@ -54,6 +54,8 @@ static Range range_of_integers(const Node *node, Range a, Range b, unsigned bits
         return range_of_conversion(node->op, a, bits);
     case IR_NARROW:
         return range_of_conversion(IR_TRUNC, a, bits);
+    case IR_USUB_SAT:
+        return range_unsigned(0, a.unsigned_greatest, bits);
     case IR_POPCOUNT:
         return range_unsigned(0, bits, bits);
     case IR_BLEND:
@@ -279,5 +281,8 @@ Node *node_of_instr(Graph *graph, const IrInstr *instr, Node **operands) {
 }
 
 unsigned scalar_cost(const IrFunction *function, const IrInstr *instr) {
+    if (instr->op == IR_POPCOUNT &&
+        !function->module->context->target->costs.is_native(&function->options, instr->op, instr->type))
+        return COST_OF_EXPANDED_COUNT;
     return instr->op >= IR_SDIV && instr->op <= IR_UREM ? COST_OF_CONSTANT_DIVISION : instr_cost(function, instr);
 }

@@ -17,7 +17,8 @@ enum {
     NODE_COUNTER = IR_OP_COUNT, // The loop's variable `aux`, which steps evenly. It can be had at any width.
     NODE_CARRIED,               // Another variable of the loop, as the iteration before has left it.
     NODE_SCALARS,               // The list of scalars `aux`, one for each lane.
-    NODE_CONSTANTS,             // The same, of integer constants. It too can be had at any width.
+    NODE_CONSTANTS,             // The same, of what does not change. It too can be had at any width.
+    NODE_FIELD_LOAD,            // In a rerolled loop, the loads `aux`, which take turns.
     NODE_SHORT_PRODUCT,         // Of the low halves, as signed numbers. The high half of one operand is zero.
 };
 

@@ -205,6 +205,35 @@ Node *find_cheaper_product(Graph *graph, Node *product, IrType type) {
     return result;
 }
 
+// Taking more than the narrow type holds gives 0 all the same.
+static Node *narrow_saturating_difference(Graph *graph, const Node *node) {
+    unsigned size = joint_size(graph, node->arg[0], node->arg[0], 1);
+    Node *b = node->arg[1];
+    if (size == node_size(node) || !node_fits(node->arg[0], size, false) ||
+        (!b->is_uniform && !node_fits(b, size, false)))
+        return NULL;
+    b = node_binary_int(graph, IR_UMIN, b, (int64_t)low_mask(8 * size));
+    return node_resize(graph, node->type, apply_narrow(graph, IR_USUB_SAT, ir_integer_type(size), node->arg[0], b),
+                       false);
+}
+
+// Sums of neighbouring fields of one bit, then of two, and so on.
+static Node *count_bits_by_sums(Graph *graph, Node *x) {
+    enum { FIELD_THAT_HOLDS_ANY_COUNT = 8 };
+    for (unsigned width = 1; width < ir_type_bits(x->type); width *= 2) {
+        int64_t fields = (int64_t)(UINT64_MAX / (((uint64_t)1 << width) + 1));
+        Node *upper = node_binary_int(graph, IR_LSHR, x, width);
+        if (2 * width < FIELD_THAT_HOLDS_ANY_COUNT) {
+            upper = node_binary_int(graph, IR_AND, upper, fields);
+            x = width == 1 ? x : node_binary_int(graph, IR_AND, x, fields);
+        }
+        x = node_binary(graph, width == 1 ? IR_SUB : IR_ADD, x, upper);
+        if (2 * width == FIELD_THAT_HOLDS_ANY_COUNT)
+            x = node_binary_int(graph, IR_AND, x, fields);
+    }
+    return node_binary_int(graph, IR_AND, x, INT8_MAX);
+}
+
 Node *find_idiom(Graph *graph, Node *node) {
     switch (node->op) {
     case IR_SDIV:
@@ -212,6 +241,10 @@ Node *find_idiom(Graph *graph, Node *node) {
     case IR_SREM:
     case IR_UREM:
         return expand_lane_division(graph, node);
+    case IR_USUB_SAT:
+        return narrow_saturating_difference(graph, node);
+    case IR_POPCOUNT:
+        return is_native(graph, IR_POPCOUNT, node->type) ? NULL : count_bits_by_sums(graph, node->arg[0]);
     case IR_ABS:
         return node->arg[0]->range.least >= 0 ? node->arg[0] : find_absolute_difference(graph, node);
     case IR_LSHR:

@@ -12,7 +12,7 @@
 #include "opt/vectorize/plan.h"
 #include "support/buffer.h"
 
-enum { MOST_INSTRS = 600 };
+enum { MOST_INSTRS = 600, MOST_CASES = 12 };
 // A loop that seems to start less often than this for each call is not worth its copies.
 #define LEAST_FREQUENCY 0.02f
 
@@ -32,7 +32,7 @@ bool decline(const Plan *plan, const char *format, ...) {
 }
 
 // What the instruction is, if no vector loop can hold it.
-static const char *obstacle(const IrInstr *instr) {
+static const char *obstacle(const IrFunction *function, const IrInstr *instr) {
     switch (instr->op) {
     case IR_LOAD:
     case IR_STORE:
@@ -45,7 +45,7 @@ static const char *obstacle(const IrInstr *instr) {
     case IR_ASM:
         return "inline assembly";
     case IR_SWITCH:
-        return "a switch";
+        return function->switches.items[instr->aux].count > MOST_CASES ? "a large switch" : NULL;
     case IR_COPY:
     case IR_FILL:
         return "an assignment of a whole object";
@@ -61,7 +61,7 @@ static bool has_plain_body(const Plan *plan) {
         return decline(plan, "it holds another loop");
     LOOP_EACH_BLOCK(block, loop)
     IR_EACH_INSTR (value, plan->function, block) {
-        const char *what = obstacle(ir_instr(plan->function, value));
+        const char *what = obstacle(plan->function, ir_instr(plan->function, value));
         if (what)
             return opt_wants_remarks(loop->optimizer, REMARK_NOT_VECTORIZED) &&
                    decline(plan, "it has %s at line %u", what, opt_line_of(loop->optimizer, value));
@@ -74,7 +74,7 @@ static bool has_plain_body(const Plan *plan) {
 static bool count_trips(Plan *plan) {
     const Loop *loop = plan->loop;
     IrFunction *function = plan->function;
-    if (!find_counted_exit(loop, &plan->exit) ||
+    if (!assume_counted_exit(loop, &plan->exit) ||
         ir_type_size(ir_type_of(function, plan->exit.bound)) > ir_type_size(function->module->size_type))
         return decline(plan, "how often it runs is not known when it starts");
     return true;
@@ -101,7 +101,7 @@ static void report(const Plan *plan, const Schedule *schedule) {
     opt_remark(optimizer, REMARK_VECTORIZED, loop_landmark(plan->loop),
                "loop vectorized: %u iterations at a time%s%s%s", schedule->lanes[0], second,
                plan->checks.count ? ", if the arrays do not overlap" : "",
-               plan->assumed_exact.count ? ", if the index does not wrap" : "");
+               plan->assumed_exact.count || plan->exit.may_wrap ? ", if the index does not wrap" : "");
 }
 
 // A loop is taken before those that it leads to, so that none is planned with values that are then replaced.
@@ -121,8 +121,8 @@ bool vectorize_loops(Optimizer *optimizer) {
         const IrLoop *shape = nest->innermost[order.blocks[i]];
         if (!shape || shape->header != order.blocks[i])
             continue;
-        Plan plan = {&loops.items[shape - nest->loops], function, &memory, optimizer->scratch,
-                     .graph = new_graph(optimizer)};
+        Plan plan = {&loops.items[shape - nest->loops], function,   &memory, optimizer->scratch,
+                     .graph = new_graph(optimizer),     .fields = 1};
         Schedule schedule;
         if (!has_plain_body(&plan) || !count_trips(&plan) || !find_cells(&plan) || !find_dependences(&plan))
             continue;

@@ -5,15 +5,6 @@
 //     a[3 * i] alone              An access for each lane, as nothing between them may be touched.
 #include "opt/vectorize/plan.h"
 
-enum { MOST_FIELDS = 8 };
-
-// Cells of one type that between them cover a stream, in order of their addresses.
-typedef struct {
-    const Cell *cells[MOST_FIELDS];
-    unsigned count;
-    AliasTag tag;
-} Record;
-
 static bool runs_against_lanes(const Plan *plan, const Cell *cell) {
     return (stream_of(plan, cell)->stride < 0) != plan->is_backward;
 }
@@ -31,7 +22,7 @@ static const Cell *find_neighbour(const Plan *plan, const Cell *cell, int64_t st
 }
 
 // Neighbouring cells are cut into records from the lowest on, so that they agree on them.
-static bool find_record(const Plan *plan, const Cell *cell, bool is_written, Record *record) {
+bool find_record(const Plan *plan, const Cell *cell, bool is_written, Record *record) {
     uint64_t stride = stride_size(stream_of(plan, cell));
     unsigned size = ir_type_size(cell->type);
     if (stride % size || stride / size > MOST_FIELDS)
@@ -49,7 +40,7 @@ static bool find_record(const Plan *plan, const Cell *cell, bool is_written, Rec
     return true;
 }
 
-static Value stream_address(Stage *stage, const Cell *cell) {
+Value stream_address(Stage *stage, const Cell *cell) {
     if (stage->emitter.is_trial)
         return NO_VALUE;
     Stream *stream = stream_of(stage->plan, cell);

@@ -26,8 +26,27 @@ typedef struct {
     Value access;                    // The first, for remarks.
     uint32_t touched_in, stored_in;  // Sets of blocks.
     uint32_t last_load, first_store; // Counted from 1 in the order of the loop; 0 if there is none.
-    Node *loaded, *stored;
+    Node *loaded;
+    Node *computed, *stored; // What is written, as the loop has it and narrowed.
+    Node *rerolled;          // What is written to the whole record that begins here.
+    uint32_t variable;       // If the cell is written and does not move: the variable whose last value it gets.
 } Cell;
+
+enum { MOST_FIELDS = 8 };
+
+// Cells of one type that between them cover a stream, in order of their addresses.
+typedef struct {
+    const Cell *cells[MOST_FIELDS];
+    unsigned count;
+    AliasTag tag;
+} Record;
+
+// In a rerolled loop, the nodes for each field, and the one that stands for them all.
+typedef struct {
+    Node *fields[MOST_FIELDS];
+    Node *merged;
+    const Cell *lowest; // If they are loads: where their record begins.
+} Tuple;
 
 // Two streams that might meet, which is checked before the loop.
 typedef struct {
@@ -40,9 +59,11 @@ typedef enum {
     VARIABLE_RECURRENCE, // Holds what the iteration before has computed, without its help.
 } VariableKind;
 
-// A phi of the header.
+// A phi of the header, or else a cell that does not move and is both read and written.
 typedef struct {
     Value phi, start;
+    const Cell *cell;
+    IrType type;
     VariableKind kind;
     Counter counter;
     Node *next;
@@ -68,6 +89,8 @@ typedef struct {
 
     Graph graph;
     VEC(Variable) variables;
+    unsigned fields; // The lanes for each iteration: 1, unless the loop is rerolled.
+    VEC(Tuple *) tuples;
     float scalar_cost; // Of one iteration.
 } Plan;
 
@@ -112,12 +135,21 @@ typedef struct {
 
 // In stage.c. With `body`, a block that has itself as its second predecessor, it makes one iteration there, what comes
 // before at `setup` and what comes after at `finish`. Without, it counts costs.
-void emit_stage(Stage *stage, unsigned lanes, const IrBuilder *body, const IrBuilder *setup, const IrBuilder *finish);
+void emit_stage(Stage *stage, unsigned iterations, const IrBuilder *body, const IrBuilder *setup,
+                const IrBuilder *finish);
 
 // In memory.c.
 bool is_contiguous(const Plan *plan, const Cell *cell);
+bool find_record(const Plan *plan, const Cell *cell, bool is_written, Record *record);
+// The address of the cell's stream in the first of the iterations in hand.
+Value stream_address(Stage *stage, const Cell *cell);
 Value emit_cell_load(Stage *stage, Node *load, unsigned first, unsigned count);
 void emit_cell_stores(Stage *stage);
+
+// In reroll.c. The first says whether the loop can be rerolled, and if so sets its `fields`.
+bool reroll(Plan *plan);
+Value emit_tuple(Stage *stage, Node *leaf, unsigned first, unsigned count);
+void emit_rerolled_stores(Stage *stage);
 
 // How the iterations are shared out.
 typedef struct {

@@ -6,6 +6,8 @@
 // More lanes must save this share of the cost, or they only leave more iterations over.
 #define LEAST_SAVING 0.04f
 #define COST_OF_LOOPING 1.0f
+// Vector instructions take longer to give their results, which shows as this share of one iteration's cost.
+#define SHARE_OF_LATENCY 0.5f
 enum { COST_OF_ENTERING = 6, COST_OF_CHECK = 4 };
 // The loop is unrolled while its body costs at most this, and its lanes are at most so many.
 enum { LARGEST_UNROLLED = 24, LARGEST_UNROLLED_EAGERLY = 40, MOST_COPIES = 4, MOST_UNROLLED_LANES = 64 };
@@ -24,7 +26,7 @@ typedef struct {
 static Trial try_lanes(Plan *plan, unsigned lanes) {
     Value starts[MOST_VARIABLES];
     for (uint32_t i = 0; i < plan->variables.count; i++)
-        starts[i] = plan->variables.items[i].start;
+        starts[i] = ir_undef(plan->function, plan->variables.items[i].type);
     Stage stage = {.plan = plan, .scalars = starts};
     emit_stage(&stage, lanes, NULL, NULL, NULL);
     return (Trial){lanes, (float)stage.emitter.body.cost, (float)stage.emitter.setup.cost};
@@ -46,8 +48,9 @@ static Trial best_trial(Plan *plan, unsigned most_lanes) {
         widest = MAX(widest, ir_type_size(cell->type));
         narrowest = stream_of(plan, cell)->stride ? MIN(narrowest, ir_type_size(cell->type)) : narrowest;
     }
-    unsigned most = MIN(plan->graph.register_size / narrowest, most_lanes);
-    unsigned least = MIN(plan->graph.register_size / MAX(widest, ir_type_size(IR_I32)), most);
+    unsigned room = plan->graph.register_size / (plan->fields & -plan->fields);
+    unsigned most = MIN(MAX(room / narrowest, 1), most_lanes);
+    unsigned least = MIN(MAX(room / MAX(widest, ir_type_size(IR_I32)), 1), most);
     Trial best = try_lanes(plan, least);
     for (unsigned lanes = 2 * least; lanes <= most; lanes *= 2) {
         Trial trial = try_lanes(plan, lanes);
@@ -70,7 +73,8 @@ static unsigned unrolled_lanes(const Plan *plan, Trial trial, unsigned most_lane
 // The iterations after which the loop has paid for being set up.
 static unsigned break_even(const Plan *plan, Trial trial, unsigned extra_cost) {
     float gain = (plan->scalar_cost - cost_per_lane(trial)) * (float)trial.lanes;
-    return trial.lanes * (1 + (unsigned)((trial.setup + (float)extra_cost) / gain));
+    float start = trial.setup + (float)extra_cost + SHARE_OF_LATENCY * trial.body;
+    return trial.lanes * (1 + (unsigned)(start / gain));
 }
 
 // A loop hardly runs off the end of a variable, though nothing but the choice of lanes may rest on that.
@@ -95,11 +99,16 @@ bool choose_schedule(Plan *plan, Schedule *schedule) {
     if (most_lanes < 2)
         return decline(plan, "it runs too few times");
     Trial best = best_trial(plan, most_lanes);
+    if (reroll(plan)) {
+        Trial rerolled = best_trial(plan, most_lanes);
+        plan->fields = cost_per_lane(rerolled) < cost_per_lane(best) ? plan->fields : 1;
+        best = plan->fields > 1 ? rerolled : best;
+    }
     if (!pays(plan, best))
         return decline(plan, "vectors would cost %.1f instructions an iteration, against %.1f", cost_per_lane(best),
                        plan->scalar_cost);
     unsigned lanes = unrolled_lanes(plan, best, most_lanes);
-    unsigned entering = COST_OF_CHECK * (plan->checks.count + plan->assumed_exact.count);
+    unsigned entering = COST_OF_CHECK * (plan->checks.count + plan->assumed_exact.count + plan->exit.may_wrap);
     entering += plan->has_constant_trips ? 0 : COST_OF_ENTERING;
     *schedule = (Schedule){{lanes, 0}, MAX(lanes, break_even(plan, best, entering))};
     uint64_t left = plan->has_constant_trips ? plan->most_trips % lanes : lanes - 1;

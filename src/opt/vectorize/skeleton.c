@@ -11,6 +11,8 @@
 // If what follows needs a value that the vector loops do not keep, the last iteration is always left to the scalar one.
 #include "opt/vectorize/plan.h"
 
+// A jump matters to a short loop and not to a long one, so the way to the scalar loop is made the straight one.
+#define CHANCE_OF_ENOUGH_TRIPS 0.45f
 #define CHANCE_OF_LONG_RUN 0.85f
 #define CHANCE_OF_NO_OVERLAP 0.99f
 #define CHANCE_OF_REPEATING 0.875f
@@ -53,7 +55,7 @@ static bool find_results(Skeleton *skeleton, const IrUses *uses) {
             continue;
         Result result = {value, NULL};
         VEC_EACH (const Variable, variable, plan->variables)
-            if (value == ir_value_on_edge(plan->function, variable->phi, back) ||
+            if ((variable->phi && value == ir_value_on_edge(plan->function, variable->phi, back)) ||
                 (value == variable->phi && variable->kind == VARIABLE_COUNTER))
                 result.variable = variable;
         if (!result.variable)
@@ -132,6 +134,23 @@ static void add_stage(Skeleton *skeleton, unsigned lanes, bool is_sure_to_run, b
     skeleton->done = end;
 }
 
+static void start_variables(Skeleton *skeleton) {
+    const Plan *plan = skeleton->plan;
+    for (uint32_t i = 0; i < plan->variables.count; i++) {
+        const Cell *cell = plan->variables.items[i].cell;
+        skeleton->scalars[i] =
+            cell ? ir_load(&skeleton->builder, cell->type, stream_of(plan, cell)->first, cell->offset, cell->tag, 0)
+                 : plan->variables.items[i].start;
+    }
+}
+
+static void store_variables(Skeleton *skeleton) {
+    VEC_EACH (const Cell, cell, skeleton->plan->cells)
+        if (cell->computed && !cell->stored)
+            ir_store(&skeleton->builder, stream_of(skeleton->plan, cell)->first, cell->offset,
+                     skeleton->scalars[cell->variable], cell->tag, 0);
+}
+
 static Value value_after(Skeleton *skeleton, const Variable *variable, Value iterations) {
     if (variable->kind == VARIABLE_COUNTER)
         return build_counter_at(&skeleton->builder, &variable->counter, iterations);
@@ -165,6 +184,8 @@ static void resume_scalar_loop(Skeleton *skeleton) {
     skeleton->builder = go_to(skeleton, skeleton->scalar_entry);
     uint32_t entry = ir_block(function, skeleton->scalar_entry)->successors.items[0].index;
     VEC_EACH (const Variable, variable, plan->variables) {
+        if (variable->cell)
+            continue;
         Value resumed = value_after(skeleton, variable, skeleton->done);
         Value start = add_phi(function, skeleton->scalar_entry, variable->start, resumed);
         ir_instr(function, variable->phi)->list[entry] = start;
@@ -185,18 +206,18 @@ void build_vector_loops(Plan *plan, const Schedule *schedule, const IrUses *uses
     IrBuilder *builder = &skeleton.builder;
     *builder = ir_builder_at_end(function, loop->preheader, function->locations[loop_landmark(loop)]);
     go_on_if(&skeleton, ir_compare_int(builder, IR_UGE, trips, schedule->least_trips + !may_do_all),
-             skeleton.scalar_entry, CHANCE_OF_LONG_RUN);
+             skeleton.scalar_entry, CHANCE_OF_ENOUGH_TRIPS);
     skeleton.count = ir_binary_int(builder, IR_SUB, trips, !may_do_all);
     VEC_EACH (Stream, stream, plan->streams)
         build_stream_start(builder, stream);
     IndexVec checks = build_checks(plan, builder, trips, schedule->lanes[0]);
     VEC_EACH (const Value, check, checks)
         go_on_if(&skeleton, *check, skeleton.scalar_entry, CHANCE_OF_NO_OVERLAP);
-    for (uint32_t i = 0; i < plan->variables.count; i++)
-        skeleton.scalars[i] = plan->variables.items[i].start;
+    start_variables(&skeleton);
     add_stage(&skeleton, schedule->lanes[0], schedule->least_trips >= schedule->lanes[0], true);
     if (schedule->lanes[1])
         add_stage(&skeleton, schedule->lanes[1], false, false);
+    store_variables(&skeleton);
     if (may_do_all)
         skip_remainder_if_none(&skeleton, uses);
     resume_scalar_loop(&skeleton);

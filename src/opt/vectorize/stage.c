@@ -83,6 +83,8 @@ static Value emit_recurrence(Stage *stage, const Node *leaf, unsigned first, uns
 
 static Value emit_leaf(Emitter *emitter, Node *leaf, unsigned first, unsigned count) {
     Stage *stage = (Stage *)emitter;
+    if (leaf->op == NODE_FIELD_LOAD || leaf->op == NODE_CONSTANTS)
+        return emit_tuple(stage, leaf, first, count);
     if (leaf->op == IR_LOAD)
         return emit_cell_load(stage, leaf, first, count);
     return leaf->op == NODE_COUNTER ? emit_counter(stage, leaf, first, count)
@@ -112,7 +114,7 @@ static Value *carry_variable(Stage *stage, const Variable *variable) {
 static void finish_variable(Stage *stage, uint32_t index, const Value *vectors) {
     Emitter *emitter = &stage->emitter;
     const Variable *variable = &stage->plan->variables.items[index];
-    IrType type = ir_type_of(stage->plan->function, variable->phi);
+    IrType type = variable->type;
     Value result;
     if (variable->reduction) {
         Node *start = node_leaf(emitter->graph, IR_SPLAT, lane_type(type), stage->scalars[index]);
@@ -124,19 +126,23 @@ static void finish_variable(Stage *stage, uint32_t index, const Value *vectors) 
         stage->scalars[index] = ir_convert(&emitter->site->builder, IR_BITCAST, type, result);
 }
 
-void emit_stage(Stage *stage, unsigned lanes, const IrBuilder *body, const IrBuilder *setup, const IrBuilder *finish) {
+void emit_stage(Stage *stage, unsigned iterations, const IrBuilder *body, const IrBuilder *setup,
+                const IrBuilder *finish) {
     Emitter *emitter = &stage->emitter;
     Plan *plan = stage->plan;
-    start_emitter(emitter, &plan->graph, lanes, emit_leaf, body, setup);
+    start_emitter(emitter, &plan->graph, iterations * plan->fields, emit_leaf, body, setup);
     const Value *vectors[MOST_VARIABLES];
     for (uint32_t i = 0; i < plan->variables.count; i++)
         vectors[i] = carry_variable(stage, &plan->variables.items[i]);
-    emit_cell_stores(stage);
+    if (plan->fields > 1)
+        emit_rerolled_stores(stage);
+    else
+        emit_cell_stores(stage);
     VEC_EACH (const Carrier, carrier, stage->carriers) {
         const Node *leaf = carrier->leaf;
         close_phi(stage, carrier->phi,
                   leaf->op == NODE_COUNTER
-                      ? emit_binary(emitter, IR_ADD, carrier->phi, counter_steps(stage, leaf, lanes))
+                      ? emit_binary(emitter, IR_ADD, carrier->phi, counter_steps(stage, leaf, iterations))
                       : vectors[leaf->aux][0]);
     }
     Site after = {finish ? *finish : (IrBuilder){0}, 0};
