@@ -224,12 +224,14 @@ Type *variable_array_of(Types *types, Type *element, Decl *size_variable) {
 }
 
 Type *vector_of(Types *types, Type *element, uint64_t length) {
+    enum { LARGEST_ALIGNMENT = 1 << 28 };
     element = element->plain;
     VEC_EACH (Type *, known, types->vectors)
         if ((*known)->base == element && (*known)->length == length)
             return *known;
     uint64_t size = element->size * length;
-    uint64_t align = MIN(size, types->context->target->layout.biggest_alignment);
+    const DataLayout *layout = &types->context->target->layout;
+    uint64_t align = MIN(size, layout->aligns_vectors_to_size ? LARGEST_ALIGNMENT : layout->biggest_alignment);
     Type *type = new_derived_type(types, TYPE_VECTOR, element, size, (uint32_t)align);
     type->length = length;
     VEC_PUSH(&types->context->arena, types->vectors, type);

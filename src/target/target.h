@@ -49,6 +49,7 @@ typedef struct {
     bool lacks_frame_chain;        // Nothing leads from a frame to its caller's.
     bool needs_aligned_floats;     // And pairs of words. An access's AliasTag then tells whether it is aligned.
     bool unnamed_bit_fields_align; // They too give their type's alignment to the struct.
+    bool aligns_vectors_to_size;   // Even above `biggest_alignment`.
     VaListKind va_list;
 } DataLayout;
 
