@@ -128,7 +128,8 @@ static Value with_sign_of_zero(Lowering *lowering, Value rounded, Operand number
 
 static Value round_to_integral(Lowering *lowering, const Expr *call, const Operand *number) {
     FloatFormat format = number->type->format;
-    if (call->operation != ROUND_NEAREST_AWAY && has_instruction(lowering, IR_FROUND, number->type))
+    bool has_rounding = call->operation != ROUND_NEAREST_AWAY || lowering->context->target->costs.rounds_ties_away;
+    if (has_rounding && has_instruction(lowering, IR_FROUND, number->type))
         return ir_build(&lowering->builder, (IrInstr){IR_FROUND, value_type(lowering, number->type),
                                                       .arg = {number->value}, .aux = call->operation});
     bool is_worthwhile = lowering->optimizes && lowering->options->goal == GOAL_SPEED &&

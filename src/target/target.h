@@ -68,6 +68,7 @@ typedef struct {
     uint16_t largest_free_step;       // An access may also add up to this to its base register.
     uint8_t largest_chained_constant; // If not 0, one branch can depend on two comparisons, the second with up to this.
     bool has_widening_multiply;       // One instruction adds the 64-bit product of two 32-bit numbers to a third.
+    bool rounds_ties_away;            // Where IR_FROUND is native, so is that way of rounding.
     bool (*is_native)(const CodeOptions *options, IrOp op, IrType type); // Takes no call and no branch.
     // The bytes in the widest vector register, or 0 if there is none. Every vector type up to that size lives in a
     // register's low bytes, and can be a constant or a phi, and be loaded and stored. Null stands for 0.

@@ -1,10 +1,12 @@
 """Each intrinsic that gcc has for the instruction sets that hone claims exists, has gcc's type, and gives what gcc's
-gives on random inputs. The names and types come from gcc; the ranges of immediates from the names."""
+gives on random inputs. The names and types come from gcc; the ranges of immediates from the names.
+Random chains of them then try the patterns that take in several. usage: neon_intrinsics.py [SEED]"""
 # first compiler only
 import os
 import random
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,12 +24,20 @@ WRONGLY_SIGNED = re.compile(r"vq(r?shrun|shlu)[bhsd]_n")
 # It also rounds these twice.
 WRONGLY_ROUNDED = ("vfma_n_f64", "vfms_n_f64")
 
+CHAINS, CHAIN_LENGTH = 400, 12
+# Half of a chain's steps are of the kinds that selection joins.
+JOINED = re.compile(r"v(get|set|combine|dup|mov[ln]|qmov|add|sub|mul|ml[as]|sh[lr]|abs|orr|mvn|and|bsl|reinterpret"
+                    r"|ld1|st1|zip|uzp|trn|ext|rev|c[egl][qet])")
+
 DRIVER = r"""
 #include <stdio.h>
 #include <string.h>
 typedef struct { _Alignas(16) unsigned char bytes[64]; } Cell;
 typedef struct { const char *name; void (*call)(Cell *in, Cell *out); int input_floats, output_floats; } Case;
 extern const Case cases[];
+extern void fold(Cell *cell);
+static unsigned long sum;
+void fold(Cell *cell) { for (int i = 0; i < 64; i++) sum = sum * 1000003 + cell->bytes[i]; }
 static unsigned long seed = 1;
 static unsigned long next(void) { return seed ^= seed << 13, seed ^= seed >> 7, seed ^= seed << 17; }
 
@@ -51,15 +61,15 @@ static void level_nans(unsigned char *bytes, int floats) {
 
 int main(void) {
     for (const Case *each = cases; each->name; each++) {
-        unsigned long sum = 0;
+        sum = 0;
         for (int round = 0; round < 24; round++) {
             Cell in[4], out = {{0}};
             for (int i = 0; i < 4; i++)
                 fill(in[i].bytes, round, each->input_floats);
             each->call(in, &out);
             level_nans(out.bytes, each->output_floats);
-            for (int i = 0; i < 64; i++)
-                sum = sum * 1000003 + out.bytes[i] * 256 + in[0].bytes[i];
+            fold(&out);
+            fold(in);
         }
         printf("%s %lx\n", each->name, sum);
     }
@@ -104,7 +114,7 @@ def float_size(type_name: str) -> int:
     return 4 if "float32" in type_name else 8 if "float64" in type_name else 0
 
 
-def write_call(intrinsic: Intrinsic, generator: random.Random, choice: int) -> str:
+def write_arguments(intrinsic: Intrinsic, generator: random.Random, choice: int) -> list[str]:
     arguments = []
     for i, parameter in enumerate(intrinsic.parameters):
         if parameter.replace("const ", "") == "int":
@@ -112,23 +122,57 @@ def write_call(intrinsic: Intrinsic, generator: random.Random, choice: int) -> s
             arguments.append(str((greatest, generator.randint(least, greatest), least)[choice]))
         else:
             arguments.append(f"({parameter})&in[{i}]" if "*" in parameter else f"*({parameter} *)&in[{i}]")
-    call = f"{intrinsic.name}({', '.join(arguments)})"
+    return arguments
+
+
+def write_call(intrinsic: Intrinsic, generator: random.Random, choice: int) -> str:
+    call = f"{intrinsic.name}({', '.join(write_arguments(intrinsic, generator, choice))})"
     check = f'_Static_assert(__builtin_types_compatible_p(__typeof__({call}), {intrinsic.result}), "");'
     if WRONGLY_SIGNED.match(intrinsic.name):
         check = ""
     return f"{check} {call};" if intrinsic.result == "void" else f"{check} *({intrinsic.result} *)out = {call};"
 
 
-def write_cases(intrinsics: list[Intrinsic]) -> str:
-    generator = random.Random(1)
-    functions, rows = [], []
+def write_chain(pools: list[list[Intrinsic]], generator: random.Random) -> str:
+    """Nearly every step reads an earlier one's result. What no step reads is folded into the output."""
+    values: dict[str, list[str]] = {}
+    unread: list[str] = []
+    lines: list[str] = []
+    while len(lines) < CHAIN_LENGTH:
+        intrinsic = generator.choice(generator.choice(pools))
+        if values and not values.keys() & intrinsic.parameters and generator.random() > 0.002:
+            continue
+        arguments = write_arguments(intrinsic, generator, 1)
+        for i, parameter in enumerate(intrinsic.parameters):
+            if parameter in values and generator.random() < 0.8:
+                arguments[i] = generator.choice(values[parameter][-2:])
+            elif re.fullmatch(r"u?int\d+x\d+_t", parameter) and generator.random() < 0.3:
+                arguments[i] = f"(({parameter}){{0}} + {generator.choice([0, 1, 7, 100])})"
+        unread = [name for name in unread if name not in arguments]
+        call, name = f"{intrinsic.name}({', '.join(arguments)})", f"v{len(lines)}"
+        lines.append(f"{call};" if intrinsic.result == "void" else f"{intrinsic.result} {name} = {call};")
+        if intrinsic.result != "void":
+            values.setdefault(intrinsic.result, []).append(name)
+            unread.append(name)
+    return " ".join(lines + [f"*(__typeof__({name}) *)out = {name}; fold(out);" for name in unread])
+
+
+def write_cases(intrinsics: list[Intrinsic], generator: random.Random) -> str:
+    functions: list[str] = []
+    rows: list[str] = []
     for intrinsic in intrinsics:
         for body in dict.fromkeys(write_call(intrinsic, generator, choice) for choice in range(3)):
             name = f"call_{len(rows)}"
             functions.append(f"static void {name}(Cell *in, Cell *out) {{ {body} }}")
             sizes = float_size(" ".join(intrinsic.parameters)), float_size(intrinsic.result)
             rows.append(f'{{"{intrinsic.name}", {name}, {sizes[0]}, {sizes[1]}}},')
-    types = [line for line in DRIVER.splitlines() if line.startswith("typedef")]
+    exact = [each for each in intrinsics
+             if not re.search(r"_f\d|^__", each.name) and not WRONGLY_SIGNED.match(each.name)]
+    pools = [exact, [each for each in exact if JOINED.match(each.name)]]
+    for i in range(CHAINS):
+        functions.append(f"static void chain_{i}(Cell *in, Cell *out) {{ {write_chain(pools, generator)} }}")
+        rows.append(f'{{"chain_{i}", chain_{i}, 0, 0}},')
+    types = [line for line in DRIVER.splitlines() if line.startswith(("typedef", "extern void"))]
     return "\n".join([HEADERS, *types, *functions, "const Case cases[] = {", *rows, "{0}};\n"])
 
 
@@ -140,7 +184,8 @@ def answers(compiler: list[str], level: str) -> list[str]:
 def main() -> None:
     intrinsics = list_intrinsics()
     assert len(intrinsics) > 3800
-    Path("cases.c").write_text(write_cases([each for each in intrinsics if each.name not in WRONGLY_ROUNDED]))
+    intrinsics = [each for each in intrinsics if each.name not in WRONGLY_ROUNDED]
+    Path("cases.c").write_text(write_cases(intrinsics, random.Random(sys.argv[1] if sys.argv[1:] else 1)))
     Path("driver.c").write_text(DRIVER)
     run([*GCC, "-O2", "-fno-strict-aliasing", "-c", "driver.c"])
     expected = answers(GCC, "-O0")

@@ -34,7 +34,7 @@ static const uint8_t latencies[A64_OPERATION_COUNT] = {
     [A64_FADD] = 4, [A64_FSUB] = 4, [A64_FMUL] = 4, [A64_FNMUL] = 4, [A64_FDIV] = 18, [A64_FSQRT] = 18,
     [A64_FMADD] = 4, [A64_FMSUB] = 4, [A64_FNMADD] = 4, [A64_FNMSUB] = 4, [A64_FNEG] = 2, [A64_FABS] = 2,
     [A64_FMOV] = 3, [A64_FCMP] = 2, [A64_FCMPE] = 2, [A64_FCSEL] = 2, [A64_FCVT] = 4, [A64_SCVTF] = 5, [A64_UCVTF] = 5,
-    [A64_FCVTZS] = 4, [A64_FCVTZU] = 4,
+    [A64_FCVTZS] = 4, [A64_FCVTZU] = 4, [A64_FCVTMS] = 4, [A64_FRINTM] = 4, [A64_FRINTP] = 4, [A64_FRINTA] = 4,
 };
 
 enum { READS_FLAGS = 1, WRITES_FLAGS = 2, LOADS = 4, STORES = 8, BARRIER = 16, CALLS = BARRIER | WRITES_FLAGS };

@@ -22,22 +22,34 @@ A64Condition a64_emit_float_comparison(Selector *selector, const IrInstr *instr)
     return A64_NE ^ is_inverted;
 }
 
-static bool covers_fusable_product(const Selector *selector, Value value) {
-    const CodeOptions *code = &selector->function->options;
-    bool may_fuse =
-        code->contraction == CONTRACT_AS_DIALECT ? selector->options->gnu : code->contraction == CONTRACT_FAST;
-    return may_fuse && code->level >= 2 && covers(selector, value, IR_FMUL);
+// Also counts the negations.
+static Value without_negation(const Selector *selector, Value value, unsigned *count) {
+    bool is_negation = op_of(selector, value) == IR_FNEG && can_take_in(selector, value);
+    *count += is_negation;
+    return is_negation ? instr_of(selector, value)->arg[0] : value;
 }
 
-static bool select_fused(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
-    unsigned side = covers_fusable_product(selector, instr->arg[1]);
-    if (!covers_fusable_product(selector, instr->arg[side]))
-        return false;
-    const IrInstr *product = instr_of(selector, instr->arg[side]);
-    A64Opcode op = instr->op == IR_FADD ? A64_FMADD : side ? A64_FMSUB : A64_FNMSUB;
-    MirOperand addend = use_of(selector, instr->arg[!side]);
-    emit_on_two(selector, op, size, result, product->arg[0], product->arg[1])->operands[3] = addend;
-    return true;
+static void select_fused(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
+    static const uint16_t opcodes[2][2] = {{A64_FMADD, A64_FMSUB}, {A64_FNMSUB, A64_FNMADD}};
+    unsigned of_addend = 0;
+    unsigned of_product = 0;
+    MirOperand addend = use_of(selector, without_negation(selector, instr->third, &of_addend));
+    Value a = without_negation(selector, instr->arg[0], &of_product);
+    Value b = without_negation(selector, instr->arg[1], &of_product);
+    emit_on_two(selector, opcodes[of_addend][of_product % 2], size, result, a, b)->operands[3] = addend;
+}
+
+static void select_unary(Selector *selector, A64Opcode op, const IrInstr *instr, Reg result) {
+    Value source = instr->arg[0];
+    if (instr->op == IR_FROUND) {
+        op += instr->aux;
+    } else if ((instr->op == IR_FTOSI || instr->op == IR_FTOUI) && covers(selector, source, IR_FROUND)) {
+        op = A64_FCVTNS + 2 * instr_of(selector, source)->aux + (instr->op == IR_FTOUI);
+        source = instr_of(selector, source)->arg[0];
+    }
+    MirInstr unary = make_unary(op, ir_type_size(instr->type), result, reg_of(selector, source));
+    unary.scale = (uint8_t)size_of(selector, source);
+    emit(selector, unary);
 }
 
 static void select_arithmetic(Selector *selector, A64Opcode op, const IrInstr *instr, Reg result) {
@@ -82,9 +94,9 @@ static void select_bitcast(Selector *selector, const IrInstr *instr, Reg result,
 
 void a64_select_float(Selector *selector, const IrInstr *instr, Reg result) {
     static const uint16_t opcodes[IR_OP_COUNT] = {
-        [IR_FADD] = A64_FADD,    [IR_FSUB] = A64_FSUB,     [IR_FMUL] = A64_FMUL,   [IR_FDIV] = A64_FDIV,
-        [IR_FSQRT] = A64_FSQRT,  [IR_SITOF] = A64_SCVTF,   [IR_UITOF] = A64_UCVTF, [IR_FTOSI] = A64_FCVTZS,
-        [IR_FTOUI] = A64_FCVTZU, [IR_FCONVERT] = A64_FCVT,
+        [IR_FADD] = A64_FADD,    [IR_FSUB] = A64_FSUB,     [IR_FMUL] = A64_FMUL,     [IR_FDIV] = A64_FDIV,
+        [IR_FSQRT] = A64_FSQRT,  [IR_SITOF] = A64_SCVTF,   [IR_UITOF] = A64_UCVTF,   [IR_FTOSI] = A64_FCVTZS,
+        [IR_FTOUI] = A64_FCVTZU, [IR_FCONVERT] = A64_FCVT, [IR_FROUND] = A64_FRINTN,
     };
     unsigned size = ir_type_size(instr->type);
     if (instr->op == IR_BITCAST) {
@@ -93,13 +105,13 @@ void a64_select_float(Selector *selector, const IrInstr *instr, Reg result) {
         a64_select_vector(selector, instr, result);
     } else if (instr->op == IR_FNEG || instr->op == IR_FABS) {
         select_sign_change(selector, instr, result, size);
+    } else if (instr->op == IR_FMA) {
+        select_fused(selector, instr, result, size);
     } else if (!opcodes[instr->op]) {
         internal_error(selector->mir->context, "cannot select %s for a float", ir_ops[instr->op].name);
     } else if (ir_operand_count(instr) == 1) {
-        Reg source = reg_of(selector, instr->arg[0]);
-        emit(selector, make_unary(opcodes[instr->op], size, result, source))->scale =
-            (uint8_t)size_of(selector, instr->arg[0]);
-    } else if (instr->op > IR_FSUB || !select_fused(selector, instr, result, size)) {
+        select_unary(selector, opcodes[instr->op], instr, result);
+    } else {
         select_arithmetic(selector, opcodes[instr->op], instr, result);
     }
 }

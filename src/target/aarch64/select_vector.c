@@ -12,7 +12,7 @@ static const uint16_t plain_opcodes[IR_OP_COUNT] = {
     [IR_FMA] = NEON_FMLA,       [IR_SITOF] = NEON_SCVTF,    [IR_UITOF] = NEON_UCVTF,    [IR_FTOSI] = NEON_FCVTZS,
     [IR_FTOUI] = NEON_FCVTZU,   [IR_SMIN] = NEON_SMIN,      [IR_SMAX] = NEON_SMAX,      [IR_UMIN] = NEON_UMIN,
     [IR_UMAX] = NEON_UMAX,      [IR_ABS] = NEON_ABS,        [IR_SADD_SAT] = NEON_SQADD, [IR_UADD_SAT] = NEON_UQADD,
-    [IR_SSUB_SAT] = NEON_SQSUB, [IR_USUB_SAT] = NEON_UQSUB, [IR_UAVG] = NEON_URHADD,
+    [IR_SSUB_SAT] = NEON_SQSUB, [IR_USUB_SAT] = NEON_UQSUB, [IR_UAVG] = NEON_URHADD,    [IR_FROUND] = NEON_FRINTN,
 };
 
 static const uint16_t reducing_opcodes[IR_OP_COUNT] = {
@@ -337,7 +337,9 @@ static Reg select_reduction(Selector *selector, const IrInstr *instr) {
 static Reg select_plain(Selector *selector, const IrInstr *instr, Lanes lanes) {
     const IrInstr *operand = instr_of(selector, instr->arg[0]);
     NeonOperation operation = operation_of(plain_opcodes[instr->op], lanes, instr->arg[0], instr->arg[1], NO_VALUE);
-    if (instr->op == IR_ABS && covers(selector, instr->arg[0], IR_SUB))
+    if (instr->op == IR_FROUND) // The rows are in the order of FloatRounding.
+        operation.op += instr->aux;
+    else if (instr->op == IR_ABS && covers(selector, instr->arg[0], IR_SUB))
         match_long(selector, operand, NEON_SABDL, &operation);
     else if (instr->op == IR_FABS && covers(selector, instr->arg[0], IR_FSUB))
         operation = operation_of(NEON_FABD, lanes, operand->arg[0], operand->arg[1], NO_VALUE);

@@ -9,7 +9,7 @@ enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     if (op == IR_LOAD || op == IR_STORE)
         return type != IR_I128 && ir_type_size(type) <= 16;
-    if (op == IR_FMA || op == IR_FROUND || (op == IR_POPCOUNT && options->general_regs_only))
+    if (op == IR_POPCOUNT && options->general_regs_only)
         return false;
     return ir_is_word(type) || type == IR_F32 || type == IR_F64;
 }
@@ -74,7 +74,9 @@ static void define_extension_macros(const CodeOptions *options, Buffer *out) {
         buffer_add_string(out, "#define __ARM_FP 14\n"
                                "#define __ARM_FEATURE_FMA 1\n"
                                "#define __ARM_FEATURE_NUMERIC_MAXMIN 1\n"
-                               "#define __ARM_NEON 1\n");
+                               "#define __ARM_NEON 1\n"
+                               "#define __FP_FAST_FMA 1\n"
+                               "#define __FP_FAST_FMAF 1\n");
 }
 
 static void define_macros(const Options *options, Buffer *out) {
@@ -132,6 +134,7 @@ const Target aarch64_target = {
     .costs = {.integer_registers = 27,
               .largest_index_scale = 8,
               .has_widening_multiply = true,
+              .rounds_ties_away = true,
               .largest_free_step = 255,
               .largest_chained_constant = A64_LARGEST_CHAINED_IMMEDIATE,
               .is_native = is_native,

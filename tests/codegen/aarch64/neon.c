@@ -69,13 +69,24 @@ uint32_t checksum(uint32_t sum, uint64_t bytes) {
     return __crc32cd(sum, bytes);
 }
 
-// One counter in each loop: the vector ones, and the scalar one for the rest.
+// The scalar loop, which does what the vector ones leave, has one counter.
 // function: weighted_sum
-// check: mul v\d+\.4s
 // check: :\n\s+ldr w\d+, \[x\d+\], 4\n(\s+(add|cmp) .*\n){4}\s+b\.ne
 unsigned weighted_sum(const unsigned *a, int n) {
     unsigned sum = 0;
     for (int i = 0; i < n; i++)
         sum += 3 * a[i] + 1;
     return sum;
+}
+
+// function: fused
+// check: fmls v0\.4s, v1\.4s, v2\.4s
+float32x4_t fused(float32x4_t sum, float32x4_t a, float32x4_t b) {
+    return sum - a * b;
+}
+
+// function: rounded
+// check: fnmsub d\d, d0, d1, d2\n\s+fcvtms w0
+int rounded(double a, double b, double c) {
+    return (int)__builtin_floor(a * b - c);
 }
