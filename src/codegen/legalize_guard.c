@@ -100,6 +100,7 @@ static void take_pages_first(IrFunction *function, Value alloca) {
     Block step = ir_add_block(function);
     ir_jump(&builder, test);
     builder.block = test;
+    function->is_growing = true;
     Value rest = ir_add_phi(function, test, type);
     ir_instr(function, rest)->list[0] = size;
     ir_branch(&builder, ir_compare_int(&builder, IR_UGT, rest, PROBE_INTERVAL), step, done, IR_UNKNOWN_PROBABILITY);
@@ -109,6 +110,7 @@ static void take_pages_first(IrFunction *function, Value alloca) {
     Value smaller = ir_binary(&builder, IR_SUB, rest, page);
     ir_jump(&builder, test);
     ir_instr(function, rest)->list[1] = smaller;
+    function->is_growing = false;
     ir_instr(function, alloca)->arg[0] = rest;
 }
 
