@@ -78,9 +78,13 @@ static Reg copy_of_constant(Preparation *preparation, Reg reg) {
     return copy->reg;
 }
 
+static bool is_parameter_in_memory(const MirFunction *function, const MirVirtual *virtual) {
+    return virtual->is_in_memory && function->constants.items[virtual->constant - 1].address.kind == MIR_AT_INCOMING;
+}
+
 static bool has_parameters_in_memory(const MirFunction *function) {
     VEC_EACH (MirInstr, definition, function->constants)
-        if (function->virtuals.items[definition->operands[0].reg].is_in_memory)
+        if (is_parameter_in_memory(function, &function->virtuals.items[definition->operands[0].reg]))
             return true;
     return false;
 }
@@ -95,7 +99,7 @@ static float *count_loads(const Allocator *allocator) {
             for (unsigned i = 0; i < MIR_OPERAND_COUNT && instr->op != MIR_COPY && !(instr->flags & MIR_HAS_LIST);
                  i++) {
                 const MirVirtual *virtual = &function->virtuals.items[instr->operands[i].reg];
-                if (!virtual->is_in_memory || counted_in[virtual->constant - 1] == block ||
+                if (!is_parameter_in_memory(function, virtual) || counted_in[virtual->constant - 1] == block ||
                     (i == 1 && instr->operands[0].role == MIR_TIED_DEF))
                     continue;
                 counted_in[virtual->constant - 1] = block;

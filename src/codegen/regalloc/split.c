@@ -169,7 +169,7 @@ static bool fold_into_memory(Allocator *allocator, Bundle *bundle, Position at) 
         instr->flags & MIR_HAS_LIST)
         return false;
     unsigned named = 0;
-    for (unsigned i = 0; i < MIR_BASE; i++)
+    for (unsigned i = 0; i <= MIR_BASE; i++) // With no address, that may be a further source.
         named |= (unsigned)(allocator->virtuals[instr->operands[i].reg].bundle == bundle) << i;
     MirInstr folded = *instr;
     if (named == 1 << 1 && can_commute(instr)) {
@@ -184,9 +184,9 @@ static bool fold_into_memory(Allocator *allocator, Bundle *bundle, Position at) 
     Folded values = {mir_is_def(operand) ? 0 : operand.reg, mir_is_def(operand) ? operand.reg : 0};
     if (is_update)
         values.read = folded.operands[index + 1].reg;
-    MirAddress address =
-        constant ? function->constants.items[constant->constant - 1].address : slot_address(slot_of(allocator, bundle));
-    if (!function->target->fold_memory(&folded, index, address, bundle->size))
+    const MirInstr *load = constant ? &function->constants.items[constant->constant - 1] : NULL;
+    MirAddress address = load ? load->address : slot_address(slot_of(allocator, bundle));
+    if (!function->target->fold_memory(&folded, index, address, load ? load->size : bundle->size))
         return false;
     *instr = folded;
     if (allocator->makes_claims && !constant)

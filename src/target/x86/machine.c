@@ -77,8 +77,8 @@ static bool fold_destination(MirInstr *instr, unsigned size) {
     return true;
 }
 
-// A fused multiplication has its last source in memory, and an order of operands for each choice of that.
-static bool fold_factor(MirInstr *instr, unsigned operand) {
+// Only the last of three sources can be memory, but a fused multiplication has an order of operands for each choice.
+static bool fold_third_source(MirInstr *instr, unsigned operand) {
     if (operand < 2)
         return false;
     if (operand == 2) {
@@ -94,7 +94,9 @@ static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
     if (x86_memory_size(instr) > size || instr->op == X86_MOVD || form == X86_FORM_SSE_LANE)
         return false;
     if (form == X86_FORM_VEX_FUSED)
-        return fold_factor(instr, operand);
+        return fold_third_source(instr, operand);
+    if (form == X86_FORM_VEX_BLEND)
+        return operand == 3 && fold_third_source(instr, operand);
     bool is_first_of_two = operand == 1 && x86_source_index(instr) == 2;
     bool swaps = is_first_of_two || (operand == 1 && instr->op == X86_TEST);
     if (is_first_of_two && !(instr->flags & MIR_COMMUTES))

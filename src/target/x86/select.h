@@ -92,8 +92,6 @@ Reg x86_vector_constant(Selector *selector, const uint8_t *bytes, unsigned size)
 unsigned x86_rounding_control(unsigned rounding);
 // An IR_FMA, of scalars or of whole registers.
 Reg x86_select_fused(Selector *selector, const IrInstr *instr, Reg result);
-// values[0] * values[1] + values[2], or its like, by the operation whose three orders begin at that row.
-Reg x86_emit_fused(Selector *selector, X86Opcode first_row, unsigned size, Reg result, const Value *values);
 
 // select_halves.c
 X86Condition x86_emit_wide_comparison(Selector *selector, const IrInstr *instr);

@@ -60,6 +60,7 @@ Reg x86_vector_constant(Selector *selector, const uint8_t *bytes, unsigned size)
     MapValue *known = map_slot(selector->mir->arena, &x86_selector(selector)->constants, key << 8 | size);
     if (!known->number)
         known->number = mir_new_constant(selector->mir, float_class(size), definition);
+    selector->mir->virtuals.items[known->number].is_in_memory = definition.address.kind == MIR_AT_SYMBOL;
     return (Reg)known->number;
 }
 

@@ -84,24 +84,29 @@ static bool take_negation(const VectorCode *code, Lanes *lanes) {
 // Whether the value's register is likely to be free after the root, as far as the users seen so far tell.
 static bool dies_here(const VectorCode *code, Lanes lanes) {
     const Selector *selector = code->selector;
-    if (!lanes.value)
-        return true;
     const IrInstr *instr = instr_of(selector, lanes.value);
     if (instr->op == IR_PHI)
         return instr->block == selector->block && selector->values[lanes.value].uses == 1;
     return instr->block == selector->block && !selector->values[lanes.value].reg;
 }
 
+// Best is a register that is free afterward, and then one that has to be loaded anyway.
+static unsigned overwrite_rank(const VectorCode *code, Lanes lanes, unsigned size) {
+    return x86_is_in_memory(code, lanes, size) ? 1 : dies_here(code, lanes) ? 2 : 0;
+}
+
 // One of the three operands is overwritten, and one may be in memory.
-Reg x86_emit_fused(Selector *selector, X86Opcode first_row, unsigned size, Reg result, const Value *values) {
+static Reg emit_fused(Selector *selector, X86Opcode first_row, unsigned size, Reg result, const Value *values) {
     enum { ORDER_132, ORDER_213, ORDER_231 };
     VectorCode code = x86_vector_code(selector, size);
     Lanes a = lanes_of(values[0]), b = lanes_of(values[1]), addend = lanes_of(values[2]);
-    if (x86_is_in_memory(&code, a, size) || (!dies_here(&code, a) && !x86_is_in_memory(&code, b, size)))
+    if (overwrite_rank(&code, b, size) > overwrite_rank(&code, a, size))
         SWAP(Lanes, a, b);
     unsigned order = ORDER_231;
-    if (x86_is_in_memory(&code, addend, size) || (!dies_here(&code, addend) && dies_here(&code, a)))
-        order = x86_is_in_memory(&code, b, size) ? ORDER_132 : ORDER_213;
+    if (overwrite_rank(&code, a, size) > overwrite_rank(&code, addend, size))
+        order = x86_is_in_memory(&code, addend, size) ? ORDER_213 : ORDER_132;
+    else if (x86_is_in_memory(&code, a, size))
+        SWAP(Lanes, a, b);
     const Lanes orders[][3] = {
         [ORDER_132] = {a, addend, b}, [ORDER_213] = {a, b, addend}, [ORDER_231] = {addend, a, b}};
     MirInstr instr = make_tied(first_row + order, size, result, x86_lanes_register(&code, orders[order][0]));
@@ -123,8 +128,8 @@ Reg x86_select_fused(Selector *selector, const IrInstr *instr, Reg result) {
     }
     unsigned operation = 2 * (negations[0] != negations[1]) + negations[2];
     unsigned type = 2 * ir_is_vector(instr->type) + (ir_element_type(instr->type) == IR_F64);
-    return x86_emit_fused(selector, X86_VFMADD132SS + operation * ROWS_OF_OPERATION + type * ROWS_OF_TYPE,
-                          ir_type_size(instr->type), result, values);
+    return emit_fused(selector, X86_VFMADD132SS + operation * ROWS_OF_OPERATION + type * ROWS_OF_TYPE,
+                      ir_type_size(instr->type), result, values);
 }
 
 static Lanes fuse(VectorCode *code, IrType type, const Lanes *operands) {
