@@ -1,4 +1,4 @@
-"""Every intrinsic of the table gives what gcc's gives, on random operands, with and without VEX."""
+"""Every intrinsic of the table gives what gcc's gives, on random operands, with and without VEX, in both modes."""
 # first compiler only
 import os
 import random
@@ -90,12 +90,13 @@ class Intrinsic:
         return TYPES[letter[-1]].format(self.width)
 
 
-def read_table() -> list[Intrinsic]:
+def read_table(bits: int) -> list[Intrinsic]:
     text = Path(os.environ["ROOT"], "src/target/x86/intrinsics.def").read_text()
     found = []
     for name, signature, narrow, wide in re.findall(r"^I\((\w+), +(\S+), +(\S+), +(\S+),", text, re.M):
         for prefix, feature, width in (("" if name[0] == "_" else "_mm_", narrow, 128), ("_mm256_", wide, 256)):
-            if feature != "-" and name != ONLY_IN_32_BITS and not UNCOMPARED.search(name):
+            exists = feature != "-" and (name != ONLY_IN_32_BITS if bits == 64 else not feature.endswith("!"))
+            if exists and not UNCOMPARED.search(name):
                 found.append(Intrinsic(prefix + name, re.findall(r"[*&]?.\+?", signature), feature.rstrip("!"), width))
     return found
 
@@ -151,26 +152,28 @@ def output_of(compiler: str, flags: list[str]) -> list[str]:
     return subprocess.run(["./intrinsics"], check=True, capture_output=True, text=True).stdout.splitlines()
 
 
-def main() -> int:
+def differs(bits: int, gcc: str, mode: list[str]) -> bool:
     flags_of_host = set(Path("/proc/cpuinfo").read_text().split())
-    intrinsics = [row for row in read_table() if CPU_FLAGS.get(row.feature, row.feature) in flags_of_host]
+    intrinsics = [row for row in read_table(bits) if CPU_FLAGS.get(row.feature, row.feature) in flags_of_host]
     if not intrinsics:
-        return 0
+        return False
     hone = os.environ["HONE"]
     features = {row.feature for row in intrinsics} - {"any"}
-    flags = [f"-m{feature}" for feature in sorted(features)]
+    flags = mode + [f"-m{feature}" for feature in sorted(features)]
     source = write_program(intrinsics)
     Path("intrinsics.c").write_text(source)
-    expected = set(output_of("gcc", ["-O1", *flags]))
+    expected = set(output_of(gcc, ["-O1", *flags]))
     lines = output_of(hone, ["-O0", "-fverify", *flags]) + output_of(hone, ["-O2", "-fverify", *flags])
     for allowed in (WITHOUT_VEX, {"any", "sse2"}):
         excluded = {row.name for row in intrinsics if row.feature not in allowed}
         kept = [line for line in source.splitlines() if not excluded & set(re.findall(r"(\w+)\(", line))]
         Path("intrinsics.c").write_text("\n".join(kept))
-        lines += output_of(hone, ["-O2", "-fverify", *(f"-m{feature}" for feature in sorted(features & allowed))])
+        fewer = mode + [f"-m{feature}" for feature in sorted(features & allowed)]
+        lines += output_of(hone, ["-O2", "-fverify", *fewer])
     wrong = [line for line in lines if line not in expected]
-    print(*wrong[:40], f"{len(intrinsics)} intrinsics, {len(wrong)} of {len(lines)} results differ", sep="\n")
+    print(*wrong[:40], f"{bits} bits: {len(intrinsics)} intrinsics, {len(wrong)} of {len(lines)} results differ", sep="\n")
     return len(wrong) > 0
 
 
-sys.exit(main())
+# The 32-bit program is static, so that it runs on the processor itself: qemu lacks some of the instructions.
+sys.exit(differs(64, "gcc", []) | differs(32, "i686-linux-gnu-gcc", ["-m32", "-msse2", "-mfpmath=sse", "-static"]))
