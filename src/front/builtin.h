@@ -61,6 +61,7 @@ typedef enum {
     BUILTIN_ROUND,   // The detail is a FloatRounding.
     BUILTIN_EXTREME, // The detail is FLOAT_LESS for the minimum, FLOAT_GREATER for the maximum.
     BUILTIN_LDEXP,
+    BUILTIN_ELEMENTARY, // The detail is an Elementary.
     BUILTIN_POW,
     BUILTIN_POWI,
     BUILTIN_FMA,

@@ -2,6 +2,7 @@
 #include "front/builtin_table.h"
 
 #include "ir/ops.h"
+#include "support/elementary.h"
 
 enum { MOST_ARGUMENTS = 6 };
 
@@ -144,7 +145,7 @@ static Wide extreme(FloatFormat format, FloatOrder wanted, Wide a, Wide b) {
     return order == wanted || float_classify(format, b) == FLOAT_NAN ? a : b;
 }
 
-// Only powers that come out exact are folded, so the library could not have given another answer.
+// Fails unless the power comes out exact.
 static bool exact_power(FloatFormat format, Wide base, Wide exponent, Wide *power) {
     enum { EXPONENT_BITS = 16 };
     FloatStatus status = 0;
@@ -191,8 +192,14 @@ static bool compute_float(const Expr *call, const Constant *values, Wide *value,
     case BUILTIN_LDEXP:
         *value = float_scale(format, a, (int)b.low, status);
         return true;
+    case BUILTIN_ELEMENTARY:
+        *status |= FLOAT_INEXACT;
+        return evaluate_elementary(call->operation, format, a, b, value);
     case BUILTIN_POW:
-        return exact_power(format, a, b, value);
+        if (exact_power(format, a, b, value))
+            return true;
+        *status |= FLOAT_INEXACT;
+        return evaluate_elementary(ELEMENTARY_POW, format, a, b, value);
     case BUILTIN_POWI:
         return exact_power(format, a, float_from_integer(format, b, true, NULL), value);
     default:

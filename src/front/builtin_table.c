@@ -2,6 +2,7 @@
 #include "front/builtin_table.h"
 
 #include "ir/ops.h"
+#include "support/elementary.h"
 #include "support/names.h"
 #include "target/target.h"
 
@@ -105,6 +106,20 @@ static const BuiltinRow rows[] = {
     {"fmax%",                   "TTT",     EXACT99,                    BUILTIN_EXTREME, FLOAT_GREATER},
     {"ldexp%",                  "TTi",     MATH,                       BUILTIN_LDEXP, 0},
     {"scalbn%",                 "TTi",     MATH99,                     BUILTIN_LDEXP, 0},
+    {"exp%",                    "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_EXP},
+    {"exp2%",                   "TT",      MATH99,                     BUILTIN_ELEMENTARY, ELEMENTARY_EXP2},
+    {"log%",                    "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_LOG},
+    {"log2%",                   "TT",      MATH99,                     BUILTIN_ELEMENTARY, ELEMENTARY_LOG2},
+    {"log10%",                  "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_LOG10},
+    {"sin%",                    "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_SIN},
+    {"cos%",                    "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_COS},
+    {"tan%",                    "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_TAN},
+    {"asin%",                   "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_ASIN},
+    {"acos%",                   "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_ACOS},
+    {"atan%",                   "TT",      MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_ATAN},
+    {"cbrt%",                   "TT",      MATH99,                     BUILTIN_ELEMENTARY, ELEMENTARY_CBRT},
+    {"atan2%",                  "TTT",     MATH,                       BUILTIN_ELEMENTARY, ELEMENTARY_ATAN2},
+    {"hypot%",                  "TTT",     MATH99,                     BUILTIN_ELEMENTARY, ELEMENTARY_HYPOT},
     {"pow%",                    "TTT",     MATH,                       BUILTIN_POW, 0},
     {"powi%",                   "TTi",     ROW_FLOATS | ROW_CONST,     BUILTIN_POWI, 0},
     {"fma%",                    "TTTT",    MATH99,                     BUILTIN_FMA, 0},
@@ -206,16 +221,11 @@ static const BuiltinRow rows[] = {
     CALL("sigsetjmp", "ipi", SETJMP),             CALL("__sigsetjmp", "ipi", SETJMP),
     CALL("getcontext", "ip", SETJMP),             CALL("vfork", "i", SETJMP),
 
-    CALL("sin%", "TT", MATH),           CALL("cos%", "TT", MATH),            CALL("tan%", "TT", MATH),
-    CALL("asin%", "TT", MATH),          CALL("acos%", "TT", MATH),           CALL("atan%", "TT", MATH),
     CALL("sinh%", "TT", MATH),          CALL("cosh%", "TT", MATH),           CALL("tanh%", "TT", MATH),
     CALL("asinh%", "TT", MATH99),       CALL("acosh%", "TT", MATH99),        CALL("atanh%", "TT", MATH99),
-    CALL("exp%", "TT", MATH),           CALL("exp2%", "TT", MATH99),         CALL("exp10%", "TT", MATH_GNU),
-    CALL("log%", "TT", MATH),           CALL("log2%", "TT", MATH99),         CALL("log10%", "TT", MATH),
-    CALL("expm1%", "TT", MATH99),       CALL("log1p%", "TT", MATH99),        CALL("cbrt%", "TT", MATH99),
+    CALL("expm1%", "TT", MATH99),       CALL("log1p%", "TT", MATH99),        CALL("exp10%", "TT", MATH_GNU),
     CALL("erf%", "TT", MATH99),         CALL("erfc%", "TT", MATH99),         CALL("tgamma%", "TT", MATH99),
-    CALL("atan2%", "TTT", MATH),        CALL("hypot%", "TTT", MATH99),       CALL("fdim%", "TTT", MATH99),
-    CALL("fmod%", "TTT", MATH),         CALL("remainder%", "TTT", MATH99),
+    CALL("fmod%", "TTT", MATH),         CALL("remainder%", "TTT", MATH99),   CALL("fdim%", "TTT", MATH99),
     CALL("rint%", "TT", MATH99),        CALL("lrint%", "lT", MATH99),        CALL("llrint%", "qT", MATH99),
     CALL("nearbyint%", "TT", MATH99),   CALL("lround%", "lT", MATH99),       CALL("llround%", "qT", MATH99),
     CALL("logb%", "TT", MATH99),        CALL("ilogb%", "iT", MATH99),        CALL("scalbln%", "TTl", MATH99),

@@ -193,6 +193,8 @@ Value lower_float_builtin(Lowering *lowering, const Expr *call) {
         return round_to_integral(lowering, call, arguments);
     case BUILTIN_EXTREME:
         return extreme(lowering, call, arguments);
+    case BUILTIN_ELEMENTARY:
+        return call_with_arguments(lowering, call, arguments);
     case BUILTIN_POW:
         return power(lowering, call, arguments);
     case BUILTIN_POWI:

@@ -2,7 +2,9 @@
 // checked copy that is sure to fit is a plain one.
 #include "opt/library_calls.h"
 
+#include "ir/evaluate.h"
 #include "opt/constant_data.h"
+#include "support/elementary.h"
 #include "support/names.h"
 
 // Comparisons of longer constants are left to the library.
@@ -242,6 +244,30 @@ static Value simplify_printf(const Call *call) {
     return text ? print_text(call, text, last) : print_with(call, NULL, "fputs", last);
 }
 
+// Whether `name` is `stem` with the suffix that the library has for the type.
+static bool is_named_for(const char *name, const char *stem, IrType type) {
+    size_t length = strlen(stem);
+    return strncmp(name, stem, length) == 0 && strcmp(name + length, type == IR_F64   ? ""
+                                                                     : type == IR_F32 ? "f"
+                                                                                      : "l") == 0;
+}
+
+static Value evaluate_math(const Call *call, const char *name) {
+    if (!ir_is_float(call->type) || call->count < 1 || call->count > 2 || call->function->options.rounding_math)
+        return NO_VALUE;
+    const IrInstr *a = ir_instr(call->function, ir_resolve(call->function, call->arguments[0]));
+    const IrInstr *b = ir_instr(call->function, ir_resolve(call->function, call->arguments[call->count - 1]));
+    if (a->op != IR_CONST || b->op != IR_CONST || a->type != call->type || b->type != call->type)
+        return NO_VALUE;
+    Wide result;
+    for (Elementary each = 0; each < ELEMENTARY_COUNT; each++)
+        if (is_named_for(name, elementary_names[each], call->type) &&
+            (each >= ELEMENTARY_ATAN2) == (call->count == 2) &&
+            evaluate_elementary(each, ir_float_format(call->type), a->bits, b->bits, &result))
+            return ir_const(call->function, call->type, result);
+    return NO_VALUE;
+}
+
 static const LibraryFunction library[] = {
     {"strlen", "zp", simplify_strlen, NULL, 0},
     {"strcmp", "ipp", simplify_string_comparison, NULL, 0},
@@ -307,7 +333,7 @@ bool simplify_library_call(Optimizer *optimizer, IrBuilder *builder, Value value
         return false;
     Call call = {optimizer, builder,     function,        find_row(optimizer, callee),
                  value,     instr->type, instr->list + 1, instr->count - 1};
-    Value result = call.row && has_shape(&call) ? call.row->simplify(&call) : NO_VALUE;
+    Value result = call.row && has_shape(&call) ? call.row->simplify(&call) : evaluate_math(&call, callee->name->text);
     if (!result)
         return false;
     opt_remark(optimizer, REMARK_OPTIMIZED, value, "replaced the call of %s by cheaper code", callee->name->text);

@@ -5,7 +5,7 @@
 
 #include <mpfr.h>
 
-#include "support/softfloat.h"
+#include "support/elementary.h"
 
 enum { ROUNDS = 4000, EXACT_PRECISION = 256 };
 
@@ -194,16 +194,47 @@ static void check_integers(void) {
     mpz_clears(x, y, r, NULL);
 }
 
+static int compute_elementary(Elementary function, mpfr_t r, mpfr_t x, mpfr_t y) {
+    static int (*const unary[])(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = {mpfr_exp,   mpfr_exp2, mpfr_log,  mpfr_log2,
+                                                                      mpfr_log10, mpfr_sin,  mpfr_cos,  mpfr_tan,
+                                                                      mpfr_asin,  mpfr_acos, mpfr_atan, mpfr_cbrt};
+    static int (*const binary[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {mpfr_atan2, mpfr_hypot, mpfr_pow};
+    return function < ELEMENTARY_ATAN2 ? unary[function](r, x, MPFR_RNDN)
+                                       : binary[function - ELEMENTARY_ATAN2](r, x, y, MPFR_RNDN);
+}
+
+// Says whether the function was folded. Some arguments lie next to a multiple of a right angle.
+static bool check_elementary(Elementary function, FloatFormat format, mpfr_t r) {
+    MPFR_DECL_INIT(x, EXACT_PRECISION);
+    MPFR_DECL_INIT(y, EXACT_PRECISION);
+    Wide a = random_float(format);
+    Wide b = random_float(format);
+    if (random_word() % 8 == 0 && evaluate_elementary(ELEMENTARY_ACOS, format, (Wide){0, 0}, b, &a))
+        a = float_multiply(format, a, float_from_integer(format, wide_from_unsigned(random_word() % 999), false, NULL),
+                           NULL);
+    set_float(x, format, a);
+    set_float(y, format, b);
+    Wide actual;
+    if (!evaluate_elementary(function, format, a, b, &actual))
+        return false;
+    int ternary = compute_elementary(function, r, x, y);
+    expect_float(elementary_names[function], format, actual, &(FloatStatus){ternary ? FLOAT_INEXACT : 0}, r, ternary);
+    return true;
+}
+
 int main(void) {
     for (FloatFormat format = FLOAT_HALF; format <= FLOAT_QUAD; format++) {
         mpfr_t rounded;
         mpfr_init2(rounded, float_precision(format));
+        int folded = 0;
         for (int i = 0; i < ROUNDS; i++) {
             check_arithmetic(format, rounded);
             check_conversions(format, rounded);
             check_parse(format, rounded);
             check_integers();
+            folded += check_elementary(i % ELEMENTARY_COUNT, format, rounded);
         }
+        expect(format == FLOAT_QUAD || folded > ROUNDS / 5, "the share of folded functions");
         mpfr_clear(rounded);
     }
     mpfr_free_cache();
