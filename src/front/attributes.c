@@ -397,7 +397,7 @@ static const AttributeRow attribute_rows[] = {
     {"symver", NO_FLAG, take_symver},
     {"sysv_abi", NO_FLAG, NULL},
     {"tainted_args", NO_FLAG, NULL},
-    {"target", UNADVERTISED, take_target},
+    {"target", NO_FLAG, take_target},
     {"target_clones", UNADVERTISED, NULL},
     {"thiscall", NO_FLAG, take_thiscall},
     {"tls_model", ATTRIBUTE_TLS_MODEL, take_tls_model},

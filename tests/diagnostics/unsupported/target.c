@@ -25,6 +25,6 @@ Wide baseline(Wide value) {
     return elsewhere(value);
 }
 
-#if __has_attribute(target) || __has_attribute(target_clones) || __has_attribute(noplt)
+#if __has_attribute(target_clones) || __has_attribute(noplt)
 #error These attributes do not have the effect that a program would count on.
 #endif
