@@ -37,9 +37,29 @@ static unsigned count_halfwords_unlike(uint64_t bits, unsigned size, uint16_t fi
     return count;
 }
 
+// A mask that differs from the number only in the halfword at `*shift`; or 0.
+static uint64_t find_near_mask(uint64_t bits, unsigned *shift) {
+    for (*shift = 0; *shift < 64; *shift += 16) {
+        uint64_t place = (uint64_t)UINT16_MAX << *shift;
+        uint64_t mask = (bits & ~place) | ((bits << 32 | bits >> 32) & place);
+        if (a64_is_logical_immediate(mask, 8))
+            return mask;
+    }
+    return 0;
+}
+
+static void emit_halfword(Expansion expansion, unsigned op, unsigned size, Reg d, uint64_t bits, unsigned shift) {
+    MirInstr *move = emit(expansion, op, size, d);
+    move->immediate = (uint16_t)(bits >> shift);
+    move->scale = (uint8_t)shift;
+}
+
 unsigned a64_constant_cost(uint64_t bits, unsigned size) {
     unsigned moves = MIN(count_halfwords_unlike(bits, size, 0), count_halfwords_unlike(bits, size, UINT16_MAX));
-    return moves <= 1 || a64_is_logical_immediate(bits, size) ? 1 : moves;
+    unsigned shift;
+    if (moves <= 1 || a64_is_logical_immediate(bits, size))
+        return 1;
+    return moves > 2 && find_near_mask(bits, &shift) ? 2 : moves;
 }
 
 // The first move fills the register with zeros or with ones, and each of the others replaces 16 bits.
@@ -52,15 +72,20 @@ static void emit_integer(Expansion expansion, Reg d, uint64_t bits, unsigned siz
         emit(expansion, A64_ORR, size, d)->immediate = (int64_t)bits;
         return;
     }
+    unsigned odd_place;
+    uint64_t mask = MIN(from_zeros, from_ones) > 2 ? find_near_mask(bits, &odd_place) : 0;
+    if (mask) {
+        emit(expansion, A64_ORR, size, d)->immediate = (int64_t)mask;
+        emit_halfword(expansion, A64_MOVK, size, d, bits, odd_place);
+        return;
+    }
     uint16_t filler = from_ones < from_zeros ? UINT16_MAX : 0;
     A64Opcode op = filler ? A64_MOVN : A64_MOVZ;
     for (unsigned shift = 0; shift < 8 * size; shift += 16) {
         uint16_t part = (uint16_t)(bits >> shift);
         if (part == filler && (shift || MIN(from_zeros, from_ones)))
             continue;
-        MirInstr *move = emit(expansion, op, size, d);
-        move->immediate = op == A64_MOVN ? (uint16_t)~part : part;
-        move->scale = (uint8_t)shift;
+        emit_halfword(expansion, op, size, d, op == A64_MOVN ? ~bits : bits, shift);
         op = A64_MOVK;
     }
 }

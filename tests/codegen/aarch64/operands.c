@@ -75,3 +75,9 @@ __int128 wide_sum(__int128 a, __int128 b) {
 double fused(double a, double b, double c) {
     return a * b + c;
 }
+
+// function: nearly_a_mask
+// check: 0xcccccccccccccccc\n\s+movk x0, 52429\n\s+ret
+unsigned long nearly_a_mask(void) {
+    return 0xcccccccccccccccd;
+}
