@@ -28,7 +28,13 @@ typedef struct {
 static bool may_regroup(const IrFunction *function, const IrInstr *instr) {
     if (instr->op == IR_FADD || instr->op == IR_FMUL)
         return function->options.associative_math && !function->options.trapping_math;
-    return ir_op_is(instr->op, OP_ASSOCIATES) && ir_is_word(instr->type);
+    return ir_op_is(instr->op, OP_ASSOCIATES) && ir_is_word(ir_element_type(instr->type));
+}
+
+// Intrinsics keep their vectors in one type, whatever lanes they compute in.
+static Value without_cast(const IrFunction *function, Value value) {
+    const IrInstr *instr = ir_instr(function, value);
+    return instr->op == IR_BITCAST && ir_is_vector(instr->type) ? instr->arg[0] : value;
 }
 
 static TermKind kind_of(const Regrouper *regrouper, Value term, Value root) {
@@ -40,9 +46,10 @@ static TermKind kind_of(const Regrouper *regrouper, Value term, Value root) {
         return TERM_VARYING;
     if (!ir_loop_contains(regrouper->nest, loop, instr->block))
         return TERM_INVARIANT;
+    instr = ir_instr(regrouper->function, without_cast(regrouper->function, term));
     if (instr->op == IR_PHI && instr->block == loop->header)
         IR_EACH_OPERAND (operand, instr)
-            if (*operand == root)
+            if (without_cast(regrouper->function, *operand) == root)
                 return TERM_CARRIED;
     return TERM_VARYING;
 }

@@ -55,3 +55,13 @@ __m128i widened(const __m128i *bytes) {
 __m128i sum(__m128i a, const __m128i *b) {
     return _mm_add_epi32(a, _mm_loadu_si128(b));
 }
+
+// The sum waits for one addition in each round.
+// function: total
+// check: paddd\s+%xmm[1-9], %xmm[1-9]\n\s+paddd\s+%xmm[1-9], %xmm0
+__m128i total(__m128i sum, const __m128i *a, const __m128i *b, const __m128i *end) {
+    do
+        sum = _mm_add_epi32(_mm_add_epi32(sum, *a), *b++);
+    while (++a != end);
+    return sum;
+}
