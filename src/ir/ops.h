@@ -206,6 +206,12 @@ static inline bool ir_is_conversion(IrOp op) {
     return op >= IR_ZEXT && op <= IR_FCONVERT;
 }
 
+// Whether it may raise a floating-point exception.
+static inline bool ir_may_raise(IrOp op) {
+    return op == IR_FCMP || (op >= IR_FADD && op <= IR_FSQRT && op != IR_FNEG && op != IR_FABS) ||
+           (op >= IR_SITOF && op <= IR_FROUND);
+}
+
 // Whether each lane of the result depends on the same lane of the operands alone.
 static inline bool ir_is_lanewise(IrOp op) {
     return op >= IR_ADD && op <= IR_BLEND && op != IR_BITCAST;

@@ -56,11 +56,8 @@ static uint32_t speculation_cost(const IrFunction *function, Block block, Value 
     for (Value value = ir_block(function, block)->first; block && value != end && cost < TOO_COSTLY;
          value = ir_instr(function, value)->next) {
         const IrInstr *instr = ir_instr(function, value);
-        bool raises = instr->op == IR_FCMP ||
-                      (instr->op >= IR_FADD && instr->op <= IR_FSQRT && instr->op != IR_FNEG && instr->op != IR_FABS) ||
-                      (instr->op >= IR_SITOF && instr->op <= IR_FCONVERT);
-        bool is_cheap =
-            may_speculate(function, instr) && !raises && instr->op != IR_THREAD_ADDRESS && instr->type != IR_I128;
+        bool is_cheap = may_speculate(function, instr) && !ir_may_raise(instr->op) && instr->op != IR_THREAD_ADDRESS &&
+                        instr->type != IR_I128;
         cost += !is_cheap                                                ? TOO_COSTLY
                 : instr->op == IR_SELECT && !is_extreme(function, value) ? COST_OF_INNER_SELECT
                                                                          : instr_cost(function, instr);

@@ -112,7 +112,7 @@ static bool read_extension(Reader *reader, Term term, const IrInstr *instr) {
     Value operand = ir_resolve(reader->function, instr->arg[0]);
     if (reader->is_assuming || (term.leaf.extension == IR_ZEXT && instr->op == IR_SEXT))
         return false;
-    bool may_assume = reader->assumed && !term.leaf.extension && ir_type_of(reader->function, operand) == IR_I32;
+    bool may_assume = reader->assumed && !term.leaf.extension;
     term.leaf.extension = extension_of(instr);
     if (!may_assume)
         return read_part(reader, term, operand, 1);

@@ -28,7 +28,7 @@ typedef struct {
 
 // Fails unless the address moves with exactly one counter.
 bool find_linear_address(const Loop *loop, Value address, Linear *linear);
-// The same, also of an integer, and also if a 32-bit index might wrap: it adds each such extension to `assumed`. The
+// The same, also of an integer, and also if a narrow index might wrap: it adds each such extension to `assumed`. The
 // result is right while the extension's own linear function stays in the range of the narrow type.
 bool assume_linear_address(const Loop *loop, Value address, Linear *linear, IndexVec *assumed);
 

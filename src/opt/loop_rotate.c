@@ -5,7 +5,7 @@
 // The body is then sure to run once the loop is entered, so its loads may be hoisted, and the loop can be counted.
 // Block layout gives any loop one branch an iteration without a copy, so where neither is likely, the test is left
 // alone.
-#include "opt/loop_form.h"
+#include "opt/loop_counters.h"
 #include "opt/passes.h"
 
 // The cost of a test that may be copied: for an innermost loop, and for one around it.
@@ -72,11 +72,53 @@ static bool is_worth_rotating(const Loop *loop, uint32_t leaving) {
            !always_calls(loop);
 }
 
+// Whether it is a counter plus a constant, or extended, or both.
+static bool follows_counter(const Loop *loop, Value value) {
+    const IrFunction *function = loop->function;
+    if (is_extension(ir_op(function, value)))
+        value = ir_arg(function, value, 0);
+    else if (ir_op(function, value) != IR_ADD)
+        return false;
+    if (ir_op(function, value) == IR_ADD && ir_op(function, ir_arg(function, value, 1)) == IR_CONST)
+        value = ir_arg(function, value, 0);
+    Counter counter;
+    return find_counter(loop, value, &counter);
+}
+
+// As in `while (++i < n)`, where the sum is the counter from then on.
+static bool is_tested_step(const Loop *loop, Value value) {
+    const IrFunction *function = loop->function;
+    const IrInstr *test = ir_instr(function, ir_terminator(function, loop->header)->arg[0]);
+    Counter counter;
+    return find_counter(loop, ir_arg(function, value, 0), &counter) && counter.next == value &&
+           (test->op != IR_CMP || (test->arg[0] != counter.phi && test->arg[1] != counter.phi));
+}
+
+// What the body takes from the test would come round the loop in a phi of its own, and no longer show that it moves
+// with a counter. So the body computes it again.
+static void recompute_in_body(const Loop *loop, Block body) {
+    IrFunction *function = loop->function;
+    for (Value value = ir_block(function, loop->header)->last; value; value = ir_instr(function, value)->previous) {
+        if (!follows_counter(loop, value) || is_tested_step(loop, value))
+            continue;
+        IrInstr instr = *ir_instr(function, value);
+        Value copy = ir_insert(function, &instr, body, ir_first_after_phis(function, body), function->locations[value]);
+        LOOP_EACH_BLOCK(block, loop)
+        IR_EACH_INSTR (user, function, block)
+            if (block != loop->header || ir_op(function, user) == IR_PHI)
+                IR_EACH_OPERAND (operand, ir_instr(function, user))
+                    *operand =
+                        *operand == value && (block != body || ir_op(function, user) != IR_PHI) ? copy : *operand;
+    }
+}
+
 static void rotate(const Loop *loop, uint32_t leaving, Duplicator *duplicator) {
     IrFunction *function = loop->function;
     // The body's first block becomes the header, so it must not be that of an inner loop already.
     if (ir_block(function, ir_successor(function, loop->header, !leaving))->predecessors.count > 1)
         ir_split_edge(function, loop->header, !leaving);
+    else if (loop->shape->is_innermost)
+        recompute_in_body(loop, ir_successor(function, loop->header, !leaving));
     Block guard;
     duplicate_blocks(duplicator, &loop->header, 1, &guard);
     redirect_entries(loop, guard, guard);

@@ -76,6 +76,9 @@ typedef struct {
     // About how many instructions the selector makes of a pure operation on such types; 0 if it does not take it.
     // Null stands for 0.
     unsigned (*vector_cost)(const CodeOptions *options, const VectorOperation *operation);
+    // The IR_MACHINE_EFFECT that loads or stores only some lanes, from an address, a mask and what is stored; else 0.
+    // The other lanes load as zeros. Null stands for 0.
+    uint32_t (*masked_access)(const CodeOptions *options, IrType type, bool is_store);
 } TargetCosts;
 
 enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };

@@ -200,7 +200,7 @@ class Function:
         self.index = index
         self.form = chance.choice(["up", "up", "up", "down", "pointers", "straight"])
         self.fixed = chance.choice([2, 4, 8, 16, 5, 12]) if self.form == "straight" else chance.choice([0] * 7 + [64, 37])
-        self.counter = chance.choice(["int", "int", "unsigned", "size_t", "long", "short"])
+        self.counter = chance.choice(["int", "int", "unsigned", "size_t", "long", "short", "uint16_t"])
         self.is_restrict = chance.random() < (0.8 if self.form == "straight" else 0.3)
         usual = chance.choice(INTEGERS[:6] * 2 + INTEGERS + FLOATS * 2)
         self.arrays = [self.new_array(name, usual) for name in ARRAYS]
@@ -349,6 +349,9 @@ class Function:
             return choose(f"{a.text} < 0", arithmetic(number(0), "-", a), a)
         if kind == 5:
             return self.clamp(chance.choice([a, arithmetic(a, chance.choice("+-"), b)]))
+        if kind == 10 and chance.random() < 0.3:
+            array = chance.choice(self.arrays)
+            return choose(self.condition(0), anything(self.element(array, 0), array.type), a)
         if kind == 6:
             return Term(self.condition(depth - 1), I32, 0, 1)
         if kind <= 9 and not a.type.is_float:

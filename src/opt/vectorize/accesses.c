@@ -1,8 +1,8 @@
 // Sorts a loop's loads and stores into streams and cells.
 //
-// A vector touches memory for all of its lanes, so each cell must be touched by every iteration, and a cell that is
-// written must be written by every iteration. Writing back an old value would be seen by another thread, and would
-// fault in a page that is only readable.
+// A vector touches memory for all of its lanes, unless the target can mask them. So each cell must be touched by every
+// iteration, and one that is written must be written by every iteration. Writing back an old value would be seen by
+// another thread, and would fault in a page that is only readable.
 #include "opt/vectorize/plan.h"
 
 // Each cell is compared with every other.
@@ -78,15 +78,29 @@ static bool add_access(Plan *plan, Value access, uint32_t position) {
         return decline(plan, "it touches too many places");
     Cell *cell = find_cell(plan, (Cell){find_stream(plan, &linear), offset, type, instr->aux, .access = access});
     uint32_t block = 1u << block_index(plan->loop, instr->block);
-    cell->touched_in |= block;
     if (is_store) {
         cell->stored_in |= block;
         cell->first_store = cell->first_store ? cell->first_store : position;
     } else {
+        cell->loaded_in |= block;
         cell->last_load = position;
     }
     map_slot(plan->arena, &plan->cell_of, access)->number = (uint64_t)(cell - plan->cells.items);
     return true;
+}
+
+// A masked load is made by one block, and before the cell is written.
+static bool find_masks(const Plan *plan, Cell *cell) {
+    cell->has_masked_store = cell->stored_in && !always_reaches(plan->loop, cell->stored_in);
+    cell->has_masked_load = cell->loaded_in && !always_reaches(plan->loop, cell->stored_in | cell->loaded_in);
+    if (!cell->has_masked_store && !cell->has_masked_load)
+        return true;
+    bool may_mask = is_contiguous(plan, cell) && (!cell->stored_in || cell->last_load < cell->first_store) &&
+                    (!cell->has_masked_load || is_power_of_two(cell->loaded_in)) &&
+                    masked_access(plan, cell, plan->graph.register_size / ir_type_size(cell->type), cell->stored_in);
+    return may_mask || decline_access(plan, cell->access,
+                                      cell->stored_in ? "is of an element that only some iterations write"
+                                                      : "is made in only some iterations");
 }
 
 bool find_cells(Plan *plan) {
@@ -99,11 +113,9 @@ bool find_cells(Plan *plan) {
             return false;
     }
     int direction = 0;
-    VEC_EACH (const Cell, cell, plan->cells) {
-        if (!always_reaches(loop, cell->stored_in ? cell->stored_in : cell->touched_in))
-            return decline_access(plan, cell->access,
-                                  cell->stored_in ? "is of an element that only some iterations write"
-                                                  : "is made in only some iterations");
+    VEC_EACH (Cell, cell, plan->cells) {
+        if (!find_masks(plan, cell))
+            return false;
         direction += (stream_of(plan, cell)->stride > 0) - (stream_of(plan, cell)->stride < 0);
     }
     plan->is_backward = direction < 0;

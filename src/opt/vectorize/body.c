@@ -117,9 +117,14 @@ static Node *join_operands(const Reader *reader, Value phi) {
     return join_paths(reader, block, incoming, NULL);
 }
 
+// What a masked store leaves alone does not matter.
+static Node *first_contents(const Cell *cell) {
+    return cell->has_masked_store ? NULL : cell->loaded;
+}
+
 static Node *join_contents(const Reader *reader, Block block, uint32_t cell) {
     if (!reader->plan->cells.items[cell].stored_in)
-        return reader->plan->cells.items[cell].loaded;
+        return first_contents(&reader->plan->cells.items[cell]);
     Node **incoming = new_incoming(reader, block);
     for (uint32_t i = 0; i < ir_block(reader->function, block)->predecessors.count; i++) {
         Block from = ir_predecessor(reader->function, block, i);
@@ -135,12 +140,6 @@ static Node *lanes_reaching(const Reader *reader, Block block, IrType type) {
     for (uint32_t i = 0; i < ir_block(reader->function, block)->predecessors.count; i++)
         incoming[i] = node_int(reader->graph, ir_mask_type(type), -1);
     return join_paths(reader, block, incoming, node_int(reader->graph, ir_mask_type(type), 0));
-}
-
-static bool may_raise_exception(const IrInstr *instr) {
-    return instr->op == IR_FCMP ||
-           (instr->op >= IR_FADD && instr->op <= IR_FSQRT && instr->op != IR_FNEG && instr->op != IR_FABS) ||
-           (instr->op >= IR_SITOF && instr->op <= IR_FMA);
 }
 
 static bool is_finite_constant(const IrFunction *function, Value value) {
@@ -180,7 +179,7 @@ static bool read_operation(Reader *reader, Value value, bool is_conditional, Nod
         if (instr.op == IR_FCMP && (instr.flags & IR_SIGNALS) && !is_conditional)
             map_slot(reader->plan->arena, &reader->always_compared, operands[i]->id)->number = true;
     }
-    if (is_conditional && reader->function->options.trapping_math && may_raise_exception(&instr))
+    if (is_conditional && reader->function->options.trapping_math && ir_may_raise(instr.op))
         make_harmless(reader, &instr, operands);
     *node = node_of_instr(reader->graph, &instr, operands);
     return true;
@@ -194,7 +193,8 @@ static bool read_instr(Reader *reader, Value value, bool is_conditional) {
     Plan *plan = reader->plan;
     IrInstr instr = *ir_instr(reader->function, value);
     uint32_t index = block_index(reader->loop, instr.block);
-    Node **content = &reader->contents[index][map_get(&plan->cell_of, value).number];
+    uint64_t cell = map_get(&plan->cell_of, value).number;
+    Node **content = &reader->contents[index][cell];
     Node *node = NULL;
     float cost = ir_op_is(instr.op, OP_ENDS_BLOCK) ? COST_OF_BRANCH * (instr.op == IR_SWITCH ? 2 : 1)
                                                    : (float)scalar_cost(reader->function, &instr);
@@ -206,7 +206,7 @@ static bool read_instr(Reader *reader, Value value, bool is_conditional) {
     else if (instr.op == IR_SWITCH)
         reader->conditions[index] = node_of(reader, instr.arg[0]);
     else if (instr.op == IR_LOAD)
-        node = *content;
+        node = *content ? *content : plan->cells.items[cell].loaded;
     else if (instr.op == IR_PHI && !lane_type(instr.type))
         return decline(plan, "it computes in a type that vectors do not hold");
     else if (instr.op == IR_PHI)
@@ -223,7 +223,7 @@ static bool read_block(Reader *reader, Block block) {
     bool is_conditional = !always_reaches(reader->loop, 1u << index);
     Node **contents = reader->contents[index] = NEW_ARRAY(plan->arena, Node *, plan->cells.count + 1);
     for (uint32_t i = 0; i < plan->cells.count; i++)
-        contents[i] = index ? join_contents(reader, block, i) : plan->cells.items[i].loaded;
+        contents[i] = index ? join_contents(reader, block, i) : first_contents(&plan->cells.items[i]);
     IR_EACH_INSTR (value, reader->function, block)
         if (map_get(&reader->needed, value).number && (index || ir_op(reader->function, value) != IR_PHI) &&
             !read_instr(reader, value, is_conditional))
@@ -281,7 +281,7 @@ static Node *read_cell(Plan *plan, const Cell *cell) {
     bool stays = !stream_of(plan, cell)->stride;
     if (stays && cell->stored_in && cell->last_load)
         return add_variable(plan, (Variable){.cell = cell, .type = cell->type, .kind = VARIABLE_REDUCTION});
-    uint16_t flags = is_contiguous(plan, cell) ? NODE_PLAIN_LOAD : 0;
+    uint16_t flags = is_contiguous(plan, cell) && !cell->has_masked_load ? NODE_PLAIN_LOAD : 0;
     return make_node(&plan->graph, (Node){IR_LOAD, cell->type, stays, flags, .aux = cell - plan->cells.items});
 }
 
@@ -349,6 +349,17 @@ static bool find_next_values(Reader *reader) {
     return true;
 }
 
+// A mask must be known before any reduction is.
+static bool find_mask(Reader *reader, const Cell *cell, uint32_t blocks, Node **mask) {
+    IrType type = ir_mask_type(cell->type);
+    Node *lanes = node_int(reader->graph, type, 0);
+    LOOP_EACH_BLOCK(block, reader->loop)
+    if (blocks >> block_index(reader->loop, block) & 1)
+        lanes = node_binary(reader->graph, IR_OR, lanes, lanes_reaching(reader, block, type));
+    *mask = narrowed(reader->graph, lanes);
+    return !lanes->carried || decline_carried(reader->plan);
+}
+
 static bool plan_results(Reader *reader) {
     Plan *plan = reader->plan;
     uint32_t recurrences = find_recurrences(plan);
@@ -360,6 +371,9 @@ static bool plan_results(Reader *reader) {
             return false;
     }
     VEC_EACH (Cell, cell, plan->cells) {
+        if ((cell->has_masked_load && !find_mask(reader, cell, cell->loaded_in, &cell->load_mask)) ||
+            (cell->has_masked_store && !find_mask(reader, cell, cell->stored_in, &cell->store_mask)))
+            return false;
         if (!cell->computed || !stream_of(plan, cell)->stride)
             continue;
         if (cell->computed->carried & ~recurrences)

@@ -29,15 +29,12 @@ static Node *signed_quotient(Graph *graph, Node *x, uint64_t magnitude) {
         Node *bias = node_binary_int(graph, IR_LSHR, shift == 1 ? x : sign, bits - shift);
         return node_binary_int(graph, IR_ASHR, node_binary(graph, IR_ADD, x, bias), shift);
     }
-    Reciprocal reciprocal = find_reciprocal(magnitude, bits, bits - 1);
-    int64_t multiplier = (int64_t)reciprocal.multiplier.low;
     if (!has_cheap_signed_product(graph, x->type)) {
-        Node *size = node_binary(graph, IR_SUB, node_binary(graph, IR_XOR, x, sign), sign);
-        Node *quotient =
-            node_binary_int(graph, IR_LSHR, node_binary_int(graph, IR_UMULH, size, multiplier), reciprocal.shift);
+        Node *quotient = unsigned_quotient(graph, node_unary(graph, IR_ABS, x), magnitude);
         return node_binary(graph, IR_SUB, node_binary(graph, IR_XOR, quotient, sign), sign);
     }
-    Node *high = node_binary_int(graph, IR_SMULH, x, multiplier);
+    Reciprocal reciprocal = find_reciprocal(magnitude, bits, bits - 1);
+    Node *high = node_binary_int(graph, IR_SMULH, x, (int64_t)reciprocal.multiplier.low);
     if (reciprocal.multiplier.low >> (bits - 1))
         high = node_binary(graph, IR_ADD, high, x);
     return node_binary(graph, IR_SUB, node_binary_int(graph, IR_ASHR, high, reciprocal.shift), sign);

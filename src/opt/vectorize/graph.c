@@ -227,7 +227,7 @@ Node *node_test(Graph *graph, Node *truth) {
 
 bool has_lanewise_form(const IrFunction *function, const IrInstr *instr) {
     bool is_overflow_test = instr->op >= IR_SADD_OVERFLOWS && instr->op <= IR_UMUL_OVERFLOWS;
-    if (instr->op < IR_ADD || instr->op > IR_FMA || is_overflow_test || !lane_type(instr->type) ||
+    if (instr->op < IR_ADD || instr->op >= IR_SMIN || is_overflow_test || !lane_type(instr->type) ||
         !may_speculate(function, instr))
         return false;
     IR_EACH_OPERAND (operand, instr)
@@ -266,8 +266,8 @@ Node *node_of_instr(Graph *graph, const IrInstr *instr, Node **operands) {
     default:
         break;
     }
-    if (ir_is_conversion(instr->op))
-        return make_node(graph, (Node){instr->op, type, .arg = {a}});
+    if (ir_is_conversion(instr->op) || instr->op == IR_FROUND)
+        return make_node(graph, (Node){instr->op, type, .aux = instr->aux, .arg = {a}});
     if (ir_operand_count(instr) == 1)
         return node_unary(graph, instr->op, a);
     Node *b = operands[1];

@@ -3,7 +3,11 @@
 //     a[i], a[n - i]              One access for each register, and a shuffle if it runs against the lanes.
 //     a[3 * i], a[3 * i + 1], ... If the loop touches all three, as many accesses, with shuffles to sort the lanes.
 //     a[3 * i] alone              An access for each lane, as nothing between them may be touched.
+//     if (c) a[i]                 An access with a mask.
 #include "opt/vectorize/plan.h"
+#include "target/intrinsics.h"
+
+enum { COST_OF_MASKED_LOAD = 2, COST_OF_MASKED_STORE = 5, COST_OF_THE_IMPOSSIBLE = 10000 };
 
 static bool runs_against_lanes(const Plan *plan, const Cell *cell) {
     return (stream_of(plan, cell)->stride < 0) != plan->is_backward;
@@ -47,7 +51,11 @@ Value stream_address(Stage *stage, const Cell *cell) {
     IrBuilder *builder = &stage->emitter.site->builder;
     if (!stream->stride)
         return stream->first;
-    return ir_binary(builder, IR_PTRADD, stream->first, ir_binary_int(builder, IR_MUL, stage->index, stream->stride));
+    Value *address = &stage->addresses[cell->stream];
+    if (!*address)
+        *address =
+            ir_binary(builder, IR_PTRADD, stream->first, ir_binary_int(builder, IR_MUL, stage->index, stream->stride));
+    return *address;
 }
 
 // The lowest of these lanes' addresses, from the stream's address in the first of the iterations.
@@ -115,10 +123,38 @@ static Value load_lanes_singly(Stage *stage, const Cell *cell, unsigned first, u
     return count == 1 ? lanes[0] : emit_vector_of(emitter, ir_vector_type(cell->type, count), lanes);
 }
 
+uint32_t masked_access(const Plan *plan, const Cell *cell, unsigned count, bool is_store) {
+    const TargetCosts *costs = &plan->function->module->context->target->costs;
+    return costs->masked_access
+               ? costs->masked_access(&plan->function->options, ir_vector_type(cell->type, count), is_store)
+               : 0;
+}
+
+static Value access_with_mask(Stage *stage, const Cell *cell, unsigned first, unsigned count, bool is_store) {
+    Emitter *emitter = &stage->emitter;
+    Value operands[3] = {stream_address(stage, cell)};
+    operands[1] = put_in_order(stage, cell, emit_part(emitter, is_store ? cell->store_mask : cell->load_mask, first));
+    operands[2] = is_store ? put_in_order(stage, cell, emit_part(emitter, cell->stored, first)) : NO_VALUE;
+    IntrinsicStep step = {masked_access(stage->plan, cell, count, is_store),
+                          is_store ? IR_VOID : ir_vector_type(cell->type, count), !is_store, operands, 2 + is_store};
+    Value result = step.type;
+    emitter->site->cost += !step.operation ? COST_OF_THE_IMPOSSIBLE
+                           : is_store      ? COST_OF_MASKED_STORE
+                                           : COST_OF_MASKED_LOAD;
+    if (!emitter->is_trial) {
+        operands[0] =
+            ir_binary_int(&emitter->site->builder, IR_PTRADD, operands[0], lanes_offset(stage, cell, first, count));
+        build_machine_effect(&emitter->site->builder, &step, &result);
+    }
+    return result;
+}
+
 Value emit_cell_load(Stage *stage, Node *load, unsigned first, unsigned count) {
     Emitter *emitter = &stage->emitter;
     const Cell *cell = &stage->plan->cells.items[load->aux];
     Record record;
+    if (cell->load_mask)
+        return put_in_order(stage, cell, access_with_mask(stage, cell, first, count, false));
     if (load->is_uniform || !find_record(stage->plan, cell, false, &record))
         return load_lanes_singly(stage, cell, first, count);
     IrType type = ir_vector_type(cell->type, count);
@@ -161,19 +197,27 @@ static void store_record(Stage *stage, const Record *record, unsigned first, uns
         emit_store(emitter, address, offset + i * count * ir_type_size(lowest->type), vectors[i], record->tag);
 }
 
+static void compute_stored_part(Emitter *emitter, const Cell *cell, unsigned first) {
+    emit_part(emitter, cell->stored, first);
+    if (cell->store_mask)
+        emit_part(emitter, cell->store_mask, first);
+}
+
 // All that is stored is computed first, and with it all loads are made.
 void emit_cell_stores(Stage *stage) {
     Emitter *emitter = &stage->emitter;
     for (unsigned first = 0; first < emitter->lanes; first++)
         VEC_EACH (const Cell, cell, stage->plan->cells)
             if (cell->stored && first % lanes_in_part(emitter, cell->type) == 0)
-                emit_part(emitter, cell->stored, first);
+                compute_stored_part(emitter, cell, first);
     VEC_EACH (const Cell, cell, stage->plan->cells) {
         unsigned count = lanes_in_part(emitter, cell->type);
         Record record;
         bool is_in_record = cell->stored && find_record(stage->plan, cell, true, &record);
         for (unsigned first = 0; cell->stored && first < emitter->lanes; first += count) {
-            if (!is_in_record)
+            if (cell->store_mask)
+                access_with_mask(stage, cell, first, count, true);
+            else if (!is_in_record)
                 store_lanes_singly(stage, cell, first, count);
             else if (record.cells[0] == cell)
                 store_record(stage, &record, first, count);

@@ -139,13 +139,20 @@ static IrOp opposite_of(IrOp op) {
     return op == IR_ADD ? IR_SUB : op == IR_SUB ? IR_ADD : op == IR_FADD ? IR_FSUB : op == IR_FSUB ? IR_FADD : IR_NOP;
 }
 
-// Takes a value as an operation like `model`. Folding has made x * 4 a shift, and x + 0 plain x.
+// Takes a value as an operation like `model`. Folding has made x * 4 a shift, x * 2.0 a sum, and x + 0 plain x.
 static bool view_as(const PackTree *tree, const IrInstr *model, Value value, IrInstr *view) {
     IrFunction *function = tree->graph.function;
     *view = *ir_instr(function, value);
     if (is_local(tree, value) && (view->op == model->op || (view->op && view->op == opposite_of(model->op))))
         return view->aux == model->aux && has_lanewise_form(function, view) &&
                ir_type_of(function, view->arg[0]) == ir_type_of(function, model->arg[0]);
+    if (model->op == IR_FMUL && view->op == IR_FADD && view->arg[0] == view->arg[1] && is_local(tree, value)) {
+        uint64_t two = (uint64_t)1 << (ir_type_bits(model->type) - 2);
+        IrType type = view->type;
+        view->op = IR_FMUL;
+        view->arg[1] = ir_const(function, type, wide_from_unsigned(two));
+        return true;
+    }
     int64_t number;
     if (!ir_is_integer(model->type) || !ir_get_int(function, model->arg[1], &number) ||
         !(ir_op_is(model->op, OP_ASSOCIATES) || ir_is_shift(model->op)) || view->op == IR_CONST)

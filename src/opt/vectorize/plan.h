@@ -23,9 +23,11 @@ typedef struct {
     int64_t offset;
     IrType type;
     AliasTag tag;
-    Value access;                    // The first, for remarks.
-    uint32_t touched_in, stored_in;  // Sets of blocks.
-    uint32_t last_load, first_store; // Counted from 1 in the order of the loop; 0 if there is none.
+    Value access;                           // The first, for remarks.
+    uint32_t loaded_in, stored_in;          // Sets of blocks.
+    uint32_t last_load, first_store;        // Counted from 1 in the order of the loop; 0 if there is none.
+    bool has_masked_load, has_masked_store; // Only some iterations touch it, or write it.
+    Node *load_mask, *store_mask;
     Node *loaded;
     Node *computed, *stored; // What is written, as the loop has it and narrowed.
     Node *rerolled;          // What is written to the whole record that begins here.
@@ -127,9 +129,10 @@ bool read_body(Plan *plan);
 typedef struct {
     Emitter emitter; // First, so that a leaf can get from it to the rest.
     Plan *plan;
-    Value index;    // The iterations done before the one in hand.
-    Value done;     // Those done before this loop.
-    Value *scalars; // By variable that is no counter: its value before this loop, and then after it.
+    Value index;      // The iterations done before the one in hand.
+    Value done;       // Those done before this loop.
+    Value *addresses; // By stream, once they are made.
+    Value *scalars;   // By variable that is no counter: its value before this loop, and then after it.
     VEC(struct Carrier) carriers;
 } Stage;
 
@@ -140,6 +143,8 @@ void emit_stage(Stage *stage, unsigned iterations, const IrBuilder *body, const 
 
 // In memory.c.
 bool is_contiguous(const Plan *plan, const Cell *cell);
+// The target's operation for a part of this many lanes; 0 if it has none.
+uint32_t masked_access(const Plan *plan, const Cell *cell, unsigned count, bool is_store);
 bool find_record(const Plan *plan, const Cell *cell, bool is_written, Record *record);
 // The address of the cell's stream in the first of the iterations in hand.
 Value stream_address(Stage *stage, const Cell *cell);

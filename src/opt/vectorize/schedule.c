@@ -8,7 +8,7 @@
 #define COST_OF_LOOPING 1.0f
 // Vector instructions take longer to give their results, which shows as this share of one iteration's cost.
 #define SHARE_OF_LATENCY 0.5f
-enum { COST_OF_ENTERING = 6, COST_OF_CHECK = 4 };
+enum { COST_OF_ENTERING = 14, COST_OF_CHECK = 4 };
 // The loop is unrolled while its body costs at most this, and its lanes are at most so many.
 enum { LARGEST_UNROLLED = 24, LARGEST_UNROLLED_EAGERLY = 40, MOST_COPIES = 4, MOST_UNROLLED_LANES = 64 };
 // Past this cost, a loop spills what it gains.

@@ -131,6 +131,7 @@ void emit_stage(Stage *stage, unsigned iterations, const IrBuilder *body, const 
     Emitter *emitter = &stage->emitter;
     Plan *plan = stage->plan;
     start_emitter(emitter, &plan->graph, iterations * plan->fields, emit_leaf, body, setup);
+    stage->addresses = NEW_ARRAY(plan->arena, Value, plan->streams.count);
     const Value *vectors[MOST_VARIABLES];
     for (uint32_t i = 0; i < plan->variables.count; i++)
         vectors[i] = carry_variable(stage, &plan->variables.items[i]);

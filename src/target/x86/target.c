@@ -19,6 +19,15 @@ static unsigned vector_cost(const CodeOptions *options, const VectorOperation *o
     return x86_vector_cost(options, operation, 8);
 }
 
+static uint32_t masked_access(const CodeOptions *options, IrType type, bool is_store) {
+    unsigned size = ir_type_size(ir_element_type(type));
+    if (x86_vector_size(options) < 32 || ir_type_size(type) < 16 || size < 4)
+        return 0;
+    if (is_store)
+        return size == 4 ? X86_VMASKMOVPS_TO : X86_VMASKMOVPD_TO;
+    return size == 4 ? X86_VMASKMOVPS : X86_VMASKMOVPD;
+}
+
 static unsigned i386_vector_cost(const CodeOptions *options, const VectorOperation *operation) {
     return x86_vector_cost(options, operation, 4);
 }
@@ -162,7 +171,8 @@ const Target x86_64_target = {
               .largest_index_scale = 8,
               .is_native = is_native,
               .vector_size = x86_vector_size,
-              .vector_cost = vector_cost},
+              .vector_cost = vector_cost,
+              .masked_access = masked_access},
     .abi = &x86_64_abi,
     .machine = &x86_64_machine,
     .is_legal = is_legal,
@@ -200,7 +210,8 @@ const Target i386_target = {
               .largest_index_scale = 8,
               .is_native = i386_is_native,
               .vector_size = x86_vector_size,
-              .vector_cost = i386_vector_cost},
+              .vector_cost = i386_vector_cost,
+              .masked_access = masked_access},
     .abi = &i386_abi,
     .machine = &i386_machine,
     .is_legal = is_legal,

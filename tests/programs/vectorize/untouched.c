@@ -1,0 +1,2 @@
+// flags: -lm
+#include "_untouched.h"
