@@ -44,7 +44,7 @@ static uint32_t natural_alignment(const Type *type) {
     uint32_t alignment = 1;
     for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
          member++)
-        alignment = MAX(alignment, member->align);
+        alignment = MAX(alignment, MAX(member->align, member->is_bit_field ? member->type->align : 1));
     return alignment;
 }
 

@@ -16,7 +16,7 @@ enum { ABI_LARGEST_DESCRIBED = 64, ABI_MAX_PIECES = IR_MAX_RESULTS };
 typedef struct {
     uint64_t size; // 0 for void.
     uint32_t alignment;
-    uint32_t natural_alignment; // What its members need, whatever an attribute of the whole says.
+    uint32_t natural_alignment; // What its members and their bit-fields' types need, whatever the whole is given.
     const AbiLeaf *leaves;
     uint32_t leaf_count;
     bool is_aggregate; // If not, it is its one leaf.
