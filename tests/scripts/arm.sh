@@ -34,9 +34,10 @@ lacks 'linux|unix|__PIC__' "$HONE" --target=arm-none-eabi -ffreestanding -dM -E 
 
 # Literals and tables lie among more code than any load or short branch spans, and spills lie behind a large array.
 python3 - > far.c << 'END'
+print("#include <string.h>\n__attribute__((noipa)) const char *pass(const char *text) { return text; }")
 print("volatile int cell; volatile double sum; int main(int count, char **arguments) { volatile char frame[17 << 20];")
 print("frame[0] = 3; frame[sizeof frame - 1] = 2; for (int turn = 0; frame[sizeof frame - 1]--; turn++) {")
-print(*(f"sum += {i}.25;" for i in range(600)), 'if (count & 2) __asm__ volatile("' + "dmb;" * 270000 + '");')
+print(*(f"sum += {i}.25;" + '__asm__("nop");' * (i % 7) + f'sum -= !strlen(pass("{i}"));' for i in range(600)), 'if (count & 2) __asm__ volatile("' + "dmb;" * 270000 + '");')
 for cases in 300, 17000:
     print("switch (count * 7 + turn) {", *(f"case {i}: cell += {i % 1000}; break;" for i in range(cases)), "}")
 print("} return !(cell == 30 && sum == 359700 && frame[0] == 3 && arguments); }")

@@ -154,6 +154,7 @@ static void place_in_block(Placer *placer, MirBlock block) {
         MirInstr if_then = {0};
         next =
             needs_if_then(instr) && uses_thumb(placer->function) ? cover_with_if_then(instr, end, &if_then) : instr + 1;
+        next += instr->op == ARM_LABEL && next != end && next->op == ARM_ADD; // The label stands for its pc.
         put_group(placer, &if_then, instr, next);
     }
 }

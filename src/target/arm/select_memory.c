@@ -169,6 +169,8 @@ static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
 
 // Only the exclusive accesses move two words at once, so even a store is a loop.
 static void select_atomic_pair(Selector *selector, const IrInstr *instr) {
+    if (has_feature(selector, ARM_PROFILE_M))
+        error_at(selector->mir->context, source_location(selector), "this processor has no atomic access to 8 bytes");
     Reg sources[ARM_PAIR_BASE + 1] = {0};
     for (uint32_t i = 1; i < instr->count; i++) // The new halves come last.
         sources[(i + 2 < instr->count ? ARM_PAIR_EXPECTED : ARM_PAIR_NEW) + (i - 1) % 2] =

@@ -112,6 +112,12 @@ static void set_bare_defaults(Options *options) {
     options->short_enums = true;
 }
 
+static void define_hosted_macros(const Options *options, Buffer *out) {
+    arm_define_macros(options, out);
+    if (!(options->code.features & ARM_PROFILE_M))
+        buffer_add_string(out, "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
+}
+
 // Microcontrollers have no exclusive access to two words.
 #define ARM_TARGET(bare) \
     .is_bare = (bare), .abi_features = ARM_HARD_FLOAT, \
@@ -130,7 +136,7 @@ static void set_bare_defaults(Options *options) {
     .costs = {.integer_registers = 13, .largest_index_scale = 8, .largest_free_step = 255, .is_native = is_native}, \
     .abi = &arm_abi, .machine = &arm_machine, .is_legal = is_legal, .expand = expand, \
     .works_on_halves = works_on_halves, .has_float_registers = has_float_registers, \
-    .define_macros = arm_define_macros, .asm_constraint = arm_asm_constraint, \
+    .define_macros = (bare) ? arm_define_macros : define_hosted_macros, .asm_constraint = arm_asm_constraint, \
     .is_register_name = arm_is_register_name, .settle_options = arm_settle_options, .apply_option = arm_apply_option, \
     .builtin_asm = builtin_asm
 
