@@ -144,6 +144,7 @@ SEEDS ?= 1-200
 fuzz:
 	$(call prepare,fuzz)
 	tests/kernels --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
+	cd $(BUILD)/fuzz && HONE=$(abspath $(BUILD))/hone $(CURDIR)/tests/scripts/random_vector_loops.py $(SEEDS)
 	tests/fuzz --cc $(BUILD)/hone --keep $(BUILD)/fuzz $(SEEDS)
 
 # KINDS narrows it, and SECONDS replaces each kind's own time.

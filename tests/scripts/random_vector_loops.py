@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Random loops of the kinds that are vectorized must compute what they do at -O0.
 
-usage: HONE=path random_vector_loops.py [FIRST_SEED [COUNT [PROCESSOR]]]
+usage: HONE=path random_vector_loops.py [FIRST-LAST [PROCESSOR]]
 
 The loops vary in element types, counter, direction, strides, conditions and reductions; some are written out as
 straight code. Each runs for many lengths, on arrays that are misaligned, that overlap, and that begin or end at a
@@ -454,14 +454,14 @@ def host_has(feature: str) -> bool:
 
 
 def main() -> None:
-    first = int(sys.argv[1]) if len(sys.argv) > 1 else 0
-    for seed in range(first, first + (int(sys.argv[2]) if len(sys.argv) > 2 else 2)):
+    seeds = (sys.argv[1] if len(sys.argv) > 1 else "1-2").split("-")
+    for seed in range(int(seeds[0]), int(seeds[-1]) + 1):
         with open("loops.c", "w") as source:
             source.write(program(seed))
         expected = build_and_run(os.uname().machine, ["-O0"])[0]
         if len(expected) != FUNCTIONS:
             sys.exit(f"seed {seed}: fails at -O0: {expected[-1:]}")
-        for processor in sys.argv[3:] or VARIANTS:
+        for processor in sys.argv[2:] or VARIANTS:
             for flags in VARIANTS[processor]:
                 if "-march=x86-64-v3" in flags and processor == os.uname().machine and not host_has("avx2"):
                     continue

@@ -35,7 +35,7 @@ done <<'END'
 6 just written\|the one before
 7 does not move by a constant step
 8 more than one way
-9 only some iterations write
+9 store to .a at line 9 is made in only some iterations
 10 the one before
 11 division at line 11
 12 another loop

@@ -79,6 +79,7 @@ static bool add_access(Plan *plan, Value access, uint32_t position) {
     Cell *cell = find_cell(plan, (Cell){find_stream(plan, &linear), offset, type, instr->aux, .access = access});
     uint32_t block = 1u << block_index(plan->loop, instr->block);
     if (is_store) {
+        cell->access = cell->stored_in ? cell->access : access;
         cell->stored_in |= block;
         cell->first_store = cell->first_store ? cell->first_store : position;
     } else {
@@ -98,9 +99,7 @@ static bool find_masks(const Plan *plan, Cell *cell) {
     bool may_mask = is_contiguous(plan, cell) && (!cell->stored_in || cell->last_load < cell->first_store) &&
                     (!cell->has_masked_load || is_power_of_two(cell->loaded_in)) &&
                     masked_access(plan, cell, plan->graph.register_size / ir_type_size(cell->type), cell->stored_in);
-    return may_mask || decline_access(plan, cell->access,
-                                      cell->stored_in ? "is of an element that only some iterations write"
-                                                      : "is made in only some iterations");
+    return may_mask || decline_access(plan, cell->access, "is made in only some iterations");
 }
 
 bool find_cells(Plan *plan) {

@@ -23,7 +23,7 @@ typedef struct {
     int64_t offset;
     IrType type;
     AliasTag tag;
-    Value access;                           // The first, for remarks.
+    Value access;                           // The first store, or else the first load.
     uint32_t loaded_in, stored_in;          // Sets of blocks.
     uint32_t last_load, first_store;        // Counted from 1 in the order of the loop; 0 if there is none.
     bool has_masked_load, has_masked_store; // Only some iterations touch it, or write it.
