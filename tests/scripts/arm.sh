@@ -22,7 +22,7 @@ prints 'Version5 EABI, hard-float ABI' readelf -h whole
 $cc -c -funwind-tables main.c
 prints 'Tag_ABI_VFP_args: VFP registers' readelf -A main.o
 prints 'pop \{.*r14\}' readelf -u main.o
-prints '\$t[[:space:]]+.*\$d' bash -c "readelf -s main.o | tr '\n' ' '"
+prints '[$]t[[:space:]]+.*[$]d' bash -c "readelf -s main.o | tr '\n' ' '"
 "$HONE" --target=arm-unknown-linux-gnueabi -c answer.c
 lacks 'VFP' readelf -A answer.o
 refuses 'VFP register arguments' $cc main.o answer.o -o mixed
