@@ -29,6 +29,7 @@ HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
 
 VERSION := $(shell sed -n 's/.*define HONE_VERSION "\(.*\)"/\1/p' src/support/options.h)
 SONAME := libhone.so.0
+ARCHIVERS := $(BUILD)/gcc-ar-12.2 $(BUILD)/gcc-ranlib-12.2
 EXAMPLES := $(BUILD)/brainfuck $(BUILD)/expression
 
 # Each source is compiled once, for the command and the libraries alike.
@@ -42,7 +43,7 @@ JOIN = $(CC) $(CFLAGS) -fPIC -r -nostdlib $(if $(and $(IS_GCC),$(filter -flto%,$
 
 all: $(BUILD)/hone library $(EXAMPLES)
 
-$(BUILD)/hone: $(COMMAND_OBJECTS) $(BUILD)/compiler.o | $(HEADERS) $(BUILD)/hone-lto.so $(BUILD)/hone-run
+$(BUILD)/hone: $(COMMAND_OBJECTS) $(BUILD)/compiler.o | $(HEADERS) $(BUILD)/hone-lto.so $(BUILD)/hone-run $(ARCHIVERS)
 	$(LINK) -o $@ $^
 
 # All that the command and the libraries share, so that link-time optimization is done once. Unit tests are compiled
@@ -59,6 +60,12 @@ $(BUILD)/hone-lto.so: $(wildcard src/lto/plugin/*) src/lto/container.c src/lto/c
 	@mkdir -p $(@D)
 	$(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) -O2 -fPIC -fvisibility=hidden -shared \
 	    $(filter -Wl$(COMMA)% -m%,$(CFLAGS) $(LDFLAGS)) -o $@ $(filter %.c,$^)
+
+# CMake takes hone for gcc 12.2, and will not use -flto unless it finds these. The plain tools do the job.
+$(ARCHIVERS): $(BUILD)/gcc-%-12.2:
+	@mkdir -p $(@D)
+	@printf '#!/bin/sh\nexec %s "$$@"\n' $* > $@
+	@chmod +x $@
 
 library: $(BUILD)/libhone.a $(BUILD)/libhone.so
 
@@ -181,6 +188,7 @@ install: $(BUILD)/hone library
 	install -D $(BUILD)/hone "$(PROGRAM_FOLDER)/hone"
 	for triple in $$($(BUILD)/hone -print-targets); do ln -sf hone "$(PROGRAM_FOLDER)/$$triple-hone" || exit; done
 	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
+	install $(ARCHIVERS) "$(PROGRAM_FOLDER)"
 	install -D -m 644 $(BUILD)/hone-lto.so "$(HOME_FOLDER)/hone-lto.so"
 	install -D $(BUILD)/hone-run "$(HOME_FOLDER)/hone-run"
 	install -D -m 644 include/hone.h "$(LIBRARY_HEADER)"
@@ -192,6 +200,7 @@ install: $(BUILD)/hone library
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
 
 uninstall:
+	rm -f $(foreach name,$(notdir $(ARCHIVERS)),"$(PROGRAM_FOLDER)/$(name)")
 	rm -f "$(PROGRAM_FOLDER)/hone" "$(PROGRAM_FOLDER)"/*-*-*-hone "$(MANUAL)" "$(COMPLETION)"
 	rm -f "$(LIBRARY_HEADER)" "$(LIBRARY_FOLDER)"/libhone.* "$(LIBRARY_FOLDER)/pkgconfig/hone.pc"
 	rm -rf "$(HOME_FOLDER)"

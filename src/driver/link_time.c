@@ -79,22 +79,18 @@ static void resolve(Session *session) {
         hand_back(session, claim->container.file);
 }
 
-// Parts reach one another by name. In a relocatable object those names would meet another's, and the linker would
-// take a wrapped one for a reference to redirect.
-static bool must_stay_whole(const Link *link) {
-    return link->output == MAKES_RELOCATABLE || link->wrapped.count;
-}
-
 static bool compile(Session *session) {
     Context *context = session->context;
     LinkOutput output = (LinkOutput)receive_number(session);
     session->link.output = session->is_relocatable ? MAKES_RELOCATABLE : output;
+    // The linker would take one part's use of a wrapped name in another for a reference to redirect.
+    bool must_stay_whole = session->link.wrapped.count > 0;
     if (session->link.units.count) {
         merge_units(session->module, &session->link);
         phase_enter(context, "optimize");
         optimize_module(session->module);
         if (error_count(context) ||
-            !generate_parts(session->toolchain, session->module, must_stay_whole(&session->link), &session->paths))
+            !generate_parts(session->toolchain, session->module, must_stay_whole, &session->paths))
             return false;
     }
     if (context->options.time_report)

@@ -137,6 +137,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-flto= JOBS", CALL(JOINED, set_lto), .help = "The same, on that many cores; auto is all"},
     {"-ffat-lto-objects", SWITCH(options.fat_lto_objects), .help = "Put machine code beside the IR"},
     {"-flto-partition=", CHOICE(link.partitioning, "balanced|1to1|one|none|max")},
+    {"-flinker-output=", ONLY("nolto-rel|rel|exec|dyn|pie")},
     {"-fuse-linker-plugin", CLEAR(link.no_plugin)},
     {"-ffast-math", CALL(FLAG, set_fast_math), .help = "Relax IEEE floating point"},
     {"-funsafe-math-optimizations", CALL(FLAG, set_unsafe_math)},

@@ -49,6 +49,10 @@ static IrVisibility narrower_visibility(IrVisibility a, IrVisibility b) {
 
 // Until a definition turns up, the symbol has what all references agree on.
 static void add_reference(Merger *merger, const StoredUnit *unit, IrSymbol *symbol, const IrSymbol *declaration) {
+    symbol->is_kept |= declaration->is_kept;
+    // A word from assembly says no more than that.
+    if (declaration->is_kept && !declaration->is_defined && !declaration->location)
+        return;
     bool is_first = !symbol->is_live;
     if (!is_first && !symbol->tls_model != !declaration->tls_model)
         fatal_error(merger->module->context, declaration->location,
@@ -63,7 +67,7 @@ static void add_reference(Merger *merger, const StoredUnit *unit, IrSymbol *symb
     symbol->visibility = narrower_visibility(symbol->visibility, declaration->visibility);
     symbol->tls_model = MAX(symbol->tls_model, declaration->tls_model);
     symbol->traits |= declaration->traits & SHARED_TRAITS;
-    symbol->is_kept |= declaration->is_kept;
+    symbol->kind = is_first ? declaration->kind : symbol->kind;
 }
 
 // mold looks for these only in machine code.
@@ -142,6 +146,7 @@ static bool may_become_internal(const Merger *merger, const IrSymbol *symbol) {
 }
 
 static void settle_global(const Merger *merger, IrSymbol *symbol, const Global *global) {
+    symbol->is_live = true;
     if (!global->winner)
         return;
     take_declaration(symbol, global->winner);

@@ -12,6 +12,7 @@ typedef struct {
     Arena arena;
     Partition partition;
     IrSymbolVec references;
+    uint32_t fingerprint;
 } Divider;
 
 static uint32_t weight_of(const IrSymbol *symbol) {
@@ -76,8 +77,11 @@ static void export_symbol(Divider *divider, const IrSymbol *symbol) {
     if (*export || !(is_near || symbol->linkage == IR_INTERNAL || symbol->linkage == IR_PRIVATE))
         return;
     const char *name = symbol->name->text + (symbol->linkage == IR_PRIVATE ? strlen(".L") : 0);
-    const char *stem = arena_format(&divider->arena, "%.*s.lto", (int)strcspn(name, "@"), name);
-    *export = ir_unique_symbol(divider->module, stem, symbol->kind, IR_EXTERNAL);
+    const char *text =
+        arena_format(&divider->arena, "%.*s.lto.%08x", (int)strcspn(name, "@"), name, divider->fingerprint);
+    Name *own = intern_string(divider->module->context, text);
+    *export = own->symbol ? ir_unique_symbol(divider->module, text, symbol->kind, IR_EXTERNAL)
+                          : ir_symbol(divider->module, own, symbol->kind);
     (*export)->visibility = IR_HIDDEN;
 }
 
@@ -94,6 +98,14 @@ static void follow_references(Divider *divider, const IrSymbol *user) {
         add_reference(divider, *each, owner);
 }
 
+// With -r the exports stay global, and must differ from those of another link.
+static uint32_t fingerprint(const IrModule *module) {
+    uint64_t hash = 0;
+    VEC_EACH (IrSymbol *const, each, module->definitions)
+        hash = hash_mix(hash_mix(hash, (*each)->name->hash), body_of(*each) ? weight_of(*each) : (*each)->size);
+    return (uint32_t)(hash >> 32);
+}
+
 Partition partition_module(IrModule *module, uint32_t part_size, uint32_t most_parts) {
     Divider divider = {module, .arena.heap = module->arena->heap};
     // Each symbol may get an export, which is a symbol too.
@@ -102,6 +114,7 @@ Partition partition_module(IrModule *module, uint32_t part_size, uint32_t most_p
     IrSymbolVec order = order_functions(module, &divider.arena);
     divide_functions(&divider, &order, part_size, most_parts);
     if (divider.partition.count > 1) {
+        divider.fingerprint = fingerprint(module);
         choose_conventions(module);
         place_bound_objects(&divider);
         VEC_EACH (IrSymbol *const, each, order)

@@ -14,6 +14,8 @@ mv staged moved
 prints "^$PWD/moved/opt/hone/lib/hone/include$" moved/opt/hone/bin/hone -print-file-name=include
 moved/opt/hone/bin/x86_64-linux-gnu-hone -O2 "$ROOT/examples/hello.c" -o hello
 equal 'Hello, world!' "$(./hello)"
+moved/opt/hone/bin/hone -O2 -flto "$ROOT/examples/hello.c" -o hello
+equal 'Hello, world!' "$(./hello)"
 equal 'Hello, world!' "$(moved/opt/hone/bin/hone --run "$ROOT/examples/hello.c")"
 for linking in -Bdynamic -Bstatic; do
     read -r -a flags < <(PKG_CONFIG_PATH=$PWD/moved/opt/hone/lib/pkgconfig pkg-config --cflags --libs hone)
@@ -29,6 +31,6 @@ prints 'usr/lib/distcc/hone -> ' dpkg-deb -c hone_*.deb
 prints 'man1/hone\.1\.gz' dpkg-deb -c hone_*.deb
 prints 'usr/lib/libhone\.so\.0$' dpkg-deb -c hone_*.deb
 dpkg-deb -x hone_*.deb unpacked
-unpacked/usr/bin/hone -O2 "$ROOT/examples/mandelbrot.c" -o mandelbrot
+unpacked/usr/bin/hone -O2 -flto "$ROOT/examples/mandelbrot.c" -o mandelbrot
 prints '@@@@' ./mandelbrot
 prints '@@@@' unpacked/usr/bin/hone --run "$ROOT/examples/mandelbrot.c"

@@ -22,6 +22,7 @@ executable('main', 'main.c', link_with: static_library('answer', 'answer.c'))
 END
 cmake -B with-cmake -G Ninja -DCMAKE_BUILD_TYPE=Release > log
 meson setup with-meson > log
+prints "COMPILER_AR:FILEPATH=$(dirname "$HONE")/gcc-ar" cat with-cmake/CMakeCache.txt
 for folder in with-cmake with-meson; do
     ninja -C $folder > log
     equal 42 "$($folder/main)"

@@ -8,7 +8,7 @@ make -s -C "$ROOT" BUILD="$PWD/second" CC="$HONE" CFLAGS='-O2 -flto=1' WERROR=-W
 mv second/hone first
 make -s -C "$ROOT" BUILD="$PWD/second" CC="$HONE" CFLAGS='-O2 -flto=3' "$PWD/second/hone"
 cmp first second/hone
-prints '\.lto\.[0-9]+$' nm first
+prints '\.lto\.[0-9a-f]+$' nm first
 "$HONE" -O2 -flto -D_GNU_SOURCE -I"$ROOT/src" -shared -fPIC "$ROOT"/src/ir/*.c -o here.so
 second/hone -O2 -flto -D_GNU_SOURCE -I"$ROOT/src" -shared -fPIC "$ROOT"/src/ir/*.c -o there.so
 cmp here.so there.so

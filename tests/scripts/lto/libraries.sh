@@ -56,7 +56,8 @@ done
 # The result of -r is machine code, which any compiler links, and which may meet another such result.
 for linker in bfd gold mold; do
     "$HONE" -flto -fuse-ld=$linker -flto-partition=max -r api.o parts.o -o whole.o
-    gcc main.c whole.o
+    "$HONE" -O2 -flto -fuse-ld=$linker -flto-partition=max -r -Dapi=second api.c -o second.o
+    gcc main.c whole.o second.o
     equal 11234 "$(./a.out)"
     prints ' W optional' nm whole.o
     prints ' T hidden' nm whole.o

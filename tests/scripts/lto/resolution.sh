@@ -65,7 +65,7 @@ __attribute__((constructor)) static void start(void) { printf("other "); }
 __attribute__((constructor(200))) static void early(void) { printf("early "); }
 int named_in_asm(void) {
     int result;
-    __asm__("movl only_in_asm(%%rip), %0" : "=r"(result));
+    __asm__("movl only_in_asm(%%rip), %0; addl %%fs:thread_in_asm@tpoff, %0; rep; nop" : "=r"(result));
     return result;
 }
 END
@@ -84,7 +84,7 @@ member() {
 }
 member pulled 'int pulled(void) { return 6; } int twofold(void) { return 2; }' 'pulled '
 member unpulled 'int unpulled(void) { return 0; }' 'unpulled '
-member named 'int only_in_asm = 11;'
+member named 'int only_in_asm = 10; _Thread_local int thread_in_asm = 1;'
 member tentative 'int archived_common __attribute__((common));' 'tentative '
 members=(pulled unpulled named tentative)
 
