@@ -38,7 +38,8 @@ void transfer_debug_entries(Stream *stream) {
     DebugEntry *first = extend_table(stream, (Table *)entries, sizeof(DebugEntry));
     stream->debug_entries.first = entries->count ? (uint32_t)(first - entries->items) : 0;
     stream->debug_entries.count = entries->count - stream->debug_entries.first;
-    for (uint32_t i = 0; i < stream->debug_entries.count; i++)
+    // Entry 0 is a blank.
+    for (uint32_t i = 1; i < stream->debug_entries.count; i++)
         transfer_entry(stream, &first[i]);
 }
 
