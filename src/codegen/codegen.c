@@ -2,6 +2,7 @@
 #include "codegen/codegen.h"
 
 #include "codegen/call_order.h"
+#include "codegen/debug/trace.h"
 #include "codegen/dump.h"
 #include "codegen/frame.h"
 #include "codegen/increments.h"
@@ -124,6 +125,7 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     MirFunction function;
     mir_function_init(&function, ir, arena);
     function.summaries = summaries;
+    trace_begin(&function);
     if (ir->options.level == 0)
         generate_quickly(&function);
     else
@@ -132,11 +134,15 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     dump_after(&function, "layout");
 
     phase_enter(context, "finish");
+    if (function.trace)
+        trace_record_steps(&function);
     target->finish(&function);
     dump_after(&function, "finish");
     phase_enter(context, "emit");
     if (!error_count(context))
         target->write_function(writer, &function);
+    if (function.trace)
+        trace_end(&function);
     context->function_name = NULL;
 }
 

@@ -2,6 +2,7 @@
 //
 // For a computed goto this is what makes an interpreter threaded: the optimizer and the allocator saw one dispatch, and
 // now each handler gets its own, which the branch predictor can tell from the others.
+#include "codegen/debug/trace.h"
 #include "codegen/layout.h"
 #include "codegen/machine.h"
 
@@ -35,6 +36,8 @@ static void append_tail(MirFunction *function, MirBlock *block, MirBlock *tail) 
     mir_close_block(function, block);
     block->successors = tail->successors;
     block->table = tail->table;
+    if (function->trace)
+        trace_appended_tail(function, block, tail);
 }
 
 // Null unless the block ends in a plain jump to one that can be copied.

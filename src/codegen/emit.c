@@ -2,6 +2,7 @@
 // alignment, call-frame rules, source lines, jump tables and the calls that have handlers.
 #include "codegen/emit.h"
 
+#include "codegen/debug/trace.h"
 #include "object/arm.h"
 #include "support/context.h"
 #include "support/names.h"
@@ -13,7 +14,7 @@ enum { MAX_PADDING_EIGHTHS = 5 };
 typedef struct {
     Emitter emitter;
     const InstructionWriter *instructions;
-    bool tracks_locations;
+    bool is_verbose;
     IrLocation location;
     SourcePosition shown; // The source line that -fverbose-asm printed last.
     FrameRule frame;      // Where the frame's address is.
@@ -92,9 +93,8 @@ static void set_location(Walk *walk, IrLocation ir_location) {
     walk->emitter.variable = ir_location & IR_INLINED_LOCATION
                                  ? writer->module->inlined_locations.items[ir_location & ~IR_INLINED_LOCATION].variable
                                  : NULL;
-    if (location != NO_LOCATION && writer->as_text && writer->context->options.verbose_asm)
+    if (location != NO_LOCATION)
         show_source_line(walk, location);
-    object_set_location(writer, location);
 }
 
 static void write_caught_call(Walk *walk, const MirInstr *call, Block handler) {
@@ -109,17 +109,22 @@ static void write_caught_call(Walk *walk, const MirInstr *call, Block handler) {
 }
 
 static void write_instructions(Walk *walk, const MirBlock *block) {
+    const MirFunction *function = walk->emitter.function;
     MIR_EACH_INSTR (instr, block) {
-        if (instr->op >= MIR_CFI_DEF_CFA && instr->op <= MIR_CFI_RECALL) {
+        if (mir_is_frame_rule(instr)) {
             add_frame_rule(walk, instr);
             continue;
         }
-        if (walk->tracks_locations && instr->location != walk->location)
+        if (walk->is_verbose && instr->location != walk->location)
             set_location(walk, instr->location);
+        if (UNLIKELY(function->trace))
+            trace_before_instruction(function, instr);
         if (UNLIKELY(instr->flags & MIR_CAUGHT) && block->handler)
             write_caught_call(walk, instr, block->handler);
         else
             walk->instructions->write_instruction(&walk->emitter, instr);
+        if (UNLIKELY(function->trace))
+            trace_after_instruction(function);
     }
 }
 
@@ -153,6 +158,8 @@ static void write_blocks(Walk *walk) {
             object_place_label(writer, block_label(*number));
         if (block->label && !object_placement(writer, block->label)->section)
             object_place_code_symbol(writer, block->label);
+        if (function->trace)
+            trace_enter_block(function, *number);
         write_instructions(walk, block);
     }
     VEC_EACH (IrSymbol *, label, function->ir->labels)
@@ -181,13 +188,16 @@ void emit_function(ObjectWriter *writer, const MirFunction *function, const Inst
     Walk walk = {
         .emitter = {writer, function, name_tables(function)},
         .instructions = instructions,
-        .tracks_locations = options->debug_level || options->verbose_asm,
+        .is_verbose = writer->as_text && options->verbose_asm,
         .frame = {.reg = writer->format->stack_pointer, .offset = writer->format->entry_frame_offset},
     };
     bool has_cleanups = ir_may_contain(function->ir, IR_CATCH) && !function->frame.compact;
-    object_begin_function(writer, function->ir->symbol, block_label(mir_label_count(function)), has_cleanups);
+    uint32_t label_count = block_label(mir_label_count(function));
+    const FunctionDebug *description =
+        function->trace ? trace_describe(function, writer, instructions->dwarf_numbers, &label_count) : NULL;
+    object_begin_function(writer, function->ir->symbol, label_count, has_cleanups);
     write_blocks(&walk);
-    object_end_function(writer);
+    object_end_function(writer, description);
     if (function->frame.compact)
         object_write_arm_unwinding(writer, function->frame.compact, walk.call_sites.items, walk.call_sites.count);
     for (uint32_t i = 0; i < function->ir->switches.count; i++)

@@ -25,6 +25,14 @@ void check_frame_size(const FramePlan *plan, uint64_t size) {
                     "the function's local variables take more than 2 GB");
 }
 
+void publish_frame(const FramePlan *plan, int32_t pointer_depth) {
+    MirFrame *frame = &plan->function->frame;
+    frame->locals_base = plan->locals_base;
+    frame->locals_offset = plan->locals_offset;
+    frame->base_depth = plan->locals_base == plan->stack_pointer ? plan->pushed + plan->allotted : pointer_depth;
+    frame->is_realigned = plan->realigns;
+}
+
 void resolve_slot(const FramePlan *plan, MirInstr *instr) {
     uint32_t slot = instr->address.anchor;
     int32_t offset = instr->address.offset + (int32_t)plan->function->slots.items[slot].offset;

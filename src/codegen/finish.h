@@ -23,6 +23,8 @@ typedef struct {
 FramePlan new_frame_plan(MirFunction *function, Reg stack_pointer);
 // Ends the compilation if offsets in a frame of this size might overflow.
 void check_frame_size(const FramePlan *plan, uint64_t size);
+// Ends the plan. Any frame pointer is to be this far below the CFA.
+void publish_frame(const FramePlan *plan, int32_t pointer_depth);
 // Gives an address in a slot its base register.
 void resolve_slot(const FramePlan *plan, MirInstr *instr);
 

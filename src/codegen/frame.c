@@ -142,8 +142,10 @@ void lay_out_frame_plainly(MirFunction *function) {
             unsigned own = zone_of(function, i);
             if (own == ZONE_OTHERS && slot->size > SMALL_SLOT)
                 own = LARGE_OTHERS;
-            if (own == zone && !(i < ir->slots.count && ir->slots.items[i].is_unused))
+            if (own == zone && !(i < ir->slots.count && ir->slots.items[i].is_unused)) {
                 slot->offset = push_down(function, slot->size, slot->alignment);
+                slot->is_placed = true;
+            }
         }
     }
     turn_depths_into_offsets(function);
@@ -232,6 +234,7 @@ void lay_out_frame(MirFunction *function) {
     for (uint32_t i = 0; i < count; i++) {
         MirSlot *slot = &function->slots.items[(uint32_t)by_start[i]];
         slot->offset = groups.items[slot->offset].offset;
+        slot->is_placed = true;
     }
     turn_depths_into_offsets(function);
 }

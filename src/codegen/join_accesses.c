@@ -7,6 +7,8 @@
 // Others may stand between the two, if one of the two can move past them.
 #include "codegen/join_accesses.h"
 
+#include "codegen/debug/trace.h"
+
 // How far apart the two may be, which keeps this linear.
 enum { WINDOW = 12 };
 // What is left of an instruction that has joined another.
@@ -62,6 +64,11 @@ static bool are_neighbours(const Joiner *joiner, const MirInstr *a, const MirIns
            joiner->rules->plain_access_size(b) && !(registers_of(joiner, a, true) & registers_of(joiner, b, false));
 }
 
+static void absorb(const Joiner *joiner, const MirInstr *kept, MirInstr *other) {
+    trace_join(joiner->function, kept, other);
+    *other = (MirInstr){JOINED};
+}
+
 static void find_pair(const Joiner *joiner, MirInstr *first) {
     const MirInstr *end = joiner->block->instrs + joiner->block->count;
     for (MirInstr *second = first + 1;
@@ -77,7 +84,7 @@ static void find_pair(const Joiner *joiner, MirInstr *first) {
             return;
         pair.location = (rises ? first : second)->location;
         *(rises ? first : second) = pair;
-        *(rises ? second : first) = (MirInstr){JOINED};
+        absorb(joiner, rises ? first : second, rises ? second : first);
         return;
     }
 }
@@ -100,7 +107,7 @@ static bool take_step(const Joiner *joiner, MirInstr *access, int direction) {
             return false;
         access->address = (MirAddress){
             .offset = step, .kind = MIR_AT_REGISTERS, .modifier = from_old_base ? rules->pre_index : rules->post_index};
-        *other = (MirInstr){JOINED};
+        absorb(joiner, access, other);
         return true;
     }
     return false;

@@ -5,6 +5,7 @@
 // in last. Division is a call by now, and so is each conversion to or from floating point that the target cannot do.
 #include "codegen/legalize.h"
 #include "codegen/pairs.h"
+#include "ir/debug.h"
 #include "ir/dominators.h"
 #include "ir/edit.h"
 #include "ir/known_bits.h"
@@ -418,8 +419,10 @@ void split_wide_integers(IrFunction *function, IrType wide) {
     VEC_EACH (Value, value, splitter.split)
         if (ir_op(function, *value) == IR_PHI)
             fill_phis(&splitter, *value);
-    VEC_EACH (Value, value, splitter.split)
+    VEC_EACH (Value, value, splitter.split) {
+        debug_split(function, *value, splitter.pairs[*value].low, splitter.pairs[*value].high);
         ir_remove(function, *value);
+    }
     function->signature = split_signature(&splitter, function->signature);
     ir_apply_forwards(function);
     if (splitter.has_phis && function->options.level > 0)

@@ -3,6 +3,7 @@
 // The blocks are sorted by their last instruction, those that agree by the one before, and so on. On the way back up,
 // the blocks that agree so far are merged, so the longest common tails are found first and may have shorter ones in
 // turn.
+#include "codegen/debug/trace.h"
 #include "codegen/layout.h"
 #include "codegen/machine.h"
 #include "support/sort.h"
@@ -107,6 +108,8 @@ static Block copy_tail(Merger *merger, Block from, uint32_t length) {
 }
 
 static void jump_to_tail(MirFunction *function, MirBlock *block, Block tail, uint32_t length) {
+    for (uint32_t depth = 0; function->trace && depth < length; depth++)
+        trace_merge(function, mir_terminator(mir_block(function, tail)) - depth, instr_from_end(block, depth));
     block->count -= length - 1;
     *mir_terminator(block) = (MirInstr){.op = MIR_JUMP};
     block->successors = mir_single_edge(function, (IrEdge){tail, 0, 1});

@@ -170,6 +170,7 @@ typedef struct {
     uint32_t alignment;
     uint32_t offset; // From the bottom of the locals. Set by frame layout, for the slots that an instruction names.
     bool is_spill;
+    bool is_placed; // It has an offset.
     // Slots of one kind, spills or not, may share their bytes if these spans do not meet. 0 to 0 is always.
     uint32_t live_from, live_to;
 } MirSlot;
@@ -193,6 +194,11 @@ typedef struct {
     bool has_calls;
     // Set by frame layout. The target puts the locals at an address with this alignment.
     uint32_t locals_size, locals_alignment;
+    // Set by the target's `finish`. The locals start `locals_offset` above that register, which is `base_depth` below
+    // the canonical frame address unless the frame is realigned.
+    Reg locals_base;
+    int32_t locals_offset, base_depth;
+    bool is_realigned;
     const struct ArmFrame *compact; // Set by `finish`, where unwind tables describe a frame as a whole.
 } MirFrame;
 
@@ -221,6 +227,7 @@ typedef struct MirFunction {
     uint32_t inner_label_count; // Labels within blocks, which `finish` may make. Their numbers follow the blocks'.
     MirFrame frame;
     void *target_data;
+    struct Trace *trace;    // Null without debug information.
     MirSummaries summaries; // The function's own is set by the target's `finish`.
 
     MirInstr *run, *next, *limit; // The instructions emitted since a block was last closed, and the room behind them.
@@ -249,6 +256,10 @@ static inline bool mir_is_def(MirOperand operand) {
 
 static inline bool mir_is_virtual(MirOperand operand) {
     return operand.reg >= FIRST_VIRTUAL;
+}
+
+static inline bool mir_is_frame_rule(const MirInstr *instr) {
+    return instr->op >= MIR_CFI_DEF_CFA && instr->op <= MIR_CFI_RECALL;
 }
 
 static inline void mir_set_base(MirInstr *instr, Reg base, int32_t offset) {

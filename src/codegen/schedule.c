@@ -6,6 +6,7 @@
 // runs in order, the flags are one more register, so that a comparison can fill a stall.
 #include "codegen/schedule.h"
 
+#include "codegen/debug/trace.h"
 #include "codegen/machine.h"
 
 // The units that are scheduled together: one bit each in a word.
@@ -100,6 +101,23 @@ static uint32_t choose_unit(const Scheduler *scheduler, uint64_t pending, uint32
     return (uint32_t)(best - scheduler->units);
 }
 
+// Whether the unit, which comes next, has changed places with one that stores.
+static bool passes_store(const Scheduler *scheduler, uint32_t index, uint64_t pending) {
+    for (uint32_t other = 0; other < scheduler->count; other++)
+        if (scheduler->units[other].traits.stores && other != index && (other < index) == (pending >> other & 1))
+            return true;
+    return false;
+}
+
+static void emit_unit(Scheduler *scheduler, uint32_t index, uint64_t pending) {
+    MirFunction *function = scheduler->function;
+    const Unit *unit = &scheduler->units[index];
+    mir_emit_all(function, unit->instrs, unit->count);
+    if (function->trace && passes_store(scheduler, index, pending))
+        for (uint32_t i = 1; i <= unit->count; i++)
+            trace_displaced(function, function->next - i);
+}
+
 static void emit_window(Scheduler *scheduler) {
     uint32_t width = scheduler->function->target->issue_width;
     find_dependences(scheduler);
@@ -113,7 +131,7 @@ static void emit_window(Scheduler *scheduler) {
                 later->ready = MAX(later->ready, issued / width + unit->traits.latency);
         issued += unit->count;
         pending &= ~((uint64_t)1 << index);
-        mir_emit_all(scheduler->function, unit->instrs, unit->count);
+        emit_unit(scheduler, index, pending);
     }
     scheduler->count = 0;
 }

@@ -10,6 +10,8 @@
 // the comparisons whose outcome is there already.
 #include "codegen/select.h"
 
+#include "codegen/debug/selection.h"
+
 #include "support/names.h"
 
 #include "target/target.h"
@@ -394,9 +396,13 @@ Selector new_selector(MirFunction *mir, const SelectionRules *rules) {
 void select_function(Selector *selector) {
     const MirFunction *mir = selector->mir;
     uint32_t epoch = 0;
+    if (mir->trace)
+        trace_calls(selector);
     for (uint32_t i = mir->order.count; i-- > 0;)
         epoch = survey_block(selector, mir->order.items[i], epoch);
     for (uint32_t i = mir->order.count; i-- > 0;)
         select_block(selector, mir->order.items[i]);
     describe_frame(selector);
+    if (mir->trace)
+        trace_selected_values(selector);
 }

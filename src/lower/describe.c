@@ -17,7 +17,8 @@ void describe_unit_start(Lowering *lowering) {
     add_debug_entry(lowering, (DebugEntry){0});
     describer->unit = lowering->module->debug_entries.count;
     add_debug_entry(lowering, (DebugEntry){DEBUG_UNIT, .size = options->debug_level, .number = options->standard,
-                                           .text = options->working_directory});
+                                           .text = map_path_prefix(&context->arena, &options->debug_prefix_maps,
+                                                                   options->working_directory)});
 }
 
 static DebugEntryIndex describe_static(Lowering *lowering, Decl *decl) {
@@ -46,6 +47,7 @@ static void describe_macros(Lowering *lowering, Preprocessor *preprocessor) {
 }
 
 void describe_unit_end(Lowering *lowering, Preprocessor *preprocessor) {
+    Context *context = lowering->context;
     Describer *describer = lowering->describer;
     DebugEntryIndex next = 0;
     for (uint32_t i = lowering->named.count; i-- > 0;) {
@@ -59,7 +61,8 @@ void describe_unit_end(Lowering *lowering, Preprocessor *preprocessor) {
     }
     entry_at(lowering, describer->unit)->child = next;
     // Only now, as preprocessed text may have named its source.
-    entry_at(lowering, describer->unit)->name = intern_string(lowering->context, lowering->context->options.input_name);
+    entry_at(lowering, describer->unit)->name = intern_string(
+        context, map_path_prefix(&context->arena, &context->options.debug_prefix_maps, context->options.input_name));
     describe_members(lowering);
     describe_macros(lowering, preprocessor);
 }

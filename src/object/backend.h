@@ -39,9 +39,11 @@ typedef struct ObjectBackend {
     void (*place_code_symbol)(ObjectWriter *writer, IrSymbol *symbol);
     void (*align_code)(ObjectWriter *writer, unsigned alignment_log2, unsigned max_padding);
     void (*add_frame_rule)(ObjectWriter *writer, FrameRule rule);
-    // Files are numbered from one, in the order in which they are added.
-    void (*add_file)(ObjectWriter *writer, uint32_t file, const char *path);
-    void (*add_line)(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_t column);
+    // Files are numbered in the order in which they are added. File 0, of version 5 only, has the working directory.
+    void (*add_file)(ObjectWriter *writer, uint32_t file, const char *directory, const char *path);
+    void (*add_line)(ObjectWriter *writer, LineRow row);
+    // Four bytes: where the symbol lies in the thread-local block of the executable or library.
+    void (*add_thread_offset)(ObjectWriter *writer, const IrSymbol *symbol);
 } ObjectBackend;
 
 // Each back end names its functions as the members are named.
@@ -49,7 +51,7 @@ typedef struct ObjectBackend {
     { \
         begin, finish, identify, switch_section, align, define, define_common, define_alias, add_bytes, add_zeros, \
             add_integer, add_address, add_difference, begin_function, end_function, place_label, place_code_symbol, \
-            align_code, add_frame_rule, add_file, add_line \
+            align_code, add_frame_rule, add_file, add_line, add_thread_offset \
     }
 
 extern const ObjectBackend text_backend, binary_backend;
@@ -72,8 +74,6 @@ Section *enter_standard_section(ObjectWriter *writer, SectionKind kind);
 // With its zero byte.
 void add_string(ObjectWriter *writer, const char *text);
 void add_uleb128(ObjectWriter *writer, uint64_t value);
-// The size of the latest function.
-void add_function_size(ObjectWriter *writer, unsigned size);
 // The table of calls and their handlers that libgcc's personality routine for C reads.
 void add_call_sites(ObjectWriter *writer, const CallSite *sites, uint32_t count);
 // A private symbol for a place in a table.

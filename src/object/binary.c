@@ -6,7 +6,6 @@
 
 static void begin(ObjectWriter *writer) {
     writer->binary = NEW(&writer->context->arena, Binary);
-    writer->binary->line_program.heap = &writer->context->heap;
     if (writer->format->describe_unit)
         writer->format->describe_unit(writer);
 }
@@ -169,15 +168,22 @@ static void add_frame_rule(ObjectWriter *writer, FrameRule rule) {
 }
 
 // The line table takes the files from the debug information's list at the end.
-static void add_file(ObjectWriter *writer, uint32_t file, const char *path) {
+static void add_file(ObjectWriter *writer, uint32_t file, const char *directory, const char *path) {
     (void)writer;
     (void)file;
+    (void)directory;
     (void)path;
 }
 
-static void add_line(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_t column) {
+static void add_line(ObjectWriter *writer, LineRow row) {
     Code *code = &writer->code;
-    VEC_PUSH(code->arena, code->lines, (CodeLine){code_position(code), file, line, column});
+    VEC_PUSH(code->arena, code->lines, (CodeLine){code_position(code), row});
+}
+
+static void add_thread_offset(ObjectWriter *writer, const IrSymbol *symbol) {
+    relocate(writer, writer->section, writer->section->bytes.size, (Address){.symbol = symbol},
+             writer->format->thread_offset, REFER_BY_SYMBOL);
+    add_integer(writer, 0, 4);
 }
 
 static void begin_function(ObjectWriter *writer, unsigned alignment_log2) {
@@ -215,8 +221,6 @@ static void end_function(ObjectWriter *writer) {
             VEC_PUSH(code->arena, section->marks, (SectionMark){start + code_offset(code, mark->position), mark->name});
     if (wants_frame_rules(writer))
         write_frame_entry(writer);
-    if (writer->debug)
-        add_line_sequence(writer);
 }
 
 // Only its symbol tells the linker which instruction set an ARM function is in. Within a section, a call to the other
@@ -276,8 +280,6 @@ static void resolve_relocations(ObjectWriter *writer, Section *section) {
 
 static void finish(ObjectWriter *writer) {
     finish_frames(writer);
-    if (writer->debug)
-        write_line_table(writer);
     VEC_EACH (Difference, difference, writer->binary->differences)
         if (!resolve_difference(writer, difference))
             error_at(writer->context, difference->address.symbol->location,

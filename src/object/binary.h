@@ -20,12 +20,6 @@ typedef struct {
     unsigned size;
 } Difference;
 
-// Where a function's address belongs in the line program.
-typedef struct {
-    size_t offset;
-    Address start;
-} LineSequence;
-
 typedef struct Binary {
     Address function_start;
     uint32_t function_size, function_alignment;
@@ -34,9 +28,6 @@ typedef struct Binary {
     // In the section for frames: one more than the offset of the common entry for functions without and with
     // cleanups, and the offset of the last entry.
     uint64_t common_entries[2], last_entry;
-
-    Buffer line_program;
-    VEC(LineSequence) line_sequences;
 } Binary;
 
 // Hosts are little-endian, like the targets.
@@ -54,10 +45,8 @@ void relocate(ObjectWriter *writer, Section *section, uint64_t offset, Address a
 void add_absolute_address(ObjectWriter *writer, Address address, unsigned size);
 void add_relative_address(ObjectWriter *writer, Address address);
 
-// frames.c and lines.c: for the function that has just been laid out, and at the end.
+// frames.c: for the function that has just been laid out, and at the end.
 void write_frame_entry(ObjectWriter *writer);
 void finish_frames(ObjectWriter *writer);
-void add_line_sequence(ObjectWriter *writer);
-void write_line_table(ObjectWriter *writer);
 
 void write_elf_file(ObjectWriter *writer);

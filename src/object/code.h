@@ -74,8 +74,13 @@ typedef struct {
 } CodeFrameRule;
 
 typedef struct {
-    CodePosition position;
     uint32_t file, line, column;
+    bool is_statement, ends_prologue;
+} LineRow;
+
+typedef struct {
+    CodePosition position;
+    LineRow row;
 } CodeLine;
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct ObjectFormat {
     uint8_t pointer_size; // Also decides between 32-bit and 64-bit ELF.
     // ELF relocation types.
     uint16_t absolute32, absolute64, relative32;
+    uint16_t thread_offset;           // For debug information; 0 if there is none.
+    const char *thread_offset_suffix; // What asks the assembler for that.
     uint16_t call, local_call; // The first becomes the second if its target is local; 0 if calls need no such change.
     // If set, relocations have no field for an addend, and this adds it to the bytes that they complete.
     void (*write_addend)(uint8_t *place, unsigned type, int64_t addend);

@@ -47,6 +47,9 @@ static const SectionModel models[SECTION_KIND_COUNT] = {
     [SECTION_DEBUG_FRAMES] = {".debug_frame", SHT_PROGBITS, 0, 0},
     [SECTION_DEBUG_ADDRESSES] = {".debug_aranges", SHT_PROGBITS, 0, 0},
     [SECTION_DEBUG_RANGES] = {".debug_ranges", SHT_PROGBITS, 0, 0},
+    [SECTION_DEBUG_LOCATIONS] = {".debug_loc", SHT_PROGBITS, 0, 0},
+    [SECTION_DEBUG_LOCATION_LISTS] = {".debug_loclists", SHT_PROGBITS, 0, 0},
+    [SECTION_DEBUG_MACROS] = {".debug_macro", SHT_PROGBITS, 0, 0},
     [SECTION_DEBUG_RANGE_LISTS] = {".debug_rnglists", SHT_PROGBITS, 0, 0},
 };
 

@@ -2,7 +2,6 @@
 #include <elf.h>
 
 #include "object/backend.h"
-#include "object/debug.h"
 #include "object/dwarf.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
@@ -378,26 +377,34 @@ static void add_frame_rule(ObjectWriter *writer, FrameRule rule) {
         print(writer, "\n");
 }
 
-// Naming file 0, the main file with the working directory, makes as write version 5.
-static void add_file(ObjectWriter *writer, uint32_t file, const char *path) {
-    if (file == 1 && writer->debug->version >= 5) {
-        print(writer, "\t.file\t0 ");
-        print_string(writer, writer->debug->directory, strlen(writer->debug->directory));
-        print(writer, " ");
-        print_string(writer, path, strlen(path));
-        print(writer, "\n");
-    }
+// Naming file 0 makes as write version 5.
+static void add_file(ObjectWriter *writer, uint32_t file, const char *directory, const char *path) {
     buffer_format(writer->out, "\t.file\t%u ", file);
+    if (directory) {
+        print_string(writer, directory, strlen(directory));
+        print(writer, " ");
+    }
     print_string(writer, path, strlen(path));
     print(writer, "\n");
 }
 
-static void add_line(ObjectWriter *writer, uint32_t file, uint32_t line, uint32_t column) {
+static void add_line(ObjectWriter *writer, LineRow row) {
     print(writer, "\t.loc\t");
-    object_print_number(writer, file);
+    object_print_number(writer, row.file);
     print(writer, " ");
-    object_print_number(writer, line);
-    print_number_line(writer, " ", column);
+    object_print_number(writer, row.line);
+    print(writer, " ");
+    object_print_number(writer, row.column);
+    if (row.is_statement == writer->is_between_statements)
+        print(writer, row.is_statement ? " is_stmt 1" : " is_stmt 0");
+    writer->is_between_statements = !row.is_statement;
+    print(writer, row.ends_prologue ? " prologue_end\n" : "\n");
+}
+
+static void add_thread_offset(ObjectWriter *writer, const IrSymbol *symbol) {
+    print_place(writer, integer_directive(4), at_symbol(symbol));
+    print(writer, writer->format->thread_offset_suffix);
+    print(writer, "\n");
 }
 
 const ObjectBackend text_backend = BACKEND_OF_THIS_FILE;

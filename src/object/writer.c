@@ -19,11 +19,8 @@ ObjectWriter *object_writer_new(IrModule *module, const ObjectFormat *format, bo
     writer->code.arena = &context->arena;
     writer->code.bytes.heap = &context->heap;
     sections_init(&writer->sections, module);
-    if (context->options.debug_level)
-        writer->debug = debug_info_new(writer);
+    writer->debug = debug_info_new(writer);
     writer->backend->begin(writer);
-    if (writer->debug)
-        debug_begin_unit(writer);
     return writer;
 }
 
@@ -57,10 +54,6 @@ void add_string(ObjectWriter *writer, const char *text) {
 void add_uleb128(ObjectWriter *writer, uint64_t value) {
     uint8_t bytes[LEB128_MAX_SIZE];
     writer->backend->add_bytes(writer, bytes, encode_uleb128(bytes, value));
-}
-
-void add_function_size(ObjectWriter *writer, unsigned size) {
-    writer->backend->add_difference(writer, at_label(LABEL_END), at_label(LABEL_START), 0, size);
 }
 
 IrSymbol *new_marker(ObjectWriter *writer, const char *stem) {
@@ -103,10 +96,10 @@ void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t la
         debug_begin_function(writer);
 }
 
-void object_end_function(ObjectWriter *writer) {
+void object_end_function(ObjectWriter *writer, const FunctionDebug *description) {
     writer->backend->end_function(writer);
     if (writer->debug)
-        debug_end_function(writer);
+        debug_end_function(writer, description);
 }
 
 void object_write_jump_table(ObjectWriter *writer, IrSymbol *table, const Label *targets, uint32_t count) {
@@ -182,7 +175,7 @@ void object_writer_finish(ObjectWriter *writer) {
     const Options *options = &writer->context->options;
     write_data(writer);
     if (writer->debug)
-        debug_end_unit(writer);
+        debug_finish(writer);
     if (options->ident)
         writer->backend->identify(writer, PRODUCER);
     if (options->code.cf_protection)

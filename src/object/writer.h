@@ -7,6 +7,7 @@
 #include "ir/module.h"
 #include "object/code.h"
 #include "object/format.h"
+#include "object/function_debug.h"
 #include "object/sections.h"
 
 // What the writer has learnt of a symbol.
@@ -36,9 +37,10 @@ typedef struct ObjectWriter {
     uint32_t label_count;
     Code code;
 
-    IrSymbol *personality;   // Holds the address of the routine that reads such tables.
-    struct Binary *binary;   // Null for text.
-    struct DebugInfo *debug; // Null without -g.
+    IrSymbol *personality;      // Holds the address of the routine that reads such tables.
+    struct Binary *binary;      // Null for text.
+    struct DebugInfo *debug;    // Null without -g.
+    bool is_between_statements; // In text: what the latest row of the line table said.
 } ObjectWriter;
 
 // The result is appended to `out`.
@@ -51,7 +53,8 @@ void object_group_by_page(ObjectWriter *writer);
 
 // Labels below `label_count` are the caller's to place, but for the function's start and end.
 void object_begin_function(ObjectWriter *writer, IrSymbol *function, uint32_t label_count, bool has_cleanups);
-void object_end_function(ObjectWriter *writer);
+// `description` is null if the function has no debug information.
+void object_end_function(ObjectWriter *writer, const FunctionDebug *description);
 
 // A call that has a handler.
 typedef struct {
@@ -69,8 +72,10 @@ void object_place_code_symbol(ObjectWriter *writer, IrSymbol *symbol);
 // Pads with nops, unless it takes more than `max_padding` bytes.
 void object_align_code(ObjectWriter *writer, unsigned alignment_log2, unsigned max_padding);
 void object_add_frame_rule(ObjectWriter *writer, FrameRule rule);
-// The instructions that follow come from there. Does nothing without -g.
-void object_set_location(ObjectWriter *writer, Location location);
+// For a function with debug information: where the instructions that follow come from.
+void object_add_source_row(ObjectWriter *writer, SourceRow row);
+// Whether debug information may name the symbol's address: that must not add to what the linker has to find.
+bool object_defines_or_shares(ObjectWriter *writer, const IrSymbol *symbol);
 
 void object_grow_placements(ObjectWriter *writer);
 

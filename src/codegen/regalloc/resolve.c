@@ -3,6 +3,7 @@
 //
 // A bundle that leaves its register need not be stored then, if its slot is already up to date. Where to store is again
 // a minimum cut: between the writes, which make a register dirty, and the places where the bundle is in memory.
+#include "codegen/debug/trace.h"
 #include "codegen/regalloc/allocator.h"
 #include "codegen/regalloc/min_cut.h"
 #include "codegen/regalloc/moves.h"
@@ -262,6 +263,7 @@ static void resolve_phi(Resolver *resolver, uint32_t rank, const MirPhi *phi) {
     Bundle *bundle = allocator->virtuals[phi->result].bundle;
     Place to = place_at(allocator, bundle, allocator->block_starts[rank]);
     const Stay *stay = bundle->is_split ? stay_at(bundle, allocator->block_starts[rank]) : NULL;
+    bool is_stored_too = stay && !stay->is_dirty && !stay->is_written;
     for (uint32_t i = 0; i < block->predecessors.count; i++) {
         Bundle *source = allocator->virtuals[phi->arguments[i]].bundle;
         if (source == bundle)
@@ -276,10 +278,15 @@ static void resolve_phi(Resolver *resolver, uint32_t rank, const MirPhi *phi) {
         }
         if (move.constant || move.from != to)
             list_move(resolver, edge_list(resolver, rank, i), move);
-        if (stay && !stay->is_dirty && !stay->is_written) {
+        if (is_stored_too) {
             move.to = slot_of(allocator, bundle);
             list_move(resolver, edge_list(resolver, rank, i), move);
         }
+    }
+    if (allocator->function->trace) {
+        trace_phi(allocator->function, allocator->loops->order.blocks[rank], phi->result, to);
+        if (is_stored_too && bundle->slot)
+            trace_phi(allocator->function, allocator->loops->order.blocks[rank], phi->result, bundle->slot);
     }
 }
 
@@ -373,6 +380,8 @@ static void rewrite_instruction(Resolver *resolver, MirInstr *instr, Position at
     }
     if (UNLIKELY(resolver->writer.moves.count))
         emit_parallel_moves(&resolver->writer, 0);
+    if (UNLIKELY(function->trace) && instr->op == MIR_COPY && places[0] == places[1])
+        trace_idle_copy(function, allocator->loops->order.blocks[rank_at(allocator, at)], instr, places[0]);
     if (UNLIKELY(allocator->makes_claims))
         emit_claims(resolver, MIR_CLAIM_USE, operands, places, count, at);
     else if (instr->op == MIR_COPY && places[0] == places[1])

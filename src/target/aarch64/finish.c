@@ -317,6 +317,7 @@ void a64_finish(MirFunction *function) {
         drop_repeats(function, &repeat_rules);
     Finisher finisher = {.plan = new_frame_plan(function, A64_SP)};
     plan_frame(&finisher);
+    publish_frame(&finisher.plan, finisher.plan.pushed);
     if (function->ir->options.cf_protection & CF_PROTECT_BRANCH)
         finisher.jump_targets = find_jump_targets(function);
     finish_blocks(&finisher.plan, &finish_rules);

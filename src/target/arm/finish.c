@@ -282,6 +282,7 @@ void arm_finish(MirFunction *function) {
     Finisher finisher = {.plan = new_frame_plan(function, ARM_SP), .is_thumb = uses_thumb(function)};
     finisher.frame_pointer = arm_frame_pointer(finisher.is_thumb);
     plan_frame(&finisher);
+    publish_frame(&finisher.plan, finisher.pointer_depth);
     finish_blocks(&finisher.plan, &finish_rules);
     if (optimizes) {
         arm_join_accesses(function);

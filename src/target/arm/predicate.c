@@ -2,6 +2,7 @@
 // arms of a choice. The optimizer has done that for plain values; this is for stores, loads, returns and moves.
 //
 //     beq L;  str r1, [r0];  L:    =>    strne r1, [r0]
+#include "codegen/debug/trace.h"
 #include "target/arm/machine.h"
 
 // More instructions than this would take longer to pass over than a branch does, and would need a second `it`.
@@ -11,10 +12,6 @@ typedef struct {
     MirFunction *function;
     uint32_t *arrivals; // By block, the edges that lead there.
 } Predicator;
-
-static bool is_frame_rule(const MirInstr *instr) {
-    return instr->op >= MIR_CFI_DEF_CFA && instr->op <= MIR_CFI_RECALL;
-}
 
 static bool can_be_conditional(const MirInstr *instr) {
     MirTraits traits = arm_describe(instr);
@@ -29,7 +26,7 @@ static uint32_t conditional_length(const Predicator *predicator, Block number, u
         return MOST_CONDITIONAL + 1;
     uint32_t length = 0;
     for (uint32_t i = 0; i + spared < block->count && length <= MOST_CONDITIONAL; i++)
-        if (!is_frame_rule(&block->instrs[i]))
+        if (!mir_is_frame_rule(&block->instrs[i]))
             length += can_be_conditional(&block->instrs[i]) ? 1 : MOST_CONDITIONAL + 1;
     return length;
 }
@@ -44,7 +41,8 @@ static void absorb(MirFunction *function, MirBlock *block, uint32_t spared, unsi
     for (uint32_t i = 0; i + spared < block->count; i++) {
         MirInstr *instr = mir_emit(function);
         *instr = block->instrs[i];
-        instr->condition = (uint8_t)(is_frame_rule(instr) ? ARM_ALWAYS : condition);
+        instr->condition = (uint8_t)(mir_is_frame_rule(instr) ? ARM_ALWAYS : condition);
+        trace_make_conditional(function, instr);
     }
     block->count = 0;
 }

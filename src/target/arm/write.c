@@ -76,8 +76,9 @@ static void describe_unit(ObjectWriter *writer) {
 
 #define FORMAT_OF_BOTH_SETS \
     .elf_machine = EM_ARM, .elf_flags = EF_ARM_EABI_VER5, .pointer_size = 4, .absolute32 = R_ARM_ABS32, \
-    .relative32 = R_ARM_REL32, .write_addend = arm_write_field, .comment = "@", .instruction_alignment = 2, \
-    .stack_pointer = ARM_SP, .return_address = ARM_LR, .describe_unit = describe_unit
+    .relative32 = R_ARM_REL32, .thread_offset = R_ARM_TLS_LDO32, .thread_offset_suffix = "(tlsldo)", \
+    .write_addend = arm_write_field, .comment = "@", .instruction_alignment = 2, .stack_pointer = ARM_SP, \
+    .return_address = ARM_LR, .describe_unit = describe_unit
 
 const ObjectFormat arm_object_format = {FORMAT_OF_BOTH_SETS, .write_nops = write_arm_nops};
 const ObjectFormat thumb_object_format = {FORMAT_OF_BOTH_SETS, .write_nops = write_thumb_nops, .is_thumb = true};

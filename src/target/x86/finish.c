@@ -482,6 +482,7 @@ void x86_finish(MirFunction *function) {
     Finisher finisher = {.plan = new_frame_plan(function, X86_RSP)};
     finisher.word = finisher.plan.word_size;
     plan_frame(&finisher);
+    publish_frame(&finisher.plan, 2 * finisher.word);
     resolve_asm_slots(&finisher.plan);
     const IndexVec order = function->order;
     VEC_RESERVE(function->arena, finisher.order, order.count);
