@@ -36,7 +36,8 @@
     X(replace_loop_idioms,    "loop-idioms",      2) \
     X(delete_loops,           "loop-delete",      2) \
     X(vectorize_loops,        "loop-vectorize",   1) \
-    X(vectorize_straight_code, "vectorize",       1) \
+    X(vectorize_statements,   "vectorize",        1) \
+    X(keep_sums_in_vectors,   "vector-sums",      2) \
     X(reduce_addresses,       "loop-reduce",      2) \
     X(widen_counters,         "loop-widen",       1) \
     X(merge_counters,         "loop-counters",    2) \

@@ -1,7 +1,7 @@
 #include "opt/vectorize/emit.h"
 
-// Of moving a scalar into or out of a lane, and into all lanes.
-enum { COST_OF_LANE_MOVE = 2, COST_OF_SPLAT = 2 };
+// Of moving a scalar into or out of a lane.
+enum { COST_OF_LANE_MOVE = 2 };
 
 void start_emitter(Emitter *emitter, Graph *graph, unsigned lanes, EmitLeaf *emit_leaf, const IrBuilder *body,
                    const IrBuilder *setup) {
@@ -120,7 +120,8 @@ static Value emit_splat(Emitter *emitter, Node *node, unsigned count) {
         return ir_splat(&emitter->setup.builder, type, scalar);
     bool is_constant =
         node->op == IR_CONST || (node->op == IR_SPLAT && ir_op(emitter->graph->function, (Value)node->aux) == IR_CONST);
-    emitter->setup.cost += is_constant ? 1 : COST_OF_SPLAT;
+    emitter->setup.cost +=
+        is_constant ? 1 : ir_vector_cost(emitter->graph->function, (VectorOperation){IR_SPLAT, type, .a = node->type});
     return type;
 }
 
@@ -221,11 +222,22 @@ static Value emit_operation(Emitter *emitter, Node *node, unsigned first, unsign
     return emit_instr(emitter, instr);
 }
 
+static Value emit_permutation(Emitter *emitter, const Node *node) {
+    uint8_t indices[MOST_PERMUTED];
+    uint64_t digits = (uint64_t)node->aux;
+    for (unsigned i = 0; i < emitter->lanes; i++, digits /= MOST_PERMUTED)
+        indices[i] = digits % MOST_PERMUTED;
+    Value vector = emit_part(emitter, node->arg[0], 0);
+    return emit_shuffle(emitter, vector, vector, indices);
+}
+
 static Value make_part(Emitter *emitter, Node *node, unsigned first, unsigned count) {
     if (node->is_uniform)
         return first ? emit_part(emitter, node, 0) : emit_splat(emitter, node, count);
     if (!node->arg[0])
         return emitter->emit_leaf(emitter, node, first, count);
+    if (node->op == NODE_PERMUTATION)
+        return emit_permutation(emitter, node);
     if (node_size(node) > node_size(node->arg[0]))
         return emit_widening(emitter, node, first, count);
     if (node_size(node) < node_size(node->arg[0]))

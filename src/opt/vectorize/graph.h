@@ -19,8 +19,11 @@ enum {
     NODE_SCALARS,               // The list of scalars `aux`, one for each lane.
     NODE_CONSTANTS,             // The same, of what does not change. It too can be had at any width.
     NODE_FIELD_LOAD,            // In a rerolled loop, the loads `aux`, which take turns.
-    NODE_SHORT_PRODUCT,         // Of the low halves, as signed numbers. The high half of one operand is zero.
+    NODE_PERMUTATION,   // The lanes of one register, in the order of the digits of `aux`, in base MOST_PERMUTED.
+    NODE_SHORT_PRODUCT, // Of the low halves, as signed numbers. The high half of one operand is zero.
 };
+
+enum { MOST_PERMUTED = 16 };
 
 typedef struct Node Node;
 

@@ -42,7 +42,7 @@ static bool stands_in_way(Packer *packer, Value access, const IrInstr *instr) {
            (moved->op == IR_STORE && may_read_place(&packer->oracle, instr, &place));
 }
 
-bool may_delay(Packer *packer, const Value *accesses, unsigned count, Value *last) {
+bool may_delay(Packer *packer, const Value *accesses, unsigned count, const Map *delayed, Value *last) {
     const IrFunction *function = packer->function;
     Value first = *last = accesses[0];
     for (unsigned i = 1; i < count; i++) {
@@ -65,6 +65,9 @@ bool may_delay(Packer *packer, const Value *accesses, unsigned count, Value *las
             waiting[waiting_count++] = value;
             continue;
         }
+        Value later = (Value)map_get(delayed, value).number;
+        if (later && position_in_block(packer, later) > position_in_block(packer, *last))
+            continue;
         if ((instr->op != IR_LOAD && instr->op != IR_STORE) || !is_plain_access(instr))
             return false;
         for (unsigned i = 0; i < waiting_count && (instr->op == IR_STORE || ir_op(function, first) == IR_STORE); i++)
@@ -117,7 +120,7 @@ static Node *read_loads(PackTree *tree, const Value *loads, uint32_t index) {
     }
     Value last;
     if (seen != low_mask(tree->lanes) || (!is_in_order && tree->lanes * size > tree->graph.register_size) ||
-        !may_delay(tree->packer, loads, tree->lanes, &last))
+        !may_delay(tree->packer, loads, tree->lanes, &tree->delayed, &last))
         return NULL;
     return make_node(&tree->graph, (Node){IR_LOAD, type, .flags = is_in_order ? NODE_PLAIN_LOAD : 0, .aux = index});
 }
@@ -263,8 +266,29 @@ static bool are_all(const PackTree *tree, const Value *scalars, IrOp op) {
     return true;
 }
 
+// Where each scalar is a lane of one vector that is computed anyway.
+static Node *read_permutation(PackTree *tree, const Value *scalars) {
+    for (uint32_t i = 0; i < tree->packs.count && tree->lanes <= MOST_PERMUTED; i++) {
+        const Pack *known = tree->packs.items[i];
+        if (!known->node || known->node->op == NODE_SCALARS || known->node->is_uniform ||
+            tree->lanes * node_size(known->node) > tree->graph.register_size)
+            continue;
+        uint64_t digits = 0;
+        unsigned lane = 0;
+        for (unsigned k = tree->lanes; k-- > 0 && lane < tree->lanes; digits = digits * MOST_PERMUTED + lane)
+            for (lane = 0; lane < tree->lanes && known->scalars[lane] != scalars[k];)
+                lane++;
+        if (lane < tree->lanes)
+            return make_node(&tree->graph,
+                             (Node){NODE_PERMUTATION, known->node->type, .aux = (int64_t)digits, .arg = {known->node}});
+    }
+    return NULL;
+}
+
 static Node *read_new_pack(PackTree *tree, const Value *scalars, uint32_t index, unsigned depth) {
-    Node *node = NULL;
+    Node *node = are_all(tree, scalars, IR_CONST) ? NULL : read_permutation(tree, scalars);
+    if (node)
+        return node;
     if (memcmp(scalars, scalars + 1, (tree->lanes - 1) * sizeof *scalars) == 0) {
         mark_all(tree, &tree->inputs, scalars);
         return node_of_scalar(&tree->graph, scalars[0]);

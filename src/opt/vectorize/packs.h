@@ -36,6 +36,7 @@ typedef struct {
     Graph graph;
     unsigned lanes;
     VEC(Pack *) packs;
+    Map delayed;   // From each of the tree's stores to the last of its run.
     Map members;   // The scalars that a vector computes.
     Map inputs;    // Those that are put into a vector as they are.
     Map lost_uses; // By member: how many of its uses go.
@@ -43,8 +44,9 @@ typedef struct {
 
 Address access_address(const IrFunction *function, Value access);
 uint32_t position_in_block(Packer *packer, Value value);
-// Whether all of these loads, or stores, may wait for the last of them, which it gives.
-bool may_delay(Packer *packer, const Value *accesses, unsigned count, Value *last);
+// Whether all of these loads, or stores, may wait for the last of them, which it gives. `delayed` leads from other
+// stores that will wait to the one that they wait for.
+bool may_delay(Packer *packer, const Value *accesses, unsigned count, const Map *delayed, Value *last);
 
 PackTree *new_pack_tree(Packer *packer, unsigned lanes);
 Node *read_pack(PackTree *tree, const Value *scalars);

@@ -111,12 +111,14 @@ static void add_vector_loop(Skeleton *skeleton, unsigned lanes, Value end, float
     emit_stage(&stage, lanes, &inside, &setup, &skeleton->builder);
     Value step = ir_int(function, function->module->size_type, lanes);
     Value next = ir_binary_flagged(&inside, IR_ADD, IR_NO_UNSIGNED_WRAP, index, step);
-    Value goes_on = ir_compare(&inside, IR_NE, next, end);
+    Value goes_on = chance_of_repeating ? ir_compare(&inside, IR_NE, next, end) : ir_int(function, IR_TRUTH, 0);
     ir_instr(function, index)->list[1] = next;
     ir_terminator(function, body)->arg[0] = goes_on;
 }
 
-static void add_stage(Skeleton *skeleton, unsigned lanes, bool is_sure_to_run, bool is_main) {
+// `most` is the greatest number of iterations that can be left to it.
+static void add_stage(Skeleton *skeleton, unsigned lanes, uint64_t most, bool is_sure_to_run) {
+    bool is_main = ir_is_int(skeleton->function, skeleton->done, 0);
     IrFunction *function = skeleton->function;
     const Plan *plan = skeleton->plan;
     Value end = ir_binary_int(&skeleton->builder, IR_AND, skeleton->count, -(int64_t)lanes);
@@ -126,7 +128,7 @@ static void add_stage(Skeleton *skeleton, unsigned lanes, bool is_sure_to_run, b
                  is_main ? CHANCE_OF_LONG_RUN : CHANCE_OF_REMAINDER);
     Value before[MOST_VARIABLES];
     memcpy(before, skeleton->scalars, sizeof before);
-    add_vector_loop(skeleton, lanes, end, is_main ? CHANCE_OF_REPEATING : CHANCE_OF_REMAINDER);
+    add_vector_loop(skeleton, lanes, end, most < 2 * lanes ? 0 : is_main ? CHANCE_OF_REPEATING : CHANCE_OF_REMAINDER);
     go_to(skeleton, join);
     for (uint32_t i = 0; i < plan->variables.count; i++)
         if (plan->variables.items[i].kind != VARIABLE_COUNTER)
@@ -214,9 +216,11 @@ void build_vector_loops(Plan *plan, const Schedule *schedule, const IrUses *uses
     VEC_EACH (const Value, check, checks)
         go_on_if(&skeleton, *check, skeleton.scalar_entry, CHANCE_OF_NO_OVERLAP);
     start_variables(&skeleton);
-    add_stage(&skeleton, schedule->lanes[0], schedule->least_trips >= schedule->lanes[0], true);
+    add_stage(&skeleton, schedule->lanes[0], plan->most_trips, schedule->least_trips >= schedule->lanes[0]);
+    uint64_t most_left =
+        plan->has_constant_trips ? (plan->most_trips - !may_do_all) % schedule->lanes[0] : schedule->lanes[0] - 1;
     if (schedule->lanes[1])
-        add_stage(&skeleton, schedule->lanes[1], false, false);
+        add_stage(&skeleton, schedule->lanes[1], most_left, false);
     store_variables(&skeleton);
     if (may_do_all)
         skip_remainder_if_none(&skeleton, uses);

@@ -77,6 +77,10 @@ static void emit_run(PackTree *tree, const Run *run) {
 static bool vectorize_runs(Packer *packer, Run *runs, unsigned count) {
     IrFunction *function = packer->function;
     PackTree *tree = new_pack_tree(packer, runs->lanes);
+    for (unsigned i = 0; i < count * runs->lanes; i++) {
+        const Run *run = &runs[i / runs->lanes];
+        map_slot(tree->graph.arena, &tree->delayed, run->stores[i % run->lanes])->number = run->last;
+    }
     start_pack_emitter(tree, NO_VALUE);
     for (Run *run = runs; run < runs + count; run++) {
         Value data[MOST_PACKED];
@@ -137,7 +141,7 @@ static unsigned find_run(Packer *packer, const Seed *seeds, unsigned count, RunV
         Run run = {.lanes = lanes};
         for (unsigned i = 0; i < lanes; i++)
             run.stores[i] = seeds[i].value;
-        if (may_delay(packer, run.stores, lanes, &run.last)) {
+        if (may_delay(packer, run.stores, lanes, &(Map){0}, &run.last)) {
             add_run(packer, runs, &run);
             return lanes;
         }
@@ -313,7 +317,7 @@ static bool vectorize_block(Packer *packer) {
     return changed || (loads >= LEAST_TERMS && vectorize_sums(packer));
 }
 
-bool vectorize_straight_code(Optimizer *optimizer) {
+bool vectorize_statements(Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
     if (!function->options.vectorize_straight || opt_for_size(optimizer) || !ir_vector_register_size(function))
         return false;

@@ -80,3 +80,16 @@ void add_four_that_may_overlap(float *a, const float *b) {
 int dot_of_eight(const int16_t *a, const int16_t *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4] + a[5] * b[5] + a[6] * b[6] + a[7] * b[7];
 }
+
+int block_distance(const uint8_t *a, const uint8_t *b, long stride, int n) {
+    int sum = 0;
+    EACH for (int x = 0; x < 16; x++) sum += abs(a[i * stride + x] - b[i * stride + x]);
+    return sum;
+}
+
+void scale_four(float *a, float by) {
+    a[0] *= by;
+    a[1] *= by;
+    a[2] *= by;
+    a[3] *= by;
+}

@@ -51,3 +51,9 @@
 // function: dot_of_eight
 // check: pmaddwd
 // check-not: imul
+
+// function: block_distance
+// check: psadbw.*\n\s+paddq.*\n(\s+(add|inc|dec|cmp).*\n)+\s+j
+
+// function: scale_four
+// check: mulps
