@@ -58,11 +58,16 @@ static IrLinkage linkage_of(const Lowering *lowering, const Decl *decl, const Ir
 }
 
 uint32_t variable_alignment(const Lowering *lowering, const Decl *variable) {
+    const Target *target = lowering->context->target;
+    const Type *type = variable->type;
+    if (variable->attributes->align || variable->attributes->rare->section)
+        return decl_align(variable);
     // The x86-64 ABI promises this of arrays, and it does no harm elsewhere.
-    uint32_t generous = lowering->context->target->layout.biggest_alignment;
-    bool is_large_array = is_array(variable->type) && variable->type->size >= generous;
-    if (is_large_array && !variable->attributes->align && !variable->attributes->rare->section)
-        return MAX(variable->type->align, generous);
+    if (is_array(type) && type->size >= target->layout.biggest_alignment)
+        return MAX(type->align, target->layout.biggest_alignment);
+    // As gcc does. Programs lean on it when they point into packed structures.
+    if (target->layout.needs_aligned_floats && is_aggregate(type) && type->size >= 4)
+        return MAX(type->align, 4);
     return decl_align(variable);
 }
 

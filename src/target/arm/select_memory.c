@@ -21,8 +21,11 @@ static bool is_aligned_object(const Selector *selector, Value pointer, int64_t o
     return alignment >= 4 && (instr->address.offset + offset) % 4 == 0;
 }
 
+// A pointer to a packed member gives a tag that promises too much. That does no harm where the object is in sight.
 bool arm_is_aligned(const Selector *selector, const IrInstr *access) {
-    return (alias_tag_implies_alignment(access->aux) && access->offset % 4 == 0) ||
+    IrOp base = op_of(selector, access->arg[0]);
+    bool is_promised = alias_tag_implies_alignment(access->aux) && access->offset % 4 == 0;
+    return (is_promised && base != IR_SLOT && base != IR_GLOBAL) ||
            is_aligned_object(selector, access->arg[0], access->offset);
 }
 
