@@ -123,6 +123,8 @@ test:
 	@$(MAKE) -s BUILD=$(BUILD)/aarch64 CC='$(BUILD)/hone --target=aarch64-linux-gnu' CFLAGS=-O2 $(BUILD)/aarch64/hone-run
 	tests/run --cc $(BUILD)/hone --target aarch64-linux-gnu --runner $(BUILD)/aarch64/hone-run --levels=-O2 tests/programs
 	tests/run --cc $(BUILD)/hone --target i686-linux-gnu --levels=-O0,-O2,-Os tests/programs
+	tests/run --cc $(BUILD)/hone --target arm-linux-gnueabihf --levels=-O0,-O2 tests/programs
+	tests/run --cc $(BUILD)/hone --target arm-linux-gnueabi '--levels=-Os -marm' tests/programs
 
 # libhone under ThreadSanitizer, and over many rounds.
 test-library:

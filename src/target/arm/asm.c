@@ -106,6 +106,23 @@ bool arm_is_register_name(const char *name) {
     return find_register(name, &reg);
 }
 
+static bool is_name_of(const char *name, Reg reg) {
+    Reg found;
+    return name && find_register(name, &found) && found == reg;
+}
+
+bool arm_asm_names(const IrFunction *function, Reg reg) {
+    VEC_EACH (const IrAsm *, statement, function->asms) {
+        VEC_EACH (const char *, name, (*statement)->clobbers)
+            if (is_name_of(*name, reg))
+                return true;
+        for (uint32_t i = 0; i < (*statement)->operand_count; i++)
+            if (is_name_of((*statement)->operands[i].register_name, reg))
+                return true;
+    }
+    return false;
+}
+
 // `ldrd` and its kin want an even register and the next.
 static Reg high_register(Reg low) {
     return low % 2 == 0 && low < ARM_IP ? low + 1 : FIRST_VIRTUAL;

@@ -62,7 +62,8 @@ static void plan_frame(Finisher *finisher) {
     FramePlan *plan = &finisher->plan;
     const MirFrame *frame = &plan->function->frame;
     const FrameNeeds *needs = plan->needs;
-    uint64_t arguments = align_up(frame->outgoing_size, MAX(frame->locals_alignment, 4));
+    uint64_t arguments = align_up(frame->outgoing_size, needs->moves_stack_pointer ? needs->stack_alignment
+                                                                                   : MAX(frame->locals_alignment, 4));
     uint64_t size = align_up(arguments + frame->locals_size, 4);
     bool needs_alignment = frame->has_calls || frame->locals_alignment > 4 || needs->moves_stack_pointer;
     check_frame_size(plan, size);
@@ -280,7 +281,8 @@ void arm_finish(MirFunction *function) {
     if (optimizes)
         drop_repeats(function, &repeat_rules);
     Finisher finisher = {.plan = new_frame_plan(function, ARM_SP), .is_thumb = uses_thumb(function)};
-    finisher.frame_pointer = arm_frame_pointer(finisher.is_thumb);
+    finisher.frame_pointer =
+        function->frame.reserved & reg_bit(THUMB_FRAME_POINTER) ? THUMB_FRAME_POINTER : ARM_FRAME_POINTER;
     plan_frame(&finisher);
     publish_frame(&finisher.plan, finisher.pointer_depth);
     finish_blocks(&finisher.plan, &finish_rules);

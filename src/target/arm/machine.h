@@ -31,9 +31,8 @@ enum { ARM_LOCALS_POINTER = 10 };
 // A Thumb jump table with more entries than this is a row of branches, and its index is in bytes.
 enum { ARM_LONGEST_DISTANCE_TABLE = 16384 };
 
-static inline Reg arm_frame_pointer(bool is_thumb) {
-    return is_thumb ? 7 : 11;
-}
+// Each set's own, as in gcc. A function whose `asm` needs that register takes the other.
+enum { THUMB_FRAME_POINTER = 7, ARM_FRAME_POINTER = 11 };
 
 void arm_select(MirFunction *mir);
 MirTraits arm_describe(const MirInstr *instr);

@@ -13,6 +13,11 @@ typedef struct {
     uint32_t *arrivals; // By block, the edges that lead there.
 } Predicator;
 
+// Any other unwind rule would be wrong when the condition fails.
+static bool is_harmless_rule(const MirInstr *instr) {
+    return instr->op == MIR_CFI_REMEMBER || instr->op == MIR_CFI_RECALL;
+}
+
 static bool can_be_conditional(const MirInstr *instr) {
     MirTraits traits = arm_describe(instr);
     bool returns = instr->op == ARM_BX || instr->op == ARM_POP;
@@ -26,7 +31,7 @@ static uint32_t conditional_length(const Predicator *predicator, Block number, u
         return MOST_CONDITIONAL + 1;
     uint32_t length = 0;
     for (uint32_t i = 0; i + spared < block->count && length <= MOST_CONDITIONAL; i++)
-        if (!mir_is_frame_rule(&block->instrs[i]))
+        if (!is_harmless_rule(&block->instrs[i]))
             length += can_be_conditional(&block->instrs[i]) ? 1 : MOST_CONDITIONAL + 1;
     return length;
 }
@@ -41,7 +46,7 @@ static void absorb(MirFunction *function, MirBlock *block, uint32_t spared, unsi
     for (uint32_t i = 0; i + spared < block->count; i++) {
         MirInstr *instr = mir_emit(function);
         *instr = block->instrs[i];
-        instr->condition = (uint8_t)(mir_is_frame_rule(instr) ? ARM_ALWAYS : condition);
+        instr->condition = (uint8_t)(is_harmless_rule(instr) ? ARM_ALWAYS : condition);
         trace_make_conditional(function, instr);
     }
     block->count = 0;

@@ -130,7 +130,9 @@ void arm_select(MirFunction *mir) {
         expose_patterns(mir);
     ArmSelector state = {.rules = rules};
     Selector *selector = &state.shared;
-    state.rules.frame_pointer = arm_frame_pointer(uses_thumb(mir));
+    bool takes_thumbs =
+        uses_thumb(mir) != arm_asm_names(mir->ir, uses_thumb(mir) ? THUMB_FRAME_POINTER : ARM_FRAME_POINTER);
+    state.rules.frame_pointer = takes_thumbs ? THUMB_FRAME_POINTER : ARM_FRAME_POINTER;
     *selector = new_selector(mir, &state.rules);
     selector->frame->pushed_parameters = count_pushed_parameters(selector);
     select_function(selector);

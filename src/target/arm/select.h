@@ -85,6 +85,8 @@ void arm_select_va_start(Selector *selector, const IrInstr *instr);
 void arm_call_helper(Selector *selector, const char *name, const Reg *arguments, unsigned count);
 
 // asm.c
+// Whether a statement has the register as a clobber, or a variable in it.
+bool arm_asm_names(const IrFunction *function, Reg reg);
 void arm_select_asm(Selector *selector, const IrInstr *instr);
 
 static inline bool selects_thumb(const Selector *selector) {

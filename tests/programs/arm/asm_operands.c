@@ -28,16 +28,17 @@ static void pairs(uint32_t x) {
 
 static int system_call(void) {
     enum { GET_PROCESS_ID = 20 };
-    register int r0 __asm__("r0");
-    __asm__ volatile("mov ip, r7\n\tmov r7, %1\n\tsvc 0\n\tmov r7, ip" : "=r"(r0) : "I"(GET_PROCESS_ID) : "ip", "memory");
-    return r0;
+    register int number __asm__("r7") = GET_PROCESS_ID;
+    register int result __asm__("r0");
+    __asm__ volatile("svc 0" : "=r"(result) : "r"(number) : "memory");
+    return result;
 }
 
 static void floats(float single, double wide) {
     uint32_t bits;
     __asm__("mov %0, %1" : "=r"(bits) : "r"(single));
     assert(bits == 0x40800000);
-#ifdef __ARM_FP
+#if __ARM_FP & 8
     __asm__("vsqrt.f32 %0, %0" : "+t"(single));
     __asm__("vmov.f64 d9, %P1\n\tvadd.f64 %P0, d9, d9" : "=w"(wide) : "w"(wide) : "s18", "s19", "q0");
     assert(single == 2 && wide == 3);
