@@ -121,7 +121,7 @@ static bool read_extension(Reader *reader, Term term, const IrInstr *instr) {
         return true;
     *reader->linear = before;
     reader->is_assuming = true;
-    bool is_linear = read_part(reader, term, operand, 1);
+    bool is_linear = read_part(reader, term, operand, 1) && reader->linear->moving.scale != before.moving.scale;
     reader->is_assuming = false;
     VEC_EACH (const Value, known, *reader->assumed)
         if (*known == term.leaf.value)

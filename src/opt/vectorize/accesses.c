@@ -7,8 +7,8 @@
 
 // Each cell is compared with every other.
 enum { MOST_CELLS = 48 };
-// Larger strides and offsets are refused, so that small multiples of them fit in an access's offset.
-enum { STRIDE_BITS = 20, OFFSET_BITS = 28 };
+// Larger strides and offsets are refused, so that the multiples of them in offsets and checks cannot overflow.
+enum { STRIDE_BITS = 16, OFFSET_BITS = 28 };
 
 bool always_reaches(const Loop *loop, uint32_t blocks) {
     uint32_t reached_without = 1 & ~blocks;

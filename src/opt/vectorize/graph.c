@@ -121,6 +121,9 @@ Node *node_of_scalar(Graph *graph, Value value) {
     int64_t number;
     if (ir_get_int(function, value, &number))
         return node_int(graph, type, number);
+    // A blend may read its operand twice, and must find the same.
+    if (op == IR_UNDEF)
+        return node_of_scalar(graph, ir_const(graph->function, type, wide_from_unsigned(0)));
     if (op == IR_ZEXT || op == IR_SEXT)
         return node_resize(graph, type, node_of_scalar(graph, ir_arg(function, value, 0)), op == IR_SEXT);
     return node_leaf(graph, IR_SPLAT, type, value);

@@ -58,9 +58,8 @@ typedef struct {
     uint32_t node_count, emissions;
 } Graph;
 
-static inline Graph new_graph(Optimizer *optimizer) {
-    return (Graph){optimizer->function, optimizer->scratch,
-                   .register_size = ir_vector_register_size(optimizer->function)};
+static inline Graph new_graph(IrFunction *function, Arena *arena) {
+    return (Graph){function, arena, .register_size = ir_vector_register_size(function)};
 }
 
 // The element that holds a scalar of the type; IR_VOID if vectors hold none.

@@ -71,7 +71,7 @@ static bool has_plain_body(const Plan *plan) {
     return (loop->preheader && has_one_way_out(loop)) || decline(plan, "it has more than one way in or out");
 }
 
-static bool count_trips(Plan *plan) {
+static bool find_exit(Plan *plan) {
     const Loop *loop = plan->loop;
     IrFunction *function = plan->function;
     if (!assume_counted_exit(loop, &plan->exit) ||
@@ -104,7 +104,37 @@ static void report(const Plan *plan, const Schedule *schedule) {
                plan->assumed_exact.count || plan->exit.may_wrap ? ", if the index does not wrap" : "");
 }
 
-// A loop is taken before those that it leads to, so that none is planned with values that are then replaced.
+// What is kept from loop to loop. Each table is made when it is first needed.
+typedef struct {
+    LoopMemory memory;
+    const float *frequencies;
+    IrUses uses;
+    Arena plans;
+} Vectorizer;
+
+static bool vectorize_loop(Vectorizer *vectorizer, const Loop *loop) {
+    Optimizer *optimizer = loop->optimizer;
+    Plan plan = {loop, loop->function, &vectorizer->memory, &vectorizer->plans, .fields = 1};
+    plan.graph = new_graph(plan.function, plan.arena);
+    if (!has_plain_body(&plan) || !find_exit(&plan) || !find_cells(&plan) || !find_dependences(&plan))
+        return false;
+    if (!vectorizer->frequencies)
+        vectorizer->frequencies = opt_frequencies(optimizer);
+    if (vectorizer->frequencies[loop->preheader] < LEAST_FREQUENCY)
+        return decline(&plan, "it seems to run seldom");
+    bound_trips(&plan);
+    Schedule schedule;
+    if (!read_body(&plan) || !choose_schedule(&plan, &schedule) || !opt_may_transform(optimizer))
+        return false;
+    report(&plan, &schedule);
+    if (!vectorizer->uses.start)
+        vectorizer->uses = ir_uses(plan.function, optimizer->scratch);
+    build_vector_loops(&plan, &schedule, &vectorizer->uses);
+    return true;
+}
+
+// A loop is taken before those that it leads to, so that the table of uses stays right for the values of the later
+// ones.
 bool vectorize_loops(Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
     if (!function->options.vectorize_loops || opt_for_size(optimizer) || !ir_vector_register_size(function))
@@ -114,29 +144,15 @@ bool vectorize_loops(Optimizer *optimizer) {
         return false;
     const IrOrder order = loops.items[0].tree->order;
     const IrLoops *nest = loops.items[0].nest;
-    LoopMemory memory = {.optimizer = optimizer};
-    IrUses uses = {0};
-    const float *frequencies = NULL;
+    Vectorizer vectorizer = {.memory.optimizer = optimizer, .plans.heap = &optimizer->context->heap};
+    bool changed = false;
     for (uint32_t i = 0; i < order.count; i++) {
         const IrLoop *shape = nest->innermost[order.blocks[i]];
-        if (!shape || shape->header != order.blocks[i])
-            continue;
-        Plan plan = {&loops.items[shape - nest->loops], function,   &memory, optimizer->scratch,
-                     .graph = new_graph(optimizer),     .fields = 1};
-        Schedule schedule;
-        if (!has_plain_body(&plan) || !count_trips(&plan) || !find_cells(&plan) || !find_dependences(&plan))
-            continue;
-        frequencies = frequencies ? frequencies : opt_frequencies(optimizer);
-        if (frequencies[plan.loop->preheader] < LEAST_FREQUENCY) {
-            decline(&plan, "it seems to run seldom");
-            continue;
+        if (shape && shape->header == order.blocks[i]) {
+            changed |= vectorize_loop(&vectorizer, &loops.items[shape - nest->loops]);
+            arena_release_all(&vectorizer.plans);
         }
-        bound_trips(&plan);
-        if (!read_body(&plan) || !choose_schedule(&plan, &schedule) || !opt_may_transform(optimizer))
-            continue;
-        report(&plan, &schedule);
-        uses = uses.start ? uses : ir_uses(function, optimizer->scratch);
-        build_vector_loops(&plan, &schedule, &uses);
     }
-    return uses.start;
+    arena_free(&vectorizer.plans);
+    return changed;
 }

@@ -2,6 +2,7 @@
 // the one round a short vectorized loop does, it keeps a vector of sums instead.
 //
 //     do sum += reduce(v); while (...)    =>    do sums += v; while (...); sum += reduce(sums)
+#include "ir/debug.h"
 #include "ir/uses.h"
 #include "ir/vector.h"
 #include "opt/loop_form.h"
@@ -51,6 +52,17 @@ static bool find_sum(Sum *sum) {
     return sum->phi && sum->next != term && end_of_additions(sum, sum->phi) == sum->next;
 }
 
+// The sums along the way are new ones, so they may wrap, and are no variable's value.
+static void change_additions(const Sum *sum, Value first) {
+    IrFunction *function = sum->loop->function;
+    for (Value value = first;; value = sole_user(sum, value)) {
+        debug_forget(function, value);
+        ir_instr(function, value)->flags = 0;
+        if (value == sum->next)
+            return;
+    }
+}
+
 static void keep_lanes_apart(const Sum *sum) {
     const Loop *loop = sum->loop;
     IrFunction *function = loop->function;
@@ -62,11 +74,8 @@ static void keep_lanes_apart(const Sum *sum) {
     Value sums = ir_binary(&builder, IR_ADD, phi, vector);
     for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++)
         ir_instr(function, phi)->list[i] = ir_predecessor(function, loop->header, i) == loop->latch ? sums : zeros;
-    // The sums along the way are new ones, so they may wrap.
-    for (Value value = sum->reduce; value != sum->next; ir_instr(function, value)->flags = 0)
-        value = sole_user(sum, value);
-    for (Value value = sum->phi; value != sum->next; ir_instr(function, value)->flags = 0)
-        value = sole_user(sum, value);
+    change_additions(sum, sum->reduce);
+    change_additions(sum, sum->phi);
     builder = ir_builder_before(function, ir_block(function, ir_split_edge(function, loop->latch, sum->leaving))->last);
     Value rest = ir_resize(&builder, ir_type_of(function, sum->next), ir_reduce(&builder, IR_ADD, sums), false);
     Value total = ir_binary(&builder, IR_ADD, sum->next, rest);

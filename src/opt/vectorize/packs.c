@@ -80,7 +80,7 @@ bool may_delay(Packer *packer, const Value *accesses, unsigned count, const Map 
 PackTree *new_pack_tree(Packer *packer, unsigned lanes) {
     PackTree *tree = NEW(packer->optimizer->scratch, PackTree);
     tree->packer = packer;
-    tree->graph = new_graph(packer->optimizer);
+    tree->graph = new_graph(packer->function, packer->optimizer->scratch);
     tree->lanes = lanes;
     return tree;
 }
