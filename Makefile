@@ -52,8 +52,9 @@ $(BUILD)/compiler.o: $(COMPILER_OBJECTS)
 	$(JOIN) -o $@ $^
 	@echo '$(LINK) $(HONE_CPPFLAGS)' > $(BUILD)/compile-command
 
+# At a fixed address, because gdb reads the list of loaded code before it has relocated a new executable.
 $(BUILD)/hone-run: $(RUNNER_OBJECTS)
-	$(LINK_DYNAMIC) -o $@ $^
+	$(LINK_DYNAMIC) -no-pie -o $@ $^
 
 # The linker loads this, so it takes none of the flags that would make it static or give it a sanitizer.
 $(BUILD)/hone-lto.so: $(wildcard src/lto/plugin/*) src/lto/container.c src/lto/container.h src/lto/protocol.h

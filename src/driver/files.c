@@ -92,5 +92,6 @@ bool is_regular_file(const char *path) {
 }
 
 bool file_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    struct stat status;
+    return stat(path, &status) == 0;
 }

@@ -192,8 +192,17 @@ bool hone_add_symbol(Hone *hone, const char *name, const void *address) {
 
 // ---- Compiling
 
+// glibc gives freed memory back to the system beyond twice the largest block that it has seen freed. Without this one,
+// a small unit would spend a third of its time faulting the same pages in again.
+static void keep_heap_warm(void) {
+    enum { SMALL_UNIT_MEMORY = 512 << 10 };
+    void *volatile block = malloc(SMALL_UNIT_MEMORY);
+    free(block);
+}
+
 static bool compile(Hone *hone, const Call *call) {
     (void)call;
+    keep_heap_warm();
     Command *command = &hone->command;
     if (!command->context && !parse_words(hone))
         return false;
@@ -239,6 +248,7 @@ static bool write_object(Hone *hone, const Call *call) {
             return false;
     }
     hone->command.link.relocatable = true;
+    hone->command.link.no_plugin = true;
     return run_linker(&hone->toolchain, &parts, path);
 }
 
