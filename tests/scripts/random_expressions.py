@@ -8,6 +8,9 @@ import random
 import subprocess
 import sys
 
+sys.path.insert(0, f"{os.environ['ROOT']}/tests")
+from harness.case import Target  # noqa: E402
+
 INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i32", "u32", "i64", "u64", "i128", "u128"]
 FLOATS = ["float", "double", "double", "extended"]
 CONSTANTS = [0, 1, -1, 2, 3, 5, 7, 8, 10, 12, 24, 31, 37, 63, 127, 128, 255, 256, 0xffff, -128, 2**31 - 1, 2**31,
@@ -16,14 +19,23 @@ RELATIONS = ["<", "<=", "==", "!=", ">", ">="]
 PRELUDE = r"""
 int printf(const char *, ...);
 typedef signed char i8; typedef unsigned char u8; typedef short i16; typedef unsigned short u16;
-typedef int i32; typedef unsigned u32; typedef long i64; typedef unsigned long u64;
-typedef __int128 i128; typedef unsigned __int128 u128; typedef long double extended;
+typedef int i32; typedef unsigned u32; typedef long long i64; typedef unsigned long long u64;
+#ifdef __SIZEOF_INT128__
+typedef __int128 i128; typedef unsigned __int128 u128;
+#else
+typedef i64 i128; typedef u64 u128;
+#endif
+typedef long double extended;
 u64 hash;
 __attribute__((noinline)) static void mix(u64 word) { hash = (hash ^ word) * 0x9e3779b97f4a7c15 + (hash >> 29); }
 static i64 whole(extended x) { return x > -1e18 && x < 1e18 ? (i64)x : 7; }
 #ifdef __aarch64__
 #define CLOBBER() __asm__ volatile("" ::: "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", \
                                    "x12", "x13", "x14", "x15", "x18", "x19", "x20", "x21", "x22", "x23", "v0", "v8")
+#elif __arm__
+#define CLOBBER() __asm__ volatile("" ::: "r0", "r1", "r2", "r3", "r4", "r5", "r8", "r9", "ip", "lr")
+#elif __i386__
+#define CLOBBER() __asm__ volatile("" ::: "eax", "ecx", "edx", "esi", "xmm0", "xmm1")
 #else
 #define CLOBBER() __asm__ volatile("" ::: "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r12", "r13", \
                                    "xmm0", "xmm1", "xmm2", "xmm3")
@@ -55,7 +67,7 @@ class Generator:
         if depth <= 0 or self.random.random() < 0.15:
             return f"({self.random.choice(CONSTANTS)})" if self.random.random() < 0.3 else self.place(INTEGERS)
         a, b, kind = self.integer(depth - 1), self.integer(depth - 2), self.random.choice(INTEGERS)
-        count = f"({b} & {max(int(kind[1:]), 32) - 1})"
+        count = f"({b} & (int)sizeof(+({kind})0) * 8 - 1)"
         return self.random.choice([
             *[f"({a} {operator} {b})" for operator in "++--*&|^"],
             f"(({kind}){a})", f"(-{a})", f"(~{a})",
@@ -63,7 +75,7 @@ class Generator:
             f"({a} / ({b} & 0x7ffe | 1))", f"({a} % ({b} & 0x7ffe | 1))",
             f"({self.condition(depth - 2)} ? {a} : {b})", f"({a} + {self.condition(depth - 2)})",
             f"({a} - {self.condition(depth - 2)})", f"whole({self.floating(depth - 1)})",
-            f"(63 - __builtin_clzl({a} | 1))", f"__builtin_ctz({a} | 256)", f"__builtin_bswap16({a})",
+            f"(63 - __builtin_clzll({a} | 1))", f"__builtin_ctz({a} | 256)", f"__builtin_bswap16({a})",
         ])
 
     def floating(self, depth: int) -> str:
@@ -97,11 +109,11 @@ class Generator:
         self.variables = {f"v{i}": kind for i, kind in enumerate(kinds)}
         parameters = ", ".join(f"{kind} {variable}" for variable, kind in self.variables.items())
         results = " ".join(f"mix(whole({variable} * 64));" if kind in FLOATS
-                           else f"mix({variable} ^ (i128){variable} >> 64);"
+                           else f"mix({variable} ^ (i128){variable} >> 32 >> 32);"
                            for variable, kind in self.variables.items())
-        arguments = ", ".join(f"hash % {self.random.choice([3, 999, 2**63 - 25])} - 1L" for _ in kinds)
+        arguments = ", ".join(f"hash % {self.random.choice([3, 999, 2**63 - 25])} - 1LL" for _ in kinds)
         return (f"__attribute__((noinline)) void {name}(int rounds, {parameters}) {{\n{self.block(8, 2)}\n{results} }}",
-                f'for (int i = 0; i < 8; i++) {name}(i % 4, {arguments}); printf("{name} %lx\\n", hash);')
+                f'for (int i = 0; i < 8; i++) {name}(i % 4, {arguments}); printf("{name} %llx\\n", hash);')
 
     def program(self) -> str:
         definitions, calls = zip(*(self.function(f"f{i}") for i in range(25)))
@@ -109,17 +121,16 @@ class Generator:
         return "\n".join([PRELUDE, *arrays, *definitions, "int main(void) {", *calls, "}"])
 
 
-def output_of(runner: list[str], compiler: str, *flags: str) -> list[bytes]:
-    subprocess.run([compiler, "-w", "-fwrapv", "-ffp-contract=off", *flags, "random.c", "-o", "random"], check=True)
-    return subprocess.run([*runner, "./random"], check=True, stdout=subprocess.PIPE).stdout.splitlines()
+def output_of(target: Target, *command: str) -> list[bytes]:
+    subprocess.run([*command, "-w", "-fwrapv", "-ffp-contract=off", "random.c", "-o", "random"], check=True)
+    return subprocess.run([*target.emulator, "./random"], check=True, stdout=subprocess.PIPE).stdout.splitlines()
 
 
 def check(seed: int, triple: str) -> None:
-    processor = triple.split("-")[0]
-    runner = [] if processor == os.uname().machine else [f"qemu-{processor}", "-L", f"/usr/{triple}"]
-    expected = output_of(runner, f"{triple}-gcc", "-O0", "-frounding-math")
+    target = Target(triple)
+    expected = output_of(target, *target.gcc, "-O0", "-frounding-math")
     for level in "-O0", "-O2", "-Os":
-        actual = output_of(runner, os.environ["HONE"], f"--target={triple}", level, "-fverify")
+        actual = output_of(target, os.environ["HONE"], f"--target={triple}", level, "-fverify")
         if actual != expected:
             culprit = next(line for line in actual if line not in expected).split()[0].decode()
             sys.exit(f"seed {seed} differs for {triple} at {level}, first in {culprit}")
@@ -127,7 +138,8 @@ def check(seed: int, triple: str) -> None:
 
 def main() -> None:
     first, last = map(int, sys.argv[1:3] or ["1", "2"])
-    triples = sys.argv[3:] or subprocess.check_output([os.environ["HONE"], "-print-targets"], text=True).split()
+    known = subprocess.check_output([os.environ["HONE"], "-print-targets"], text=True).split()
+    triples = sys.argv[3:] or [triple for triple in known if "-linux-" in triple]
     for seed in range(first, last + 1):
         with open("random.c", "w") as source:
             source.write(Generator(seed).program())
