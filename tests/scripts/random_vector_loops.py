@@ -18,6 +18,7 @@ from dataclasses import dataclass
 
 FUNCTIONS = 50
 ARRAYS = "abcd"
+NUMBERS = [0, 1, 1, 2, 3, 7, 100, 127, 128, 255, 256, -1, -128, 32767, 65535, 40000]
 VARIANTS = {
     "x86_64": [["-O2"], ["-O2", "-march=x86-64-v2"], ["-O3", "-march=x86-64-v3"]],
     "aarch64": [["-O2"], ["-O3"]],
@@ -127,7 +128,8 @@ class Type:
         return (1 << self.bits - self.is_signed) - 1
 
 
-INTEGERS = [Type(f"{'' if signed else 'u'}int{bits}_t", bits, signed) for bits in (8, 16, 32, 64) for signed in (True, False)]
+INTEGERS = [Type(f"{'' if signed else 'u'}int{bits}_t", bits, signed)
+            for bits in (8, 16, 32, 64) for signed in (True, False)]
 I8, U8, I16, U16, I32, U32, I64, U64 = INTEGERS
 FLOATS = [Type("float", 32, is_float=True), Type("double", 64, is_float=True)]
 
@@ -145,7 +147,8 @@ def anything(text: str, kind: Type) -> Term:
 
 
 def bounded(text: str, kind: Type, least: int, greatest: int) -> Term:
-    return Term(text, kind, least, greatest) if kind.least <= least and greatest <= kind.greatest else anything(text, kind)
+    fits = kind.least <= least and greatest <= kind.greatest
+    return Term(text, kind, least, greatest) if fits else anything(text, kind)
 
 
 def number(value: int) -> Term:
@@ -180,6 +183,11 @@ def arithmetic(a: Term, op: str, b: Term) -> Term:
     return bounded(f"({a.text} {op} {b.text})", kind, min(ends), max(ends))
 
 
+def comparison(a: Term, op: str, b: Term) -> str:
+    a, b = balance(a, b)
+    return f"{a.text} {op} {b.text}"
+
+
 def choose(condition: str, a: Term, b: Term) -> Term:
     a, b = balance(a, b)
     return Term(f"({condition} ? {a.text} : {b.text})", a.type, min(a.least, b.least), max(a.greatest, b.greatest))
@@ -193,13 +201,16 @@ class Array:
     is_reversed: bool
     extra: int = 0
 
+    def shape(self) -> str:
+        return f"{{{self.type.bits // 8}, {self.type.is_float * self.type.bits // 32}, {self.stride}, {self.extra}}}"
+
 
 class Function:
     def __init__(self, chance: random.Random, index: int) -> None:
         self.chance = chance
         self.index = index
         self.form = chance.choice(["up", "up", "up", "down", "pointers", "straight"])
-        self.fixed = chance.choice([2, 4, 8, 16, 5, 12]) if self.form == "straight" else chance.choice([0] * 7 + [64, 37])
+        self.fixed = chance.choice([2, 4, 8, 16, 5, 12] if self.form == "straight" else [0] * 8 + [64, 37, 16, 71])
         self.counter = chance.choice(["int", "int", "unsigned", "size_t", "long", "short", "uint16_t"])
         self.is_restrict = chance.random() < (0.8 if self.form == "straight" else 0.3)
         usual = chance.choice(INTEGERS[:6] * 2 + INTEGERS + FLOATS * 2)
@@ -222,7 +233,8 @@ class Function:
         is_reversed = chance.random() < 0.2
         for array in self.arrays:
             array.stride, array.is_reversed = fields, is_reversed
-        orders = [chance.choice([list(range(fields))] * 3 + [chance.choices(range(fields), k=fields)]) for _ in range(2)]
+        orders = [chance.choice([list(range(fields))] * 3 + [chance.choices(range(fields), k=fields)])
+                  for _ in range(2)]
         inputs = [[self.name(anything(self.element(array, offset), array.type)) for offset in range(fields)]
                   for array in chance.choices(self.arrays, k=2)]
         state = chance.getstate()
@@ -261,7 +273,8 @@ class Function:
     def read_inputs(self) -> None:
         chance = self.chance
         for array in chance.choices(self.arrays, k=chance.randint(1, 3)):
-            self.terms += [self.name(anything(self.element(array, offset), array.type)) for offset in self.offsets(array)]
+            for offset in self.offsets(array):
+                self.terms.append(self.name(anything(self.element(array, offset), array.type)))
         if chance.random() < 0.1:
             previous = self.new_variable(self.terms[0].type)
             self.terms.append(self.name(previous))
@@ -277,8 +290,8 @@ class Function:
         chance = self.chance
         if chance.random() < 0.7:
             return self.expression(depth)
-        return chance.choice([Term("p", I32, -300, 300), Term("q", I32, -1000000, 1000000), Term("(uint8_t)p", U8, 0, 255), number(3 + 50 * self.field),
-                              number(chance.choice([0, 1, 1, 2, 3, 7, 100, 127, 128, 255, 256, -1, -128, 32767, 65535, 40000]))])
+        unknowns = [Term("p", I32, -300, 300), Term("q", I32, -1000000, 1000000), Term("(uint8_t)p", U8, 0, 255)]
+        return chance.choice([*unknowns, number(3 + 50 * self.field), number(chance.choice(NUMBERS))])
 
     def condition(self, depth: int) -> str:
         chance = self.chance
@@ -294,7 +307,8 @@ class Function:
         subject = result = self.name(cast(term, I64 if term.type.bits == 64 else I32))
         for limit, order in limits[:chance.choice([1, 2, 2, 2])]:
             edge = limit + chance.choice([0] * 6 + [1, -1])
-            result = self.name(choose(f"{subject.text} {order}{chance.choice(['', '='])} {edge}", number(limit), result))
+            test = f"{subject.text} {order}{chance.choice(['', '='])} {edge}"
+            result = self.name(choose(test, number(limit), result))
             subject = chance.choice([subject, result])
         return result
 
@@ -334,7 +348,7 @@ class Function:
         if depth == 0 or chance.random() < 0.2:
             return chance.choice(self.terms)
         a, b = self.name(self.expression(depth - 1)), self.name(self.operand(depth - 1))
-        order = "{0.text} {2} {1.text}".format(*balance(a, b), chance.choice(["<", "<=", ">", ">="]))
+        order = comparison(a, chance.choice(["<", "<=", ">", ">="]), b)
         kind = chance.randrange(14)
         if kind == 0:
             return cast(a, chance.choice(INTEGERS + FLOATS))
@@ -387,7 +401,7 @@ class Function:
         style = chance.randrange(10)
         if style < 2:
             a = cast(a, variable.type) if style else a
-            order = "{0.text} {2} {1.text}".format(*balance(a, variable), chance.choice(["<", ">", ">="]))
+            order = comparison(a, chance.choice(["<", ">", ">="]), variable)
             statement = f"if ({order}) {variable.text} = {cast(a, variable.type).text};"
         elif style == 2:
             statement = f"if {self.condition(1)} {variable.text} = {chance.choice(['1', '0', 'p', '(int)i'])};"
@@ -411,7 +425,8 @@ class Function:
 
     def definition(self) -> str:
         pointers = "".join(f"{each.type.name} *{'restrict ' * self.is_restrict}{each.name}, " for each in self.arrays)
-        results = [f"bits_of({each.text})" if each.type.is_float else f"(uint64_t){each.text}" for each in self.variables]
+        results = [f"bits_of({each.text})" if each.type.is_float else f"(uint64_t){each.text}"
+                   for each in self.variables]
         results += ["(uint64_t)i"] * (self.index % 5 == 0)
         return "".join([
             f"__attribute__((noinline)) uint64_t f{self.index}({pointers}{self.counter} n, int p, int q) {{\n",
@@ -424,9 +439,9 @@ class Function:
             f"    return f{self.index}(arrays[0], arrays[1], arrays[2], arrays[3], n, p, q);\n}}\n"])
 
     def call(self) -> str:
-        shapes = ", ".join(f"{{{each.type.bits // 8}, {each.type.is_float * each.type.bits // 32}, {each.stride}, {each.extra}}}"
-                           for each in self.arrays)
-        return f"    run({self.index}, call{self.index}, (Shape[]){{{shapes}}}, {self.fixed}, {int(not self.is_restrict)});\n"
+        shapes = ", ".join(each.shape() for each in self.arrays)
+        may_overlap = int(not self.is_restrict)
+        return f"    run({self.index}, call{self.index}, (Shape[]){{{shapes}}}, {self.fixed}, {may_overlap});\n"
 
 
 def program(seed: int) -> str:
@@ -439,8 +454,8 @@ def program(seed: int) -> str:
 def build_and_run(processor: str, flags: list[str]) -> tuple[list[str], int]:
     """The program's lines, and how many things were vectorized."""
     triple = f"{processor}-linux-gnu"
-    command = [os.environ["HONE"], f"--target={triple}", *flags, "-w", "-fverify", "-ffp-contract=off", "-fopt-info-vec"]
-    built = subprocess.run([*command, "loops.c", "-o", "loops"], capture_output=True, text=True)
+    command = [os.environ["HONE"], f"--target={triple}", *flags, "-w", "-fverify", "-ffp-contract=off"]
+    built = subprocess.run([*command, "-fopt-info-vec", "loops.c", "-o", "loops"], capture_output=True, text=True)
     if built.returncode:
         return [built.stderr[-400:]], 0
     runner = [] if processor == os.uname().machine else [f"qemu-{processor}", "-L", f"/usr/{triple}"]

@@ -110,7 +110,8 @@ static Value start_as_integer(IrBuilder *builder, Stream *stream) {
 }
 
 // The streams meet `distance` iterations apart if written - other - distance * stride lies between `low` and `high`.
-static Value build_check(Plan *plan, IrBuilder *builder, const OverlapCheck *check, Value repeats, unsigned lanes) {
+static Value build_check(Plan *plan, IrBuilder *builder, const OverlapCheck *check, Value repeats, unsigned lanes,
+                         bool is_repeated) {
     Stream *first = &plan->streams.items[check->written];
     Stream *second = &plan->streams.items[check->other];
     Span other = span_of_stream(plan, check->other, false);
@@ -120,7 +121,7 @@ static Value build_check(Plan *plan, IrBuilder *builder, const OverlapCheck *che
     Value distance = start_as_integer(builder, first);
     distance = ir_binary(builder, IR_SUB, distance, start_as_integer(builder, second));
     if (first->stride == second->stride) {
-        int64_t nearest = nearest_conflict(written, other, lanes) * first->stride;
+        int64_t nearest = (is_repeated ? 1 - (int64_t)lanes : nearest_conflict(written, other, lanes)) * first->stride;
         int64_t farthest = (int64_t)(lanes - 1) * first->stride;
         low += MIN(nearest, farthest);
         high += MAX(nearest, farthest);
@@ -157,6 +158,23 @@ IndexVec build_checks(Plan *plan, IrBuilder *builder, Value trips, unsigned lane
     VEC_EACH (const Value, extension, plan->assumed_exact)
         build_wrap_checks(plan, builder, *extension, repeats, &checks);
     VEC_EACH (const OverlapCheck, check, plan->checks)
-        VEC_PUSH(plan->arena, checks, build_check(plan, builder, check, repeats, lanes));
+        VEC_PUSH(plan->arena, checks, build_check(plan, builder, check, repeats, lanes, false));
     return checks;
+}
+
+bool may_repeat_iterations(const Plan *plan) {
+    VEC_EACH (const Cell, store, plan->cells)
+        VEC_EACH (const Cell, cell, plan->cells)
+            if (store->stored_in && cell->stream == store->stream && cell->loaded_in)
+                return false;
+    return true;
+}
+
+// Streams of different speeds are known by now not to meet at all.
+Value build_repetition_check(Plan *plan, IrBuilder *builder, unsigned lanes) {
+    Value holds = ir_int(plan->function, IR_TRUTH, 1);
+    VEC_EACH (const OverlapCheck, check, plan->checks)
+        if (plan->streams.items[check->written].stride == plan->streams.items[check->other].stride)
+            holds = ir_binary(builder, IR_AND, holds, build_check(plan, builder, check, NO_VALUE, lanes, true));
+    return holds;
 }

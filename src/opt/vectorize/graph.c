@@ -150,6 +150,10 @@ static Node *simplify_by_constant(Graph *graph, IrOp op, Node *a, Node *b) {
         return number > 0 && is_power_of_two((uint64_t)number)
                    ? node_binary_int(graph, IR_SHL, a, floor_log2((uint64_t)number))
                    : NULL;
+    case IR_SHL:
+        if ((a->op == IR_LSHR || a->op == IR_ASHR) && a->arg[1] == b && (uint64_t)number < ir_type_bits(a->type))
+            return node_binary_int(graph, IR_AND, a->arg[0], (int64_t)~low_mask((unsigned)number));
+        return number == 0 ? a : NULL;
     case IR_AND: {
         uint64_t possible = low_mask(floor_log2(a->range.unsigned_greatest | 1) + 1);
         return a->op == IR_CONST ? node_int(graph, a->type, a->aux & number) : possible & ~(uint64_t)number ? NULL : a;

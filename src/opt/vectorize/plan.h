@@ -122,6 +122,10 @@ bool find_dependences(Plan *plan);
 // Truth values that all hold if this many of the loop's `trips` iterations can run at a time.
 IndexVec build_checks(Plan *plan, IrBuilder *builder, Value trips, unsigned lanes);
 
+// Whether, as far as memory goes, running the last few iterations again changes nothing; if the check holds too.
+bool may_repeat_iterations(const Plan *plan);
+Value build_repetition_check(Plan *plan, IrBuilder *builder, unsigned lanes);
+
 // In body.c: fills in the graph, the variables and what the cells are given.
 bool read_body(Plan *plan);
 
@@ -160,6 +164,7 @@ void emit_rerolled_stores(Stage *stage);
 typedef struct {
     unsigned lanes[2];    // Of the main loop, and of a second one for what that leaves, or 0.
     unsigned least_trips; // With fewer, only the loop as it was runs.
+    bool steps_back;      // The second loop leaves nothing, as its last vector may repeat some iterations.
 } Schedule;
 
 // In schedule.c.

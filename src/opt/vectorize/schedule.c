@@ -21,6 +21,7 @@ enum { LATEST_BREAK_EVEN = 128 };
 typedef struct {
     unsigned lanes;
     float body, setup;
+    bool has_state; // One vector iteration hands something to the next.
 } Trial;
 
 static Trial try_lanes(Plan *plan, unsigned lanes) {
@@ -29,7 +30,10 @@ static Trial try_lanes(Plan *plan, unsigned lanes) {
         starts[i] = ir_undef(plan->function, plan->variables.items[i].type);
     Stage stage = {.plan = plan, .scalars = starts};
     emit_stage(&stage, lanes, NULL, NULL, NULL);
-    return (Trial){lanes, (float)stage.emitter.body.cost, (float)stage.emitter.setup.cost};
+    bool has_state = stage.carriers.count;
+    VEC_EACH (const Variable, variable, plan->variables)
+        has_state |= variable->kind != VARIABLE_COUNTER;
+    return (Trial){lanes, (float)stage.emitter.body.cost, (float)stage.emitter.setup.cost, has_state};
 }
 
 static float cost_per_lane(Trial trial) {
@@ -110,12 +114,13 @@ bool choose_schedule(Plan *plan, Schedule *schedule) {
     unsigned lanes = unrolled_lanes(plan, best, most_lanes);
     unsigned entering = COST_OF_CHECK * (plan->checks.count + plan->assumed_exact.count + plan->exit.may_wrap);
     entering += plan->has_constant_trips ? 0 : COST_OF_ENTERING;
-    *schedule = (Schedule){{lanes, 0}, MAX(lanes, break_even(plan, best, entering))};
+    *schedule = (Schedule){{lanes, 0}, .least_trips = MAX(lanes, break_even(plan, best, entering))};
     uint64_t left = plan->has_constant_trips ? plan->most_trips % lanes : lanes - 1;
     for (unsigned fewer = lanes / SECOND_DIVISOR; lanes >= LEAST_LANES_FOR_SECOND && fewer <= left; fewer *= 2) {
         Trial second = try_lanes(plan, fewer);
         if (pays(plan, second) && break_even(plan, second, 0) <= lanes / 2) {
             schedule->lanes[1] = fewer;
+            schedule->steps_back = !second.has_state && fewer > 2 && may_repeat_iterations(plan);
             schedule->least_trips = MIN(schedule->least_trips, break_even(plan, second, entering));
             break;
         }

@@ -98,42 +98,74 @@ static Value add_phi(IrFunction *function, Block block, Value usual, Value last)
     return phi;
 }
 
-static void add_vector_loop(Skeleton *skeleton, unsigned lanes, Value end, float chance_of_repeating) {
+// One vector loop, which goes on from the iterations that are done up to `end`.
+typedef struct {
+    unsigned lanes;
+    Value end;
+    Value latest; // If `end` may be no multiple of the lanes: the latest iteration with which a vector can start.
+    bool is_sure_to_run, runs_once, is_main;
+} Extent;
+
+static void add_vector_loop(Skeleton *skeleton, const Extent *extent) {
     IrFunction *function = skeleton->function;
     Block body = ir_add_block(function);
     Block finish = ir_add_block(function);
     IrBuilder setup = go_to(skeleton, body);
-    end_with_branch(skeleton, ir_undef(function, IR_TRUTH), body, finish, chance_of_repeating);
+    end_with_branch(skeleton, ir_int(function, IR_TRUTH, 0), body, finish,
+                    extent->is_main ? CHANCE_OF_REPEATING : CHANCE_OF_REMAINDER);
     IrBuilder inside = ir_builder_before(function, ir_block(function, body)->last);
     Value index = add_phi(function, body, skeleton->done, ir_undef(function, function->module->size_type));
     skeleton->builder.block = finish;
     Stage stage = {.plan = skeleton->plan, .index = index, .done = skeleton->done, .scalars = skeleton->scalars};
-    emit_stage(&stage, lanes, &inside, &setup, &skeleton->builder);
-    Value step = ir_int(function, function->module->size_type, lanes);
+    if (extent->latest)
+        stage.index = ir_select(&inside, ir_compare(&inside, IR_ULT, index, extent->latest), index, extent->latest);
+    emit_stage(&stage, extent->lanes, &inside, &setup, &skeleton->builder);
+    Value step = ir_int(function, function->module->size_type, extent->lanes);
     Value next = ir_binary_flagged(&inside, IR_ADD, IR_NO_UNSIGNED_WRAP, index, step);
-    Value goes_on = chance_of_repeating ? ir_compare(&inside, IR_NE, next, end) : ir_int(function, IR_TRUTH, 0);
+    Value goes_on = ir_compare(&inside, extent->latest ? IR_ULT : IR_NE, next, extent->end);
     ir_instr(function, index)->list[1] = next;
-    ir_terminator(function, body)->arg[0] = goes_on;
+    if (!extent->runs_once)
+        ir_terminator(function, body)->arg[0] = goes_on;
 }
 
-// `most` is the greatest number of iterations that can be left to it.
-static void add_stage(Skeleton *skeleton, unsigned lanes, uint64_t most, bool is_sure_to_run) {
-    bool is_main = ir_is_int(skeleton->function, skeleton->done, 0);
+static void add_stage(Skeleton *skeleton, const Extent *extent) {
     IrFunction *function = skeleton->function;
     const Plan *plan = skeleton->plan;
-    Value end = ir_binary_int(&skeleton->builder, IR_AND, skeleton->count, -(int64_t)lanes);
     Block join = ir_add_block(function);
-    if (!is_sure_to_run)
-        go_on_if(skeleton, ir_compare(&skeleton->builder, IR_NE, end, skeleton->done), join,
-                 is_main ? CHANCE_OF_LONG_RUN : CHANCE_OF_REMAINDER);
+    if (!extent->is_sure_to_run)
+        go_on_if(skeleton, ir_compare(&skeleton->builder, IR_NE, extent->end, skeleton->done), join,
+                 extent->is_main ? CHANCE_OF_LONG_RUN : CHANCE_OF_REMAINDER);
     Value before[MOST_VARIABLES];
     memcpy(before, skeleton->scalars, sizeof before);
-    add_vector_loop(skeleton, lanes, end, most < 2 * lanes ? 0 : is_main ? CHANCE_OF_REPEATING : CHANCE_OF_REMAINDER);
+    add_vector_loop(skeleton, extent);
     go_to(skeleton, join);
     for (uint32_t i = 0; i < plan->variables.count; i++)
         if (plan->variables.items[i].kind != VARIABLE_COUNTER)
             skeleton->scalars[i] = add_phi(function, join, before[i], skeleton->scalars[i]);
-    skeleton->done = end;
+    skeleton->done = extent->end;
+}
+
+static void add_stages(Skeleton *skeleton, const Schedule *schedule) {
+    IrBuilder *builder = &skeleton->builder;
+    unsigned lanes = schedule->lanes[0];
+    Extent first = {lanes, ir_binary_int(builder, IR_AND, skeleton->count, -(int64_t)lanes), .is_main = true};
+    first.is_sure_to_run = schedule->least_trips >= lanes;
+    first.runs_once = skeleton->plan->most_trips < 2 * lanes;
+    add_stage(skeleton, &first);
+    if (!schedule->lanes[1])
+        return;
+    int64_t count;
+    uint64_t most_left = ir_get_int(skeleton->function, skeleton->count, &count) ? (uint64_t)count % lanes : lanes - 1;
+    lanes = schedule->lanes[1];
+    Extent second = {lanes, .end = ir_binary_int(builder, IR_AND, skeleton->count, -(int64_t)lanes)};
+    second.runs_once = most_left < 2 * lanes;
+    if (schedule->steps_back && most_left % lanes) {
+        second.end =
+            ir_select(builder, build_repetition_check(skeleton->plan, builder, lanes), skeleton->count, second.end);
+        second.latest = ir_binary_int(builder, IR_SUB, skeleton->count, lanes);
+        second.runs_once = most_left < lanes;
+    }
+    add_stage(skeleton, &second);
 }
 
 static void start_variables(Skeleton *skeleton) {
@@ -216,11 +248,7 @@ void build_vector_loops(Plan *plan, const Schedule *schedule, const IrUses *uses
     VEC_EACH (const Value, check, checks)
         go_on_if(&skeleton, *check, skeleton.scalar_entry, CHANCE_OF_NO_OVERLAP);
     start_variables(&skeleton);
-    add_stage(&skeleton, schedule->lanes[0], plan->most_trips, schedule->least_trips >= schedule->lanes[0]);
-    uint64_t most_left =
-        plan->has_constant_trips ? (plan->most_trips - !may_do_all) % schedule->lanes[0] : schedule->lanes[0] - 1;
-    if (schedule->lanes[1])
-        add_stage(&skeleton, schedule->lanes[1], most_left, false);
+    add_stages(&skeleton, schedule);
     store_variables(&skeleton);
     if (may_do_all)
         skip_remainder_if_none(&skeleton, uses);
