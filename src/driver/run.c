@@ -20,11 +20,17 @@
 
 #define RUNNER "hone-run"
 
+enum { LONGEST_INTERPRETER_LINE = 256 }; // Linux reads no more.
+
 // ---- The command line
 
-static bool is_script(const char *path) {
-    char start[2] = {0};
-    return is_regular_file(path) && read_start_of_file(path, start, sizeof start) && memcmp(start, "#!", 2) == 0;
+// Whether the file starts with a #! line that has `word` in it.
+static bool is_script_with(const char *path, const char *word) {
+    char line[LONGEST_INTERPRETER_LINE + 1] = {0};
+    if (!is_regular_file(path) || !read_start_of_file(path, line, sizeof line - 1))
+        return false;
+    line[strcspn(line, "\n")] = '\0';
+    return strncmp(line, "#!", 2) == 0 && strstr(line, word);
 }
 
 static bool is_named_like_input(const char *word) {
@@ -71,7 +77,7 @@ StringVec take_program_arguments(Context *context, StringVec *words) {
     for (bool is_last = false; !is_last && next < words->count && strcmp(words->items[next], "--") != 0; next++) {
         const char *word = words->items[next];
         bool is_named = is_named_like_input(word);
-        is_last = is_script(word);
+        is_last = is_script_with(word, "--run");
         if (!is_named && !is_last && (next > prelude.first_file || prelude.may_have_inputs))
             break;
         bool needs_language = !is_named && !prelude.names_language;
@@ -109,7 +115,7 @@ static bool compile_inputs(const Toolchain *toolchain, InputVec *objects) {
         command->options.pie = true;
     }
     VEC_EACH (Input, input, command->inputs)
-        if (input->language == LANGUAGE_C && (is_standard_stream(input->text) || is_script(input->text)))
+        if (input->language == LANGUAGE_C && (is_standard_stream(input->text) || is_script_with(input->text, "")))
             read_script(command->context, input);
     return build_in_memory(toolchain, objects);
 }

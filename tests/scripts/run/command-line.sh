@@ -32,6 +32,8 @@ ln -s "$HONE" bin/hone
 { echo '#!/usr/bin/env -S hone --run -std=c89 -DUNUSED answer.c'; sed 's/for (int i/int i; for (i/' echo.c; } > script
 chmod +x script
 equal '[./script][main.c][-v]' "$(PATH=$PWD/bin:$PATH ./script main.c -v)"
+printf '#!/bin/sh\n' > shell-script
+equal '[echo.c][shell-script]' "$("$HONE" --run echo.c shell-script)"
 printf '#!hone\nint main(void) { return missing; }\n' > wrong.c
 refuses '^wrong.c:2:25: error' "$HONE" --run wrong.c
 
