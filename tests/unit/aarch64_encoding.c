@@ -227,8 +227,11 @@ static MirInstr random_neon_instruction(Test *test, A64Opcode opcode) {
     for (unsigned i = 0; letters[i] && i + info->is_tied < 4; i++)
         instr.operands[i + (i && info->is_tied)] = random_register(test, letters[i] == 'g' ? 'g' : 'v', i % 2);
     instr.operands[0].role = info->is_tied ? MIR_TIED_DEF : MIR_DEF;
-    if (neon_loads(opcode) || neon_stores(opcode))
+    if (neon_loads(opcode) || neon_stores(opcode)) {
         set_base(test, &instr);
+        instr.address.modifier = below(test, 2) ? A64_POST_INDEX : A64_PLAIN;
+        instr.address.offset = instr.address.modifier ? neon_moved_bytes(&instr) : 0;
+    }
     set_neon_numbers(test, &instr);
     return instr;
 }

@@ -3,7 +3,13 @@
 #include "target/aarch64/neon.h"
 #include "target/aarch64/write.h"
 
-enum { WHOLE_REGISTER = 1 << 30, SCALAR = 0x50000000, SIZE_SHIFT = 22, HIGH_IMMEDIATE_SHIFT = 16 };
+enum {
+    WHOLE_REGISTER = 1 << 30,
+    SCALAR = 0x50000000,
+    STEPS_BASE = 0x9f0000,
+    SIZE_SHIFT = 22,
+    HIGH_IMMEDIATE_SHIFT = 16
+};
 
 static uint32_t register_fields(const MirInstr *instr, const char *letters) {
     static const uint8_t shifts[] = {0, 5, 16, 10};
@@ -69,6 +75,7 @@ static uint32_t lane_fields(const MirInstr *instr, NeonField field) {
         return constant_fields(instr);
     default:
         return a64_register_number(instr->operands[MIR_BASE]) << 5 |
+               (instr->address.modifier == A64_POST_INDEX ? STEPS_BASE : 0) |
                (field == NEON_MEMORY_FIELD ? floor_log2(lane) << 10 : memory_lane_fields(instr));
     }
 }

@@ -106,6 +106,11 @@ static inline bool neon_stores(unsigned op) {
     return op >= NEON_ST1 && op <= NEON_ST4;
 }
 
+static inline int32_t neon_moved_bytes(const MirInstr *access) {
+    unsigned count = neon_shape(access->op)->list;
+    return count == 1 ? access->scale : (int32_t)count * access->size;
+}
+
 static inline bool neon_is_scalar(const MirInstr *instr) {
     return instr->size == instr->scale && neon_info(instr->op)->scalar & instr->scale;
 }

@@ -90,3 +90,10 @@ float32x4_t fused(float32x4_t sum, float32x4_t a, float32x4_t b) {
 int rounded(double a, double b, double c) {
     return (int)__builtin_floor(a * b - c);
 }
+
+// function: stepping
+// check: ld2 .*, \[x1\], 32
+void stepping(uint8_t *to, const uint8_t *from, long count) {
+    for (long i = 0; i < count; i++)
+        vst1q_u8(to + 16 * i, vld2q_u8(from + 32 * i).val[1]);
+}
