@@ -332,7 +332,8 @@ static void fill_phis(Splitter *splitter, Value phi) {
 }
 
 static bool may_touch_wide(const Splitter *splitter, const IrInstr *instr) {
-    if (instr->op == IR_PARAM || instr->type == splitter->wide || instr->type == IR_TUPLE)
+    if (instr->op == IR_PARAM || instr->type == splitter->wide ||
+        (instr->type == IR_TUPLE && instr->op != IR_MACHINE_EFFECT))
         return true;
     IR_EACH_OPERAND (operand, instr)
         if (is_wide(splitter, *operand))

@@ -25,6 +25,11 @@ __attribute__((noinline)) static double crowded(const int16_t *numbers, int16_t 
     return x;
 }
 
+// Several results, in a function whose wide integers are split.
+static poly128_t odd_lanes(const int16_t *numbers) {
+    return vreinterpretq_p128_s16(vld2q_s16(numbers).val[1]);
+}
+
 int main(int count, char **arguments) {
     (void)arguments;
     int32x4_t v = {10, 11, 12, 13};
@@ -40,5 +45,5 @@ int main(int count, char **arguments) {
         for (int lane = 0; lane < 8; lane++)
             if (out[i][lane] != numbers[i + lane] * (1 + numbers[i + i % 8]))
                 return 3;
-    return 0;
+    return odd_lanes(numbers) >> 112 != 16;
 }
