@@ -73,6 +73,8 @@ static void define_alias(ObjectWriter *writer, const IrSymbol *symbol) {
     if (!placement.section)
         error_at(writer->context, symbol->location, "'%s' is an alias of '%s', which this unit does not define",
                  symbol->name->text, target->name->text);
+    // `as` takes a function that names data for code of the current set.
+    placement.is_thumb |= symbol->kind == IR_FUNCTION && target->kind != IR_FUNCTION && writer->format->is_thumb;
     *object_placement(writer, symbol) = placement;
 }
 
