@@ -110,7 +110,9 @@ static Value round_through_integer(Lowering *lowering, Operand number, FloatRoun
     Value truncated = ir_convert(builder, IR_SITOF, value_type(lowering, number.type), integer);
     if (rounding == ROUND_TOWARD_ZERO)
         return truncated;
-    Value is_off = ir_compare(builder, rounding == ROUND_DOWN ? IR_GT : IR_LT, truncated, number.value);
+    // Neither is a NaN, and the comparison that would signal is the one that SSE can make a mask of.
+    Value is_off =
+        ir_compare_flagged(builder, rounding == ROUND_DOWN ? IR_GT : IR_LT, IR_SIGNALS, truncated, number.value);
     Value zero = constant_of_type(lowering, number.type, (Wide){0, 0});
     Value correction = ir_select(builder, is_off, power_of_two(lowering, number.type, 0), zero);
     return ir_binary(builder, rounding == ROUND_DOWN ? IR_FSUB : IR_FADD, truncated, correction);

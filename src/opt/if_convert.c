@@ -160,15 +160,45 @@ static bool absorb_short_successor(IrFunction *function, Block block) {
     return ir_absorb_successor(function, block);
 }
 
+// Whether all that the arm does is one floating-point operation with a constant.
+static bool read_float_step(const IrFunction *function, const Arm *arm, IrInstr *step) {
+    const IrBlock *holder = ir_block(function, arm->block);
+    *step = *ir_instr(function, holder->first);
+    ir_resolve_operands(function, step);
+    return step->next == holder->last && step->op >= IR_FADD && step->op <= IR_FDIV &&
+           (step->type == IR_F32 || step->type == IR_F64) && ir_op(function, step->arg[1]) == IR_CONST;
+}
+
+// c ? x - 0.5 : x + 0.5    =>    x + (c ? -0.5 : 0.5), which does nothing that the program would not have done.
+static void join_float_steps(Optimizer *optimizer, Block head, const Arm *arms) {
+    IrFunction *function = optimizer->function;
+    IrInstr steps[2];
+    if (!arms[0].block || !arms[1].block || !read_float_step(function, &arms[0], &steps[0]) ||
+        !read_float_step(function, &arms[1], &steps[1]) || steps[0].arg[0] != steps[1].arg[0] ||
+        (steps[0].op != steps[1].op && MAX(steps[0].op, steps[1].op) > IR_FSUB) ||
+        !function->module->context->target->costs.is_native(&function->options, IR_SELECT, steps[0].type) ||
+        !opt_may_transform(optimizer))
+        return;
+    Value branch = ir_block(function, head)->last;
+    IrBuilder builder = ir_builder_before(function, branch);
+    Value other = steps[0].op == steps[1].op ? steps[1].arg[1] : ir_unary(&builder, IR_FNEG, steps[1].arg[1]);
+    Value constant = ir_select(&builder, ir_arg(function, branch, 0), steps[0].arg[1], other);
+    Value result = ir_binary(&builder, steps[0].op, steps[0].arg[0], constant);
+    for (unsigned i = 0; i < 2; i++)
+        ir_replace(function, ir_block(function, arms[i].block)->first, result);
+}
+
 static bool convert_branch(Optimizer *optimizer, Block head) {
     IrFunction *function = optimizer->function;
     join_returns(function, head);
     Arm arms[2] = {find_arm(function, head, 0), find_arm(function, head, 1)};
     Value branch = ir_block(function, head)->last;
     Value condition = ir_arg(function, branch, 0);
-    if (arms[0].onward.block != arms[1].onward.block || arms[0].onward.block == head ||
-        is_predictable(function, head) || !stores_pair_up(function, arms[0].store, arms[1].store) ||
-        !is_worth_converting(function, condition, arms) || !opt_may_transform(optimizer))
+    if (arms[0].onward.block != arms[1].onward.block || arms[0].onward.block == head || is_predictable(function, head))
+        return false;
+    join_float_steps(optimizer, head, arms);
+    if (!stores_pair_up(function, arms[0].store, arms[1].store) || !is_worth_converting(function, condition, arms) ||
+        !opt_may_transform(optimizer))
         return false;
     opt_remark(optimizer, REMARK_OPTIMIZED, branch, "replaced a branch by a conditional move");
     for (unsigned i = 0; i < 2; i++)
