@@ -98,6 +98,8 @@ static void generate_well(MirFunction *function) {
     if (!allocate_globally(function, &loops, frame_frequency))
         allocate_locally(function);
     dump_after(function, "regalloc");
+    if (function->target->rename_registers)
+        function->target->rename_registers(function);
 
     phase_enter(function->context, "layout");
     bypass_empty_blocks(function);

@@ -17,6 +17,7 @@ typedef enum {
     CLASS_FLOAT64,
     CLASS_FLOAT128,
     CLASS_FLOAT256,
+    CLASS_FLOAT80,
     CLASS_COUNT
 } ValueClass;
 

@@ -240,7 +240,7 @@ static void expand_illegal_instructions(IrFunction *function) {
     ir_apply_forwards(function);
 }
 
-// The x87's stack is not allocated like registers: each value on it has a home in memory, and so phis become copies.
+// Where each value of the x87 has a home in memory, phis become copies.
 static void demote_x87_phi(IrFunction *function, Block block, Value phi) {
     Value home = ir_slot_address(function, ir_add_slot(function, (IrSlot){.size = 16, .alignment = 16}), 0);
     for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++) {
@@ -254,11 +254,24 @@ static void demote_x87_phi(IrFunction *function, Block block, Value phi) {
     ir_replace(function, phi, ir_load(&builder, IR_F80, home, 0, 0, 0));
 }
 
-static void demote_x87_phis(IrFunction *function) {
+// Constants and parameters of the x87 have no register until an instruction has loaded them.
+static void load_x87_phi_operands(IrFunction *function, Block block, Value phi) {
+    for (uint32_t i = 0; i < ir_instr(function, phi)->count; i++) {
+        IrInstr load = {IR_FCONVERT, IR_F80, .arg = {ir_instr(function, phi)->list[i]}};
+        Block from = ir_predecessor(function, block, i);
+        Value end = ir_block(function, from)->last;
+        if (ir_op(function, load.arg[0]) <= IR_PARAM) {
+            Value loaded = ir_insert(function, &load, from, end, function->locations[end]);
+            ir_instr(function, phi)->list[i] = loaded;
+        }
+    }
+}
+
+static void legalize_x87_phis(IrFunction *function) {
     IR_EACH_BLOCK (block, function)
         IR_EACH_PHI (phi, function, block)
             if (ir_type_of(function, phi) == IR_F80)
-                demote_x87_phi(function, block, phi);
+                (allocates_x87_registers(function) ? load_x87_phi_operands : demote_x87_phi)(function, block, phi);
     ir_apply_forwards(function);
 }
 
@@ -318,7 +331,7 @@ void legalize_function(IrFunction *function) {
     for (IrType type = IR_I128; type >= wide; type--) // The bits of a vector may pass through the widest integer.
         split_wide_integers(function, type);
     if (function->types_seen & 1u << IR_F80 && ir_may_contain(function, IR_PHI))
-        demote_x87_phis(function);
+        legalize_x87_phis(function);
     if (function->options.level > 0 && ir_may_contain(function, IR_MUL))
         expose_index_scales(function);
     if (ir_may_contain(function, IR_ASM_GOTO))

@@ -9,6 +9,14 @@ enum { PROBE_INTERVAL = 4096 };
 
 void legalize_function(IrFunction *function);
 
+// Whether IR_F80 values get registers. If not, each has a home in memory: inline assembly and MMX may need all of the
+// x87.
+static inline bool allocates_x87_registers(const IrFunction *function) {
+    bool may_use_mmx = ir_may_contain(function, IR_MACHINE_EFFECT) ||
+                       (function->module->size_type == IR_I32 && function->types_seen & IR_SEEN_VECTOR);
+    return function->options.level > 0 && !ir_may_contain(function, IR_ASM) && !may_use_mmx;
+}
+
 // The steps of legalize_function.
 
 // Fuses multiplications with additions, as far as -ffp-contract= and the target allow.

@@ -47,6 +47,8 @@ typedef struct MachineTarget {
     // leaves it as it is. For a tied definition, the use that follows is replaced too. The remaining operands may
     // change places but not roles. Never asked of a shared operation, or of an instruction that has an address.
     bool (*fold_memory)(MirInstr *instr, unsigned operand, MirAddress address, unsigned size);
+    // Follows allocation at once, to turn registers that the hardware lacks into what it has. May be null.
+    void (*rename_registers)(MirFunction *function);
     // Tells what an allocated instruction does beside reading and writing its registers.
     MirTraits (*describe)(const MirInstr *instr);
     // Follows allocation and layout. Adds prologue and epilogues, turns slots into offsets from a register and the

@@ -7,7 +7,7 @@
 #include "support/diagnostics.h"
 
 typedef struct {
-    Reg reg;          // Set once a user wants the value in a register. For an IR_F80, 1 + the slot that is its home.
+    Reg reg;          // Set once a user wants the value in a register. For one kept in memory, 1 + its slot.
     uint32_t epoch;   // Equal for two instructions of one block with no write to memory between them.
     Value twin;       // A later instruction that comes out of the same machine instruction: a quotient's remainder.
     uint8_t uses;     // Counted up to 3.
@@ -201,7 +201,9 @@ static inline ValueClass float_class(unsigned size) {
 }
 
 static inline ValueClass class_of(IrType type) {
-    return ir_is_word(type) ? integer_class(register_size(type)) : float_class(ir_type_size(type));
+    if (ir_is_word(type))
+        return integer_class(register_size(type));
+    return type == IR_F80 ? CLASS_FLOAT80 : float_class(ir_type_size(type));
 }
 
 static inline Reg new_reg(Selector *selector, ValueClass class) {

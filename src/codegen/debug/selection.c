@@ -110,7 +110,7 @@ static Reg *find_originals(const MirFunction *function) {
     return originals;
 }
 
-// A long double's `reg` is no register.
+// A long double's place on the x87's stack changes too often to describe.
 static void name_values(Selector *selector, Trace *trace) {
     const MirFunction *mir = selector->mir;
     const Reg *originals = find_originals(mir);

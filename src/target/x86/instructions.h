@@ -91,6 +91,8 @@ enum {
     X86_NARROW_RESULT = 1 << 16,
     X86_ONLY_32 = 1 << 17, // Exists, or is of use, in that mode alone.
     X86_ONLY_64 = 1 << 18,
+    X86_PUSHES_X87 = 1 << 24,
+    X86_POPS_X87 = 1 << 25,
 
     X86_CONDITIONAL = X86_HAS_CONDITION | X86_READS_FLAGS,
     X86_COMPUTES = X86_UPDATES | X86_WRITES_FLAGS,

@@ -11,6 +11,7 @@ static const RegisterClass classes[CLASS_COUNT] = {
     [CLASS_INT32] = {ALLOCATABLE, 4},           [CLASS_INT64] = {ALLOCATABLE, 8},
     [CLASS_FLOAT32] = {X86_SSE_REGISTERS, 4},   [CLASS_FLOAT64] = {X86_SSE_REGISTERS, 8},
     [CLASS_FLOAT128] = {X86_SSE_REGISTERS, 16}, [CLASS_FLOAT256] = {X86_SSE_REGISTERS, 32},
+    [CLASS_FLOAT80] = {X87_REGISTERS, 16},
 };
 
 #define I386_ALLOCATABLE (ALLOCATABLE & I386_GENERAL_REGISTERS)
@@ -18,14 +19,15 @@ static const RegisterClass classes[CLASS_COUNT] = {
 static const RegisterClass i386_classes[CLASS_COUNT] = {
     [CLASS_INT32] = {I386_ALLOCATABLE, 4},       [CLASS_FLOAT32] = {I386_SSE_REGISTERS, 4},
     [CLASS_FLOAT64] = {I386_SSE_REGISTERS, 8},   [CLASS_FLOAT128] = {I386_SSE_REGISTERS, 16},
-    [CLASS_FLOAT256] = {I386_SSE_REGISTERS, 32},
+    [CLASS_FLOAT256] = {I386_SSE_REGISTERS, 32}, [CLASS_FLOAT80] = {X87_REGISTERS, 16},
 };
 
 // clang-format off
-static const char *const register_names[X86_REGISTER_COUNT] = {
+static const char *const register_names[] = {
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
     "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
     "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+    [X86_ST0] = "x0", "x1", "x2", "x3", "x4",
 };
 
 // As the base of an address, rbp and r13 take a byte more if there is no offset, and r12 always.
@@ -34,12 +36,14 @@ static const uint8_t allocation_order[] = {
     X86_RBX, X86_RBP, X86_R14, X86_R15, X86_R13, X86_R12,
     X86_XMM0, X86_XMM0 + 1, X86_XMM0 + 2, X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5, X86_XMM0 + 6, X86_XMM0 + 7,
     X86_XMM0 + 8, X86_XMM0 + 9, X86_XMM0 + 10, X86_XMM0 + 11, X86_XMM0 + 12, X86_XMM0 + 13, X86_XMM0 + 14, X86_XMM0 + 15,
+    X86_ST0, X86_ST0 + 1, X86_ST0 + 2, X86_ST0 + 3, X86_ST0 + 4,
 };
 
 // Only ebx, of those that calls preserve, can be a byte or serve the PLT, so it is handed out last.
 static const uint8_t i386_allocation_order[] = {
     X86_RAX, X86_RDX, X86_RCX, X86_RSI, X86_RDI, X86_RBX, X86_RBP,
     X86_XMM0, X86_XMM0 + 1, X86_XMM0 + 2, X86_XMM0 + 3, X86_XMM0 + 4, X86_XMM0 + 5, X86_XMM0 + 6, X86_XMM0 + 7,
+    X86_ST0, X86_ST0 + 1, X86_ST0 + 2, X86_ST0 + 3, X86_ST0 + 4,
 };
 // clang-format on
 
@@ -112,9 +116,19 @@ static bool fold_source(MirInstr *instr, unsigned operand, unsigned size) {
     return true;
 }
 
+static bool fold_x87_move(MirInstr *instr, unsigned operand) {
+    if (instr->op != X86_FLD_ST && instr->op != X86_FSTP_ST)
+        return false;
+    instr->op = instr->op == X86_FLD_ST ? X86_FLDT : X86_FSTPT;
+    instr->operands[operand] = (MirOperand){0};
+    return true;
+}
+
 static bool fold_memory(MirInstr *instr, unsigned operand, MirAddress address, unsigned size) {
     bool is_destination = mir_is_def(instr->operands[operand]);
-    if (!(is_destination ? fold_destination(instr, size) : fold_source(instr, operand, size)))
+    if (x86_instructions[instr->op].form == X86_FORM_X87_STACK
+            ? !fold_x87_move(instr, operand)
+            : !(is_destination ? fold_destination(instr, size) : fold_source(instr, operand, size)))
         return false;
     instr->flags &= ~MIR_COMMUTES;
     instr->address = address;
@@ -136,6 +150,7 @@ const MachineTarget x86_64_machine = {
     .scheduling_level = 3,
     .select = x86_select,
     .fold_memory = fold_memory,
+    .rename_registers = x86_name_x87_registers,
     .describe = x86_describe,
     .finish = x86_finish,
     .write_function = x86_write_function,
@@ -157,6 +172,7 @@ const MachineTarget i386_machine = {
     .select = x86_select,
     .barred_registers = i386_barred_registers,
     .fold_memory = fold_memory,
+    .rename_registers = x86_name_x87_registers,
     .describe = x86_describe,
     .finish = x86_finish,
     .write_function = x86_write_function,

@@ -44,3 +44,4 @@ static inline X86Opcode x86_sse_move(unsigned size) {
 static inline bool x86_writes_flags(const MirInstr *instr) {
     return x86_instructions[instr->op].properties & X86_WRITES_FLAGS || instr->op == MIR_ASM;
 }
+void x86_name_x87_registers(MirFunction *function);

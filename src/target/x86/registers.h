@@ -9,11 +9,13 @@ enum {
     X86_R8, X86_R9, X86_R10, X86_R11, X86_R12, X86_R13, X86_R14, X86_R15,
     X86_XMM0,
     X86_REGISTER_COUNT = X86_XMM0 + 16,
+    X86_ST0 = X86_REGISTER_COUNT + 8, // See x87_registers.c. The eight before it are MMX's, as places of arguments.
 };
 // clang-format on
 
 #define X86_GENERAL_REGISTERS ((RegSet)0x0000ffff)
 #define X86_SSE_REGISTERS ((RegSet)0xffff0000)
+#define X87_REGISTERS ((RegSet)0x1f << X86_ST0)
 #define X86_CALLEE_SAVED ((RegSet)(1 << X86_RBX | 1 << X86_RBP | 0xf << X86_R12))
 #define X86_CALLER_SAVED ((X86_GENERAL_REGISTERS | X86_SSE_REGISTERS) & ~X86_CALLEE_SAVED & ~(RegSet)(1 << X86_RSP))
 

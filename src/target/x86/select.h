@@ -110,6 +110,7 @@ void x86_address_through_got(Selector *selector);
 // The memory in which a long double lives, or the 64-bit integer that i386 converts a float to.
 MirAddress x86_home_of(Selector *selector, Value value);
 void x86_select_x87(Selector *selector, const IrInstr *instr);
+void x86_x87_compare(Selector *selector, X86Opcode op, Value a, Value b);
 void x86_x87_push(Selector *selector, Value value);
 // Pops the top into the value's home or register, or discards it if the value is NO_VALUE or unused.
 void x86_x87_pop(Selector *selector, Value value);

@@ -252,7 +252,7 @@ static void call_tls_get_addr(Selector *selector, X86Opcode op, const IrSymbol *
         call.operands[1] = mir_use(x86_got(selector));
     }
     call.address = symbol_address(symbol, 0, X86_PLAIN);
-    call.effects = mir_effects(selector->mir, 0, selector->rules->caller_saved);
+    call.effects = mir_effects(selector->mir, 0, selector->rules->caller_saved | X87_REGISTERS);
     call.flags = MIR_CALLS;
     selector->frame->aligns_calls = true;
     emit(selector, call);

@@ -290,7 +290,7 @@ void x86_select_call(Selector *selector, const IrInstr *instr) {
     pass_on_stack(selector, instr, &layout);
     if (!set_direct_callee(selector, &call, instr->list[0]))
         x86_set_source(selector, &call, 0, instr->list[0], ALLOW_MEMORY);
-    RegSet writes = note_callee(selector, instr, &layout);
+    RegSet writes = note_callee(selector, instr, &layout) | X87_REGISTERS;
     if (x86_may_use(selector, X86_HAS_AVX) && selector->function->types_seen & IR_SEEN_VECTOR)
         writes |= X86_SSE_REGISTERS & selector->rules->caller_saved; // Their upper halves are cleared before the call.
     for (uint32_t i = 0; i < signature->result_count; i++)           // Even one that the callee leaves undefined.

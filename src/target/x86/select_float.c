@@ -28,10 +28,7 @@ unsigned x86_emit_float_comparison(Selector *selector, Value comparison) {
     Value b = instr->arg[!swaps];
     IrType type = type_of(selector, a);
     if (type == IR_F80) {
-        x86_x87_push(selector, b);
-        x86_x87_push(selector, a);
-        emit(selector, make(instr->flags & IR_SIGNALS ? X86_FCOMIP : X86_FUCOMIP, 0))->immediate = 1;
-        x86_x87_pop(selector, NO_VALUE);
+        x86_x87_compare(selector, instr->flags & IR_SIGNALS ? X86_FCOMIP : X86_FUCOMIP, a, b);
     } else {
         MirInstr compare =
             make(scalar_opcode(instr->flags & IR_SIGNALS ? X86_COMISS : X86_UCOMISS, type), ir_type_size(type));
