@@ -93,7 +93,9 @@ Decl *declare_intrinsic(Parser *parser, Name *name) {
     Context *context = parser->context;
     const TargetIntrinsics *intrinsics = context->target->intrinsics;
     Intrinsic found = {0};
-    if (!parser->has_intrinsics || !intrinsics || !intrinsics->find(context, &context->arena, name->text, &found.text))
+    bool is_visible =
+        parser->has_intrinsics || (!name->builtin && strncmp(name->text, "__builtin_", strlen("__builtin_")) == 0);
+    if (!is_visible || !intrinsics || !intrinsics->find(context, &context->arena, name->text, &found.text))
         return NULL;
     Type *type = read_signature(parser, &found);
     if (!type)

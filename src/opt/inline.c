@@ -10,6 +10,8 @@
 #include "opt/references.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
+#include "target/intrinsics.h"
+#include "target/target.h"
 
 // Allowances for growth, in the units of instr_cost. Each buys speed with code size and compile time.
 enum {
@@ -89,6 +91,13 @@ uint64_t deciding_params(const IrFunction *function, const IrInstr *instr) {
     }
 }
 
+static bool awaits_immediate(const IrFunction *function, const IrInstr *instr) {
+    const TargetIntrinsics *intrinsics = function->module->context->target->intrinsics;
+    int operand =
+        instr->op == IR_MACHINE && intrinsics->immediate_operand ? intrinsics->immediate_operand(instr->aux) : -1;
+    return operand >= 0 && ir_op(function, instr->operands[operand]) != IR_CONST;
+}
+
 static const char *find_obstacle(const IrFunction *function) {
     if (function->labels.count || ir_may_contain(function, IR_INDIRECT_JUMP))
         return "it takes the address of a label";
@@ -132,6 +141,7 @@ void summarize_for_inlining(Optimizer *optimizer, IrFunction *function) {
         const IrInstr *instr = ir_instr(function, value);
         facts->size += instr->block ? instr_cost(function, instr) : 0;
         facts->deciding_params |= deciding_params(function, instr);
+        facts->awaits_immediate |= awaits_immediate(function, instr);
         facts->used_params |= params_behind(function, value, 0);
     }
     facts->result = constant_result(function);
@@ -252,6 +262,8 @@ static const char *find_objection(const Inliner *inliner, const Site *site, cons
     bool is_cold = site->frequency < COLD_FREQUENCY || (callee->traits & IR_COLD);
     if (callee->traits & IR_NO_INLINE)
         return "it is marked noinline";
+    if (facts->awaits_immediate)
+        return NULL;
     if (inliner->frame_size + facts->frame_size > inliner->frame_limit)
         return "its local variables would make the caller's frame much larger";
     if (growth <= (is_cold || opt_for_size(inliner->optimizer) ? 0 : GROWTH_FOR_FREE))

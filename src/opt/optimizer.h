@@ -20,6 +20,7 @@ typedef struct {
     const char *inline_obstacle; // Null if there is none.
     uint8_t library_function;    // One more than its row in library_calls.c, once looked up.
     bool is_summarized;          // Its body is simplified, and the fields above describe it.
+    bool awaits_immediate;       // It has an intrinsic that cannot be selected until an operand becomes constant.
     bool is_reducible;
 } SymbolFacts;
 

@@ -33,6 +33,8 @@ typedef struct TargetIntrinsics {
     uint32_t (*find_operation)(const char *name);
     // Builds any IR, such as the two below.
     void (*build)(IrBuilder *builder, const IntrinsicStep *step, Value *results);
+    // Which operand of an IR_MACHINE must become a constant, or -1. May be null.
+    int (*immediate_operand)(uint32_t operation);
 } TargetIntrinsics;
 
 // An IR_MACHINE, which has at most three operands, and an IR_MACHINE_EFFECT. An immediate is an operand like any other

@@ -4,6 +4,7 @@
 
 #include "support/context.h"
 #include "target/x86/target.h"
+#include "target/x86/vector_operands.h"
 
 static const char rows[] =
 #define I(name, signature, narrow, wide, ...) "\n" #name " " #signature " " #narrow " " #wide " " #__VA_ARGS__
@@ -127,4 +128,13 @@ static void build(IrBuilder *builder, const IntrinsicStep *step, Value *results)
         *results = build_machine_operation(builder, step);
 }
 
-const TargetIntrinsics x86_intrinsics = {find, find_operation, build};
+// A shift of lanes can also take its count from a register.
+static int immediate_operand(uint32_t operation) {
+    X86Opcode opcode = x86_opcode_of(operation);
+    const X86InstructionInfo *info = &x86_instructions[opcode];
+    if (info->form == X86_FORM_SSE_SHIFT)
+        return opcode == X86_PSRLDQ || opcode == X86_PSLLDQ ? 1 : -1;
+    return !x86_form_has_immediate(info->form) ? -1 : info->properties & X86_READS ? 2 : 1;
+}
+
+const TargetIntrinsics x86_intrinsics = {find, find_operation, build, immediate_operand};

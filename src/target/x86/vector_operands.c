@@ -107,7 +107,7 @@ static void add_mixed(X86VectorOperands *operands, const MirInstr *instr, const 
     (info->form == X86_FORM_SSE_LANE ? add_stored : add_usual)(operands, instr, operands->size, source_size);
 }
 
-static bool has_immediate(X86Form form) {
+bool x86_form_has_immediate(X86Form form) {
     return form == X86_FORM_SSE_IMMEDIATE || form == X86_FORM_SSE_SHIFT || form == X86_FORM_BMI_ROTATE ||
            (form >= X86_FORM_SSE_INSERT && form <= X86_FORM_SSE_PART);
 }
@@ -116,7 +116,7 @@ X86VectorOperands x86_vector_operands(const MirInstr *instr) {
     const X86InstructionInfo *info = &x86_instructions[instr->op];
     X86VectorOperands operands = {.opcode = info->opcode,
                                   .size = info->properties & X86_WIDE ? 8 : 4,
-                                  .has_immediate = has_immediate(info->form),
+                                  .has_immediate = x86_form_has_immediate(info->form),
                                   .suffix = ""};
     bool narrows = info->properties & X86_NARROW_RESULT;
     unsigned result_size = narrows ? 16 : instr->size;

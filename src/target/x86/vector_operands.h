@@ -28,3 +28,4 @@ typedef struct {
 } X86VectorOperands;
 
 X86VectorOperands x86_vector_operands(const MirInstr *instr);
+bool x86_form_has_immediate(X86Form form);
