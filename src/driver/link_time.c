@@ -130,8 +130,7 @@ void serve_plugin(const Toolchain *toolchain, int channel, const StringVec *word
     Cleanup *cleanup = command->context->cleanup;
     Options options = command->options;
     options.input_name = "<link>";
-    options.working_directory = NULL;
-    options.debug_prefix_maps.count = 0;
+    options.debug_prefix_maps.count = 0; // The units' own have been applied.
     Session session = {toolchain, channel, .context = NEW(&command->context->arena, Context)};
     context_init(session.context, &options, write_report, open_reports(command, output, !command->has_compiled));
     session.context->target = toolchain->target;

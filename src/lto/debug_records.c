@@ -26,7 +26,7 @@ static void transfer_entry(Stream *stream, DebugEntry *entry) {
     TRANSFER(stream, entry->size, UINT64_MAX);
     TRANSFER(stream, entry->number, UINT64_MAX);
     transfer_name(stream, &entry->name);
-    if (entry->kind == DEBUG_UNIT || entry->kind == DEBUG_ENTER_FILE)
+    if (entry->kind == DEBUG_ENTER_FILE)
         transfer_path(stream, &entry->text);
     else
         transfer_optional_string(stream, &entry->text);

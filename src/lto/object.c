@@ -88,7 +88,7 @@ static void keep_only_stand_ins(IrModule *module, uint32_t symbol_count) {
     IrSymbol *missing = ir_runtime_function(module, MISSING_CONSTRUCTOR);
     missing->visibility = IR_HIDDEN;
     VEC_PUSH(module->arena, module->startups, (IrStartup){missing, IR_DEFAULT_PRIORITY, false});
-    module->context->options.debug_level = 0;
+    module->debug_entries.count = 0;
 }
 
 // The link has neither this command's options nor the source's pragmas.

@@ -29,7 +29,6 @@ static const Setting settings[] = {
     {offsetof(Options, code.features) + 1, UINT8_MAX, TAKE_FIRST},
     SETTING(short_enums, true, TAKE_FIRST),
     SETTING(short_wchar, true, TAKE_FIRST),
-    SETTING(standard, STD_C23, TAKE_GREATEST),
     SETTING(short_enums, true, TAKE_LEAST),
     SETTING(short_wchar, true, TAKE_LEAST),
     SETTING(builtins, true, TAKE_LEAST),
@@ -43,7 +42,6 @@ static const Setting settings[] = {
     SETTING(exceptions, true, TAKE_GREATEST),
     SETTING(unwind_tables, true, TAKE_GREATEST),
     SETTING(ident, true, TAKE_GREATEST),
-    SETTING(debug_level, 3, TAKE_GREATEST),
     SETTING(dwarf_version, 5, TAKE_LEAST),
 };
 
@@ -68,8 +66,6 @@ void transfer_settings(Stream *stream, Options *options) {
         transfer_optional_string(stream, string_in(options, processor_names[i]));
     transfer_strings(stream, &options->disabled_builtins);
     transfer_strings(stream, &options->disabled_passes);
-    transfer_optional_string(stream, &options->working_directory);
-    check_stream(stream, !options->debug_level || options->working_directory, "its folder is missing");
 }
 
 static uint8_t merged_value(MergeRule rule, uint8_t known, uint8_t added) {
@@ -106,6 +102,4 @@ void merge_settings(Context *context, const Options *unit, const char *file, boo
     }
     merge_strings(&context->arena, &options->disabled_builtins, &unit->disabled_builtins);
     merge_strings(&context->arena, &options->disabled_passes, &unit->disabled_passes);
-    if (!options->working_directory)
-        options->working_directory = unit->working_directory;
 }

@@ -79,11 +79,7 @@ void store_unit(IrModule *module, Buffer *out) {
 
     Stream stream = {context, module, out, .symbol_count = module->symbols.count};
     stream.symbols = stream.homes = module->symbols.items;
-    Options settings = context->options;
-    if (settings.working_directory)
-        settings.working_directory =
-            map_path_prefix(&context->arena, &settings.debug_prefix_maps, settings.working_directory);
-    transfer_settings(&stream, &settings);
+    transfer_settings(&stream, &context->options);
     transfer_count(&stream, stream.symbol_count);
     VEC_EACH (IrSymbol *const, each, module->symbols)
         transfer_declaration(&stream, *each);
