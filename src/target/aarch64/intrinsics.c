@@ -2,6 +2,7 @@
 #include "target/aarch64/intrinsics.h"
 
 #include "target/aarch64/features.h"
+#include "target/aarch64/neon.h"
 
 // clang-format off
 enum {
@@ -249,4 +250,11 @@ static bool find(const Context *context, Arena *arena, const char *name, Intrins
     return *name == 'v' ? find_neon(arena, name + 1, text) : find_general(arena, name, text);
 }
 
-const TargetIntrinsics a64_intrinsics = {.find = find, .build = a64_build_intrinsic};
+static int immediate_operand(uint32_t operation) {
+    unsigned op = (uint16_t)operation;
+    const char *count = is_neon(op) ? strchr(neon_shape(op)->operands, 'i') : NULL;
+    return count ? (int)(count - neon_shape(op)->operands) - !neon_info(op)->is_tied : -1;
+}
+
+const TargetIntrinsics a64_intrinsics = {
+    .find = find, .immediate_operand = immediate_operand, .build = a64_build_intrinsic};
