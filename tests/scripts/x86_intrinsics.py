@@ -131,7 +131,8 @@ def operands_for(intrinsic: Intrinsic, index: int, letter: str, dice: random.Ran
 
 def write_program(intrinsics: list[Intrinsic]) -> str:
     dice = random.Random(1)
-    functions, checks = [], []
+    functions: list[str] = []
+    checks = []
     for intrinsic in intrinsics:
         result, *parameters = intrinsic.letters
         kinds = "".join(kind_of(intrinsic, i, letter) for i, letter in enumerate(parameters))

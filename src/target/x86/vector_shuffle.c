@@ -8,7 +8,7 @@ enum { HALF = 16, SECOND = 32, ANY = -1, ZERO = -2, SWAP_MIDDLE = 0xd8 };
 
 // For each element of the result: its index in the first source, SECOND plus that in the other, ANY or ZERO.
 typedef struct {
-    int8_t from[32];
+    int from[32];
     unsigned count;
 } Picks;
 
@@ -41,7 +41,7 @@ static bool in_elements(const Picks *bytes, unsigned size, Picks *elements) {
         int element = byte == ZERO ? ZERO : (byte & SECOND) + byte % SECOND / (int)size;
         if ((byte != ZERO && (unsigned)byte % size != i % size) || !fits(elements->from[i / size], element))
             return false;
-        elements->from[i / size] = (int8_t)element;
+        elements->from[i / size] = element;
     }
     return true;
 }
@@ -63,7 +63,7 @@ static bool in_each_half(const Picks *bytes, Picks *half) {
             continue;
         if (!fits(half->from[i % HALF], byte))
             return false;
-        half->from[i % HALF] = (int8_t)byte;
+        half->from[i % HALF] = byte;
     }
     return !crosses_halves(bytes);
 }
@@ -75,8 +75,10 @@ static bool reads(const Picks *pattern, unsigned source) {
     return false;
 }
 
-static bool has_zeros(const Picks *pattern) {
-    return memchr(pattern->from, ZERO, pattern->count);
+static bool has_zeros(const Picks *pattern, unsigned first, unsigned end) {
+    while (first < end && pattern->from[first] != ZERO)
+        first++;
+    return first < end;
 }
 
 static bool keeps_places(const Picks *pattern, unsigned first, unsigned end) {
@@ -110,9 +112,9 @@ static Shuffle of_one(const Shuffle *shuffle, Lanes source) {
 // The part of a shuffle that reads one source; the other elements become `rest`.
 static Shuffle part_from(const Shuffle *shuffle, unsigned source, int rest) {
     Shuffle part = of_one(shuffle, shuffle->sources[source]);
-    for (int8_t *byte = part.bytes.from; byte < part.bytes.from + part.bytes.count; byte++)
+    for (int *byte = part.bytes.from; byte < part.bytes.from + part.bytes.count; byte++)
         if (*byte >= 0)
-            *byte = (int8_t)(source_of(*byte) == source ? *byte % SECOND : rest);
+            *byte = source_of(*byte) == source ? *byte % SECOND : rest;
     return part;
 }
 
@@ -232,8 +234,7 @@ static bool by_sliding(VectorCode *code, const Shuffle *shuffle, const Picks *ha
     int high = common_source(half, seam, 1, HALF);
     bool takes_low = !is_unread(half, 0, seam);
     bool takes_high = !is_unread(half, seam, HALF);
-    if (low < 0 || high < 0 || (takes_low && memchr(half->from, ZERO, seam)) ||
-        (takes_high && memchr(half->from + seam, ZERO, (size_t)distance)))
+    if (low < 0 || high < 0 || (takes_low && has_zeros(half, 0, seam)) || (takes_high && has_zeros(half, seam, HALF)))
         return false;
     if (takes_low && takes_high && has(code, X86_HAS_SSSE3)) {
         *result = x86_binary_by(code, X86_PALIGNR, shuffle->sources[high], shuffle->sources[low], (unsigned)distance);
@@ -289,7 +290,7 @@ static bool by_gathering_words(VectorCode *code, const Shuffle *shuffle, const P
     Lanes pairs[2];
     unsigned order = 0;
     for (unsigned pair = 0; pair < 2; pair++) {
-        const int8_t *from = words.from + 2 * pair;
+        const int *from = words.from + 2 * pair;
         int source = common_source(&words, 2 * pair, 1, 2 * pair + 2);
         if (source >= 0) {
             pairs[pair] = shuffle->sources[source];
@@ -381,7 +382,7 @@ static Lanes merge_sources(VectorCode *code, const Shuffle *shuffle) {
         merge.sources[source] = lower(code, part_from(shuffle, source, ANY));
     for (unsigned i = 0; i < code->size; i++)
         if (merge.bytes.from[i] >= 0)
-            merge.bytes.from[i] = (int8_t)((merge.bytes.from[i] & SECOND) + i);
+            merge.bytes.from[i] = (int)((merge.bytes.from[i] & SECOND) + i);
     return blend(code, &merge);
 }
 
@@ -397,8 +398,8 @@ static Lanes permute_shorts_in_steps(VectorCode *code, const Shuffle *shuffle) {
         unsigned place = i & 8;
         place += fits(coarse.bytes.from[place], byte & ~3) ? 0 : 4;
         has_room = fits(coarse.bytes.from[place], byte & ~3);
-        coarse.bytes.from[place] = (int8_t)(byte & ~3);
-        fine.bytes.from[i] = (int8_t)(place + (unsigned)byte % 4);
+        coarse.bytes.from[place] = byte & ~3;
+        fine.bytes.from[i] = (int)(place + (unsigned)byte % 4);
     }
     if (has_room)
         return lower(code, of_one(&fine, lower(code, coarse)));
@@ -406,7 +407,7 @@ static Lanes permute_shorts_in_steps(VectorCode *code, const Shuffle *shuffle) {
     split.sources[1] = x86_unary_by(code, X86_PSHUFD, shuffle->sources[0], 0x4e);
     for (unsigned i = 0; i < HALF; i++)
         if (split.bytes.from[i] >= 0 && (split.bytes.from[i] ^ i) & 8)
-            split.bytes.from[i] = (int8_t)(SECOND + (split.bytes.from[i] ^ 8));
+            split.bytes.from[i] = (int)(SECOND + (split.bytes.from[i] ^ 8));
     return merge_sources(code, &split);
 }
 
@@ -417,8 +418,8 @@ static Lanes permute_bytes_in_steps(VectorCode *code, const Shuffle *shuffle) {
     bool stays_low = true;
     for (unsigned i = 0; i < HALF; i++) {
         int byte = shuffle->bytes.from[i];
-        swapped.bytes.from[i] = (int8_t)(byte < 0 ? byte : byte ^ 1);
-        doubled.bytes.from[i] = (int8_t)(byte < 0 ? byte : 2 * byte + (int)i % 2);
+        swapped.bytes.from[i] = byte < 0 ? byte : byte ^ 1;
+        doubled.bytes.from[i] = byte < 0 ? byte : 2 * byte + (int)i % 2;
         stays_low &= byte < 8;
     }
     Picks shorts;
@@ -437,7 +438,7 @@ static Lanes permute_bytes_in_steps(VectorCode *code, const Shuffle *shuffle) {
     for (unsigned which = 0; which < 2; which++) {
         for (unsigned i = 0; i < HALF; i++) {
             int byte = shuffle->bytes.from[8 * which + i / 2];
-            widened.bytes.from[i] = (int8_t)(byte < 0 ? ANY : byte / 8 * SECOND + byte % 8 * 2 + (int)i % 2);
+            widened.bytes.from[i] = byte < 0 ? ANY : byte / 8 * SECOND + byte % 8 * 2 + (int)i % 2;
         }
         halves[which] = lower(code, widened);
     }
@@ -499,7 +500,7 @@ static bool by_aligning_halves(VectorCode *code, const Shuffle *shuffle, Lanes *
         if (!fits(picks[source][i / HALF], byte / HALF))
             return false;
         picks[source][i / HALF] = byte / HALF;
-        aligned.bytes.from[i] = (int8_t)(source * SECOND + (i & HALF) + (unsigned)byte % HALF);
+        aligned.bytes.from[i] = (int)(source * SECOND + (i & HALF) + (unsigned)byte % HALF);
     }
     aligned.sources[0] = pick_halves(code, shuffle, picks[0]);
     aligned.sources[1] = reads(&aligned.bytes, 1) ? pick_halves(code, shuffle, picks[1]) : aligned.sources[0];
@@ -518,9 +519,9 @@ static bool by_swapping_middles(VectorCode *code, const Shuffle *shuffle, Lanes 
     X86Opcode op = shuffle->is_float ? X86_VPERMPD : X86_VPERMQ;
     Shuffle before = *shuffle, after = *shuffle;
     for (unsigned i = 0; i < code->size; i++) {
-        int8_t byte = shuffle->bytes.from[i];
+        int byte = shuffle->bytes.from[i];
         before.bytes.from[swap_middle(i)] = byte;
-        after.bytes.from[i] = (int8_t)(byte < 0 ? byte : (int)swap_middle((unsigned)byte));
+        after.bytes.from[i] = byte < 0 ? byte : (int)swap_middle((unsigned)byte);
     }
     Picks half;
     if (in_each_half(&before.bytes, &half) && cost_of(code, before) <= MOST_FOR_INVERSE) {
@@ -590,7 +591,7 @@ static Lanes lower(VectorCode *code, Shuffle shuffle) {
     Lanes result;
     if (!reads(&shuffle.bytes, 0))
         shuffle = part_from(&shuffle, 1, ANY);
-    if (has_zeros(&shuffle.bytes))
+    if (has_zeros(&shuffle.bytes, 0, code->size))
         return with_zeros(code, &shuffle);
     if (keeps_places(&shuffle.bytes, 0, code->size))
         return reads(&shuffle.bytes, 1) ? blend(code, &shuffle) : shuffle.sources[0];
@@ -605,8 +606,7 @@ Lanes x86_shuffle(VectorCode *code, IrType type, Lanes a, Lanes b, const uint8_t
     Shuffle shuffle = {{.count = code->size}, {a, b}, ir_is_float(ir_element_type(type))};
     memset(shuffle.bytes.from, ANY, sizeof shuffle.bytes.from);
     for (unsigned i = 0; i < size * count; i++)
-        shuffle.bytes.from[i] =
-            (int8_t)(indices[i / size] / count * SECOND + indices[i / size] % count * size + i % size);
+        shuffle.bytes.from[i] = (int)(indices[i / size] / count * SECOND + indices[i / size] % count * size + i % size);
     for (unsigned source = 0; source < 2; source++) {
         if (!x86_is_splat(code, shuffle.sources[!source], 0))
             continue;
