@@ -111,7 +111,8 @@ static void generate_well(MirFunction *function) {
     duplicate_branches(function);
     align_loops(function);
     lay_out_frame(function);
-    if (function->ir->options.level >= function->target->scheduling_level) {
+    if (function->ir->options.level >= function->target->scheduling_level &&
+        function->ir->options.goal != GOAL_DEBUGGING) {
         phase_enter(function->context, "schedule");
         schedule_blocks(function);
     }
@@ -122,6 +123,8 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     const MachineTarget *target = context->target->machine;
     context->function_name = ir->symbol->name->text;
     phase_enter(context, "legalize");
+    if (ir->debug)
+        ir->debug->is_final = true;
     legalize_function(ir);
 
     MirFunction function;

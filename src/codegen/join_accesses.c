@@ -128,6 +128,8 @@ static bool is_candidate(const Joiner *joiner, const MirInstr *instr) {
 
 void join_accesses(const MirFunction *function, MirBlock *block, const JoinRules *rules) {
     const Joiner joiner = {function, block, rules};
+    if (function->ir->options.goal == GOAL_DEBUGGING)
+        return;
     MIR_EACH_INSTR (instr, block)
         if (instr->size >= 4 && is_candidate(&joiner, instr))
             find_pair(&joiner, instr);

@@ -74,6 +74,7 @@ typedef struct SelectionRules {
     Reg locals_pointer; // Reaches the locals when they are over-aligned and the stack pointer moves.
     Reg exception;      // Where a handler finds it.
     RegSet caller_saved;
+    uint16_t nop;  // The opcode.
     uint16_t move; // The instruction that copies a general register, and is never removed.
     MirInstr trap;
 

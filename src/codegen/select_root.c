@@ -150,6 +150,9 @@ void select_effect(Selector *selector, const IrInstr *instr) {
     case IR_LANDING:
         emit_copy(selector, reg_of(selector, selector->root), rules->exception);
         break;
+    case IR_STOP_HERE:
+        emit(selector, make(selector->rules->nop, 0));
+        break;
     case IR_TRAP:
         emit(selector, rules->trap);
         break;

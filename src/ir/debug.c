@@ -110,6 +110,9 @@ static DebugRecord computation(IrFunction *function, Value value, IrOp op, unsig
         return (DebugRecord){.op = op, .type = instr.type, .aux = instr.aux};
     if (!debugger_can_compute(op, instr.type) || depth > DEEPEST_SALVAGE)
         return (DebugRecord){.op = IR_NOP};
+    // The variable may be looked at before the program has made sure of its divisor.
+    if (ir_op_is(op, OP_MAY_TRAP) && ir_op(function, ir_resolve(function, instr.arg[1])) != IR_CONST)
+        return (DebugRecord){.op = IR_NOP};
     DebugRecord record = {.op = op, .type = instr.type, .aux = instr.aux};
     for (unsigned i = 0; i < ir_ops[op].operand_count; i++) {
         record.arg[i] = track(function, instr.arg[i], depth + 1);
@@ -213,8 +216,10 @@ void debug_note_move(IrFunction *function, Value value) {
 }
 
 void debug_note_removal(IrFunction *function, Value value) {
-    if (ir_type_of(function, value) == IR_VOID)
+    if (ir_type_of(function, value) == IR_VOID) {
+        debug_note_lost_write(function, value);
         return;
+    }
     DebugValue tracked = release(function, value);
     if (tracked) {
         DebugRecord record = debug_computation(function, value);

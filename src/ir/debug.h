@@ -7,7 +7,7 @@
 //
 // A state speaks of *debug values*. One is defined by an instruction until that is deleted; then it becomes the
 // instruction's replacement, or the arithmetic that it did, or unknown. The editing functions see to that. A pass has a
-// duty only if it makes a kept value or slot mean something else: then it calls debug_forget or debug_forget_slot.
+// duty only if it makes a kept value mean something else: then it calls debug_forget.
 #pragma once
 
 #include "ir/function.h"
@@ -84,6 +84,9 @@ typedef struct IrDebug {
     IndexVec slots;   // By slot, likewise: the debug value that is its address.
     uint32_t
         signature; // The one whose parameters the IR_PARAM records count. If it is not the function's, they are void.
+    uint64_t unpassed; // A bit for each parameter that some caller leaves undefined. The last stands for the rest too.
+    uint32_t layer_count; // Of those that passes have finished.
+    bool is_final;        // The optimizer is done: what the back end removes, it replaces.
     Arena arena;
 } IrDebug;
 
@@ -125,10 +128,11 @@ void debug_forget_entry_values(IrFunction *function);
 // The value, which is about to go, is henceforth in two halves.
 void debug_split(IrFunction *function, Value value, Value low, Value high);
 
-// For ir/function.c and ir/compact.c, with -g only. The first three come before the change.
+// For ir/function.c and ir/compact.c, with -g only. All but the last come before the change.
 void debug_note_move(IrFunction *function, Value value);
 void debug_note_removal(IrFunction *function, Value value);
 void debug_note_replacement(IrFunction *function, Value value, Value replacement);
+void debug_note_lost_write(IrFunction *function, Value value);
 void debug_note_renaming(IrFunction *function, const Value *renamed);
 
 static inline DebugPoint debug_point(const IrModule *module, IrLocation location) {

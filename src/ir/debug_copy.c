@@ -35,6 +35,7 @@ DebugCopy *debug_begin_inlining(IrFunction *to, const IrFunction *from, IrLocati
         VEC_PUSH(&copy->to->arena, copy->to->scopes, scope);
         copy->scopes[0] = copy->to->scopes.count;
         copy->states[0] = copy->call.state;
+        copy->to->layer_count++;
     }
     return copy;
 }
@@ -45,6 +46,7 @@ DebugCopy *debug_begin_cloning(IrFunction *to, const IrFunction *from, Arena *ar
     debug_describe_function(to, from->debug->scopes.items[0].entry);
     DebugCopy *copy = begin(to, from, arena);
     copy->scopes[0] = 1;
+    to->debug->unpassed = from->debug->unpassed;
     return copy;
 }
 

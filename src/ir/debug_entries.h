@@ -64,6 +64,7 @@ enum {
     DEBUG_IS_VARIABLY_MODIFIED = 1 << 7, // A type that differs between the inlined copies of a function.
     DEBUG_IS_WANTED = 1 << 8,            // A type that is described even if no variable has it.
     DEBUG_IS_LOCAL = 1 << 9,             // A type that is the child of a function or block.
+    DEBUG_IS_UNTOUCHED = 1 << 10,        // A static object that no expression names.
 };
 
 typedef struct {

@@ -113,4 +113,5 @@ void debug_finish_layer(DebugLayer *layer, const IrDominators *tree) {
         at_end[block] = binding;
     }
     layer->events.count = 0;
+    debug->layer_count++;
 }

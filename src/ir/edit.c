@@ -156,6 +156,8 @@ static void remove_from(IrFunction *function, Value first) {
     for (Value value = first, next; value; value = next) {
         next = ir_instr(function, value)->next;
         IrType type = ir_type_of(function, value);
+        if (type == IR_VOID) // What never runs is not missed.
+            ir_instr(function, value)->op = IR_NOP;
         if (type == IR_VOID || type == IR_TUPLE)
             ir_remove(function, value);
         else

@@ -210,6 +210,8 @@ Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value b
 
 void ir_rewrite(IrFunction *function, Value value, IrInstr instr) {
     IrInstr *old = ir_instr(function, value);
+    if (UNLIKELY(function->debug))
+        debug_note_lost_write(function, value);
     if (old->op != instr.op)
         debug_forget(function, value);
     instr.block = old->block;

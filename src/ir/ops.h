@@ -145,6 +145,7 @@ enum { OP_LIST = 4 };
     X(CALL,           "call",           OP_LIST, OP_UPDATES | OP_HAS_AUX) \
     X(ASM,            "asm",            OP_LIST, OP_UPDATES | OP_HAS_AUX) /* aux indexes `asms`; typed as a call. */ \
     X(LANDING,        "landing",        0, OP_UPDATES) /* Opens an IR_CATCH's handler; gives the exception. */ \
+    X(STOP_HERE,      "stop_here",      0, OP_WRITES) /* A nop, to give a statement an address of its own. */ \
     X(TRAP,           "trap",           0, OP_UPDATES) \
     /* Made only when legalization splits wide integers, for a target that has them. Values go low half first. */ \
     /* Whether a - b - c is negative (IR_LT, IR_ULT) or not (IR_GE, IR_UGE). c is an IR_USUB_OVERFLOWS. */ \

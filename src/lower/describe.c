@@ -24,6 +24,7 @@ void describe_unit_start(Lowering *lowering) {
 static DebugEntryIndex describe_static(Lowering *lowering, Decl *decl) {
     DebugEntry entry = {DEBUG_STATIC, decl->linkage == DECL_EXTERNAL ? DEBUG_IS_EXTERNAL : 0,
                         .location = decl->location};
+    entry.flags |= decl->linkage != DECL_EXTERNAL && !decl->is_evaluated ? DEBUG_IS_UNTOUCHED : 0;
     entry.name = decl->name;
     entry.symbol = symbol_for(lowering, decl);
     if (lowering->describer->has_variables)

@@ -124,6 +124,7 @@ void transfer_debug_tables(Stream *stream, IrFunction *function, Value first_pla
         debug_describe_function(function, 0);
     IrDebug *debug = function->debug;
     transfer_signature_number(stream, &debug->signature);
+    TRANSFER(stream, debug->unpassed, UINT64_MAX);
     TRANSFER_EACH (stream, &debug->arena, DebugRecord, record, debug->values)
         transfer_record(stream, function, record);
     transfer_scopes(stream, debug);

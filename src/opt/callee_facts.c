@@ -1,5 +1,6 @@
 // Uses what is known of a callee that was not inlined: an argument that it ignores is not computed, and a result that
 // is always the same constant is that constant.
+#include "ir/debug.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/references.h"
@@ -14,6 +15,8 @@ static bool drop_unused_arguments(IrFunction *function, Value call, const IrFunc
         Value undefined = ir_undef(function, signature->params[i].type);
         changed |= arguments[i] != undefined;
         arguments[i] = undefined;
+        if (callee->debug)
+            callee->debug->unpassed |= (uint64_t)1 << MIN(i, 63);
     }
     return changed;
 }

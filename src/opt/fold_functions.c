@@ -3,6 +3,7 @@
 //
 // Callees are visited first, so functions that differ only in which twin they call are found too. The pass runs last,
 // when alias tags have been used and can be given up where twins disagree on them.
+#include "ir/debug.h"
 #include "opt/passes.h"
 #include "opt/references.h"
 #include "support/names.h"
@@ -177,6 +178,9 @@ static void fold(Folder *folder, IrSymbol *symbol, IrSymbol *twin) {
         if (has_alias_tag(instr) && instr->aux != ir_instr(symbol->function, value)->aux)
             instr->aux = 0;
     }
+    if (twin->function->debug) // The other's callers may have left out any argument that is not used.
+        twin->function->debug->unpassed =
+            symbol->function->debug ? twin->function->debug->unpassed | symbol->function->debug->unpassed : UINT64_MAX;
     bool stays = has_telling_address(folder, symbol);
     opt_remark_on(optimizer, symbol, "folded %s into the identical function %s%s", symbol->name->text, twin->name->text,
                   stays ? "; it stays as a jump, since its address may be compared" : "");

@@ -122,6 +122,7 @@ static void replace_idiom(const Idiom *idiom) {
     else
         ir_call_runtime(&builder, "memmove", function->module->pointer_type, (Value[]){target, source, size}, 3);
     opt_remark(loop->optimizer, REMARK_OPTIMIZED, idiom->store, "loop replaced by %s", idiom_functions[idiom->kind]);
+    ir_instr(function, idiom->store)->op = IR_NOP; // Its work is done by then, so a debugger misses nothing.
     ir_remove(function, idiom->store);
 }
 

@@ -5,8 +5,10 @@
 //   late      Only if it is still needed: the work that helps no caller, and the lowering for the back end.
 #include "opt/pipeline.h"
 
+#include "ir/debug.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/debug_loops.h"
 #include "opt/forbidden_calls.h"
 #include "opt/graph_dump.h"
 #include "opt/inline.h"
@@ -170,10 +172,15 @@ static bool run_pass(Pipeline *pipeline, PassId id) {
     Context *context = optimizer->context;
     uint32_t version = optimizer->function->graph_version;
     ArenaMark mark = arena_mark(optimizer->scratch);
+    const IrDebug *debug = optimizer->function->debug;
+    uint32_t layer_count = debug ? debug->layer_count : 0;
+    Block block_count = optimizer->function->blocks.count;
     phase_enter(context, passes[id].name);
     bool changed = passes[id].run(optimizer);
     arena_release(optimizer->scratch, mark);
     tidy(optimizer, version != optimizer->function->graph_version);
+    if (debug && changed && debug->layer_count == layer_count)
+        confine_loop_values(optimizer, block_count);
     if (pipeline->is_dumped[id])
         dump(optimizer, OUTPUT_IR_DUMP, passes[id].name);
     if (context->options.verify)

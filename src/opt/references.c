@@ -46,6 +46,8 @@ static bool is_root(const Options *options, const IrSymbol *symbol) {
         return false;
     if (symbol->kind == IR_FUNCTION && options->keep_unused_functions)
         return true;
+    if (symbol->kind == IR_OBJECT && options->code.goal == GOAL_DEBUGGING)
+        return true;
     return options->code.level == 0 && !(symbol->traits & IR_INLINE_HINT);
 }
 

@@ -249,19 +249,35 @@ static void visit_step(Cutter *cutter, uint32_t index) {
         describe_call(cutter, index);
 }
 
+// A step that has left no instruction changed nothing, or else the next instruction does its work too. Until that one
+// has run, its destination is not to be trusted.
+static void distrust_step(Walk *walk, const Step *step) {
+    if (!step->is_absorbed && step->to < FIRST_VIRTUAL && step->to != step->from)
+        apply_overwrites(&walk->contents, &(Step){.writes = reg_bit(step->to)});
+}
+
+static void visit_block(Cutter *cutter, BlockTrace block, bool follows_values) {
+    Walk *walk = &cutter->walk;
+    const Step *steps = walk->trace->steps.items;
+    uint32_t applied = block.first_step;
+    for (uint32_t index = block.first_step; index < block.end_step; index++) {
+        if (!steps[index].size) {
+            distrust_step(walk, &steps[index]);
+            continue;
+        }
+        visit_step(cutter, index);
+        while (follows_values && applied <= index)
+            apply_step(walk->trace, &walk->contents, applied++);
+    }
+}
+
 static void visit_steps(Cutter *cutter, const ContentsFlow *flow, bool follows_values) {
     Walk *walk = &cutter->walk;
     Trace *trace = walk->trace;
     VEC_EACH (const Block, block, trace->order) {
-        BlockTrace own = *block_trace(trace, *block);
         if (follows_values)
             enter_block_contents(trace, &walk->contents, flow, *block);
-        for (uint32_t index = own.first_step; index < own.end_step; index++) {
-            if (trace->steps.items[index].size)
-                visit_step(cutter, index);
-            if (follows_values)
-                apply_step(trace, &walk->contents, index);
-        }
+        visit_block(cutter, *block_trace(trace, *block), follows_values);
     }
 }
 

@@ -33,10 +33,74 @@ static TracedCall describe_call(Selector *selector, Value value) {
     return traced;
 }
 
+// A signature that only changes the convention keeps the parameters' numbers.
+static bool has_same_parameters(const IrSignature *a, const IrSignature *b) {
+    for (uint32_t i = 0; a->param_count == b->param_count && i < a->param_count; i++)
+        if (a->params[i].type != b->params[i].type)
+            return false;
+    return a->param_count == b->param_count;
+}
+
+// Only the back end adds parameters, by splitting wide ones in two.
+static void renumber_parameters(IrFunction *function, const IrSignature *signature) {
+    IrDebug *debug = function->debug;
+    const IrSignature *old = ir_signature(function, debug->signature);
+    uint32_t *numbers = NEW_UNSET_ARRAY(&function->arena, uint32_t, old->param_count);
+    uint64_t unpassed = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < old->param_count && count < signature->param_count; i++) {
+        unsigned pieces = old->params[i].type == signature->params[count].type ? 1 : 2;
+        numbers[i] = count;
+        for (; pieces--; count++)
+            unpassed |= (debug->unpassed >> MIN(i, 63) & 1) << MIN(count, 63);
+    }
+    debug->unpassed = count == signature->param_count ? unpassed : debug->unpassed ? UINT64_MAX : 0;
+    if (count != signature->param_count || count < old->param_count) {
+        debug_forget_entry_values(function);
+        return;
+    }
+    for (DebugValue value = 1, end = debug->values.count; value < end; value++) {
+        DebugRecord record = *debug_record(debug, value);
+        if (record.op != IR_PARAM)
+            continue;
+        record.aux = numbers[record.aux];
+        DebugRecord half = {.op = IR_PARAM, .type = signature->params[record.aux].type, .aux = record.aux};
+        if (half.type != record.type) {
+            record.op = DEBUG_PAIR;
+            record.arg[0] = debug_add_value(debug, half);
+            half.aux++;
+            record.arg[1] = debug_add_value(debug, half);
+        }
+        *debug_record(debug, value) = record;
+    }
+}
+
+static void find_arrivals(Selector *selector, Trace *trace) {
+    IrFunction *function = selector->mir->ir;
+    const IrSignature *signature = ir_signature(function, function->signature);
+    if (!has_same_parameters(signature, ir_signature(function, trace->debug->signature)))
+        renumber_parameters(function, signature);
+    trace->debug->signature = function->signature;
+    trace->arrivals = NEW_ARRAY(trace->arena, Arrival, signature->param_count);
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        IrInstr param = {.op = IR_PARAM, .aux = i};
+        bool is_copy = is_passed_by_memory(selector, &param);
+        Reg reg = selector->parameters.places[i].reg;
+        MirAddress address;
+        if (!is_copy && trace->debug->unpassed >> MIN(i, 63) & 1)
+            continue;
+        if (get_incoming_address(selector, &param, &address))
+            trace->arrivals[i] = (Arrival){is_copy ? ARRIVES_AS_COPY : ARRIVES_ON_STACK, .offset = address.offset};
+        else if (!is_copy && is_traced_register(selector->mir->target, reg))
+            trace->arrivals[i] = (Arrival){ARRIVES_IN_REGISTER, .reg = reg};
+    }
+}
+
 // The note goes into the call's location, which its machine instructions inherit.
 void trace_calls(Selector *selector) {
     Trace *trace = selector->mir->trace;
     IrFunction *function = selector->mir->ir;
+    find_arrivals(selector, trace);
     trace->entry_location = function->locations[ir_block(function, ENTRY_BLOCK)->first];
     if (!trace_follows_values(trace))
         return;
@@ -47,33 +111,6 @@ void trace_calls(Selector *selector) {
         attach_note(trace, &carrier, (Note){NOTE_CALL, .place = trace->calls.count});
         function->locations[value] = carrier.location;
         VEC_PUSH(trace->arena, trace->calls, describe_call(selector, value));
-    }
-}
-
-// A signature that only changes the convention keeps the parameters' numbers.
-static bool has_same_parameters(const IrSignature *a, const IrSignature *b) {
-    for (uint32_t i = 0; a->param_count == b->param_count && i < a->param_count; i++)
-        if (a->params[i].type != b->params[i].type)
-            return false;
-    return a->param_count == b->param_count;
-}
-
-static void find_arrivals(Selector *selector, Trace *trace) {
-    IrFunction *function = selector->mir->ir;
-    const IrSignature *signature = ir_signature(function, function->signature);
-    if (!has_same_parameters(signature, ir_signature(function, trace->debug->signature)))
-        debug_forget_entry_values(function);
-    trace->debug->signature = function->signature;
-    trace->arrivals = NEW_ARRAY(trace->arena, Arrival, signature->param_count);
-    for (uint32_t i = 0; i < signature->param_count; i++) {
-        IrInstr param = {.op = IR_PARAM, .aux = i};
-        bool is_copy = is_passed_by_memory(selector, &param);
-        Reg reg = selector->parameters.places[i].reg;
-        MirAddress address;
-        if (get_incoming_address(selector, &param, &address))
-            trace->arrivals[i] = (Arrival){is_copy ? ARRIVES_AS_COPY : ARRIVES_ON_STACK, .offset = address.offset};
-        else if (!is_copy && is_traced_register(selector->mir->target, reg))
-            trace->arrivals[i] = (Arrival){ARRIVES_IN_REGISTER, .reg = reg};
     }
 }
 
@@ -138,7 +175,6 @@ static void note_definitions(Trace *trace) {
 void trace_selected_values(Selector *selector) {
     Trace *trace = selector->mir->trace;
     IrFunction *function = selector->mir->ir;
-    find_arrivals(selector, trace);
     // Users come first, so that each gets its full depth.
     for (Value value = function->instr_count; value-- > 1;)
         record_computation(function, value, 0);

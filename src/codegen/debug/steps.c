@@ -76,6 +76,7 @@ static void read_effects(const Trace *trace, Step *step, const MirInstr *instr) 
     } else if (instr->op == MIR_SPILL) {
         step->to = place_at(trace, instr->address);
         step->from = (TracedPlace)instr->operands[0].reg;
+        step->is_store = step->to == STACK_PARAMETERS;
     } else if (instr->op == MIR_RETURN || instr->op == MIR_TAIL_CALL) {
         step->kind = instr->op == MIR_RETURN ? STEP_RETURN : STEP_TAIL_CALL;
         step->writes = ~effects.reads | function->target->callee_saved;
@@ -134,6 +135,9 @@ void trace_join(const MirFunction *function, const MirInstr *kept, const MirInst
         return;
     Step *steps = trace->steps.items;
     steps[guest].is_absorbed = true;
+    // On the way, memory is not what the source says.
+    for (uint32_t each = MIN(host, guest) + 1; steps[guest].is_store && each <= MAX(host, guest); each++)
+        steps[each].point.is_moved = true;
     while (steps[host].joined)
         host = steps[host].joined;
     steps[host].joined = guest;
@@ -251,6 +255,8 @@ static void find_prologue_end(Trace *trace) {
     while (end + 1 < trace->steps.count && !steps[end].size)
         end++;
     trace->prologue_end = end;
+    if (steps[end].point.is_moved && !steps[end].is_merged)
+        steps[end].location = NO_LOCATION;
     steps[entry.first_step].location = heading;
     steps[entry.first_step].point = (DebugPoint){.state = debug_point(ir->module, trace->entry_location).state};
 }

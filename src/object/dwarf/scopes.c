@@ -17,10 +17,11 @@ static void start_expression(DebugInfo *debug, unsigned op) {
 }
 
 // One that was optimized away still has its first value, if nothing ever wrote it.
-static void add_first_value(Die *die, const IrSymbol *symbol) {
+static void add_first_value(Die *die, const DebugEntry *variable) {
     enum { LARGEST_VALUE = UINT8_MAX };
+    const IrSymbol *symbol = variable->symbol;
     if (!symbol->is_defined || !symbol->size || symbol->size > LARGEST_VALUE || symbol->data.relocations.count ||
-        (!symbol->is_constant && die->debug->writer->context->options.code.level > 0))
+        (!symbol->is_constant && !(variable->flags & DEBUG_IS_UNTOUCHED)))
         return;
     Chunk *out = add_attribute(die, DW_AT_const_value, DW_FORM_block1);
     put_integer(out, symbol->size, 1);
@@ -42,7 +43,7 @@ static void add_static_place(Die *die, const DebugEntry *variable) {
         return;
     if (!object_defines_or_shares(debug->writer, symbol)) {
         add_flag(die, DW_AT_declaration, !symbol->is_defined && variable->flags & DEBUG_IS_EXTERNAL);
-        add_first_value(die, symbol);
+        add_first_value(die, variable);
         return;
     }
     start_expression(debug, symbol->tls_model ? DW_OP_const4u : DW_OP_addr);

@@ -99,6 +99,7 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
 
 static const SelectionRules rules = {
     .stack_pointer = A64_SP,
+    .nop = A64_NOP,
     .frame_pointer = A64_FP,
     .locals_pointer = A64_LOCALS_POINTER,
     .exception = A64_X0,

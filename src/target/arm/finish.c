@@ -286,7 +286,7 @@ void arm_finish(MirFunction *function) {
     plan_frame(&finisher);
     publish_frame(&finisher.plan, finisher.pointer_depth);
     finish_blocks(&finisher.plan, &finish_rules);
-    if (optimizes) {
+    if (optimizes && function->ir->options.goal != GOAL_DEBUGGING) {
         arm_join_accesses(function);
         arm_predicate_blocks(function);
     }

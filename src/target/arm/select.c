@@ -75,6 +75,7 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
 
 static const SelectionRules rules = {
     .stack_pointer = ARM_SP,
+    .nop = ARM_NOP,
     .locals_pointer = ARM_LOCALS_POINTER,
     .exception = ARM_R0,
     .caller_saved = ARM_CALLER_SAVED,

@@ -194,7 +194,7 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
 
 // clang-format off
 #define SHARED_RULES \
-    .stack_pointer = X86_RSP, \
+    .stack_pointer = X86_RSP, .nop = X86_NOP, \
     .frame_pointer = X86_RBP, \
     .exception = X86_RAX, \
     .move = X86_MOV, \

@@ -22,9 +22,9 @@ C
 
 check_program() {
     gdb -batch -nx -ex run -ex backtrace ./main > trace 2>&1
-    prints '^#0 .*inner \(\) at .*a "folder"/inner.h:2$' cat trace
-    prints '^#1 .* outer \(\) at main.c:3$' cat trace
-    prints '^#2 .* main \(\) at main.c:7$' cat trace
+    prints '^#0 .*inner \(.*\) at .*a "folder"/inner.h:2$' cat trace
+    prints '^#1 .* outer \(.*\) at main.c:3$' cat trace
+    prints '^#2 .* main \(.*\) at main.c:7$' cat trace
     prints "^outer at $PWD/main.c:[23]" addr2line -fpe main "$(nm main | sed -n 's/ T outer$//p')"
     lacks 'Warning|Error' readelf --debug-dump=info,rawline,aranges,Ranges,frames main
 }
