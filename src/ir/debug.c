@@ -206,13 +206,12 @@ void debug_split(IrFunction *function, Value value, Value low, Value high) {
     *debug_record(function->debug, tracked) = pair;
 }
 
-void debug_note_move(IrFunction *function, Value value) {
-    IrLocation *location = &function->locations[value];
-    DebugPoint point = debug_point(function->module, *location);
-    if (!*location || point.is_moved)
-        return;
+IrLocation debug_out_of_order(const IrFunction *function, IrLocation location) {
+    DebugPoint point = debug_point(function->module, location);
+    if (!function->debug || !location || point.is_moved)
+        return location;
     point.is_moved = true;
-    *location = debug_location_at(function->module, *location, point);
+    return debug_location_at(function->module, location, point);
 }
 
 void debug_note_removal(IrFunction *function, Value value) {

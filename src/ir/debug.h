@@ -7,7 +7,8 @@
 //
 // A state speaks of *debug values*. One is defined by an instruction until that is deleted; then it becomes the
 // instruction's replacement, or the arithmetic that it did, or unknown. The editing functions see to that. A pass has a
-// duty only if it makes a kept value mean something else: then it calls debug_forget.
+// duty only if it makes a kept value mean something else: then it calls debug_forget. One that borrows a location for
+// another place passes it through debug_out_of_order.
 #pragma once
 
 #include "ir/function.h"
@@ -119,6 +120,8 @@ DebugRecord debug_computation(IrFunction *function, Value value);
 
 // The rest of this file may be called without -g too, unless it takes an IrDebug.
 
+// The location for a new instruction that does the work of one with this location, but earlier or later.
+IrLocation debug_out_of_order(const IrFunction *function, IrLocation location);
 // The value is about to mean something else.
 void debug_forget(IrFunction *function, Value value);
 // The slot will not always hold what the source has put there.
@@ -129,7 +132,6 @@ void debug_forget_entry_values(IrFunction *function);
 void debug_split(IrFunction *function, Value value, Value low, Value high);
 
 // For ir/function.c and ir/compact.c, with -g only. All but the last come before the change.
-void debug_note_move(IrFunction *function, Value value);
 void debug_note_removal(IrFunction *function, Value value);
 void debug_note_replacement(IrFunction *function, Value value, Value replacement);
 void debug_note_lost_write(IrFunction *function, Value value);

@@ -227,7 +227,7 @@ Value *ir_new_list(IrFunction *function, uint32_t count) {
 
 void ir_move(IrFunction *function, Value value, Block block, Value before) {
     if (UNLIKELY(function->debug) && ir_instr(function, value)->block != block)
-        debug_note_move(function, value);
+        function->locations[value] = debug_out_of_order(function, function->locations[value]);
     unlink_instr(function, value);
     link_instr(function, value, block, before);
 }

@@ -185,7 +185,7 @@ static Value load_on_edge(Eliminator *eliminator, Block block, uint32_t predeces
     IrInstr load = *ir_instr(function, eliminator->load);
     load.arg[0] = ir_value_on_edge(function, load.arg[0], (IrEdge){block, predecessor, 0});
     Value value = ir_insert(function, &load, entrance->block, ir_block(function, entrance->block)->last,
-                            function->locations[eliminator->load]);
+                            debug_out_of_order(function, function->locations[eliminator->load]));
     VEC_PUSH(eliminator->optimizer->scratch, eliminator->edge_loads, (EdgeLoad){value, block, predecessor});
     return value;
 }

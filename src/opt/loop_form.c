@@ -157,7 +157,8 @@ bool add_preheader(Loop *loop) {
     if (loop->preheader || ir_block(function, loop->header)->is_pinned)
         return false;
     Block preheader = ir_add_block(function);
-    IrBuilder builder = ir_builder_at_end(function, preheader, function->locations[loop_landmark(loop)]);
+    IrBuilder builder =
+        ir_builder_at_end(function, preheader, debug_out_of_order(function, function->locations[loop_landmark(loop)]));
     ir_jump(&builder, loop->header);
     Value last_phi = ir_instr(function, ir_first_after_phis(function, loop->header))->previous;
     for (Value phi = last_phi; phi; phi = ir_instr(function, phi)->previous) {

@@ -110,7 +110,7 @@ static void replace_idiom(const Idiom *idiom) {
     IrFunction *function = loop->function;
     Value trips = build_trips(loop, &idiom->exit, function->module->size_type);
     IrBuilder builder = preheader_builder(loop);
-    builder.location = function->locations[idiom->store];
+    builder.location = debug_out_of_order(function, function->locations[idiom->store]);
     Value size = ir_binary_int(&builder, IR_MUL, trips, idiom->size);
     Value target = build_lowest_address(&builder, &idiom->target, size);
     Value source = idiom->load ? build_lowest_address(&builder, &idiom->source, size)

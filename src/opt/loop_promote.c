@@ -150,7 +150,7 @@ static void store_at_exits(const Promotion *promotion, const IrInstr *model, Val
     VEC_EACH (const IrEdge, edge, promotion->exits) {
         Block after = ir_split_edge(function, edge->block, edge->index);
         IrBuilder builder = ir_builder_before(function, ir_block(function, after)->last);
-        builder.location = function->locations[promotion->store];
+        builder.location = debug_out_of_order(function, function->locations[promotion->store]);
         Value final = ir_load(&builder, promotion->type, slot, 0, 0, 0);
         ir_store(&builder, model->arg[0], model->offset, final, model->aux, 0);
     }

@@ -102,7 +102,8 @@ static void recompute_in_body(const Loop *loop, Block body) {
         if (!follows_counter(loop, value) || is_tested_step(loop, value))
             continue;
         IrInstr instr = *ir_instr(function, value);
-        Value copy = ir_insert(function, &instr, body, ir_first_after_phis(function, body), function->locations[value]);
+        Value copy = ir_insert(function, &instr, body, ir_first_after_phis(function, body),
+                               debug_out_of_order(function, function->locations[value]));
         LOOP_EACH_BLOCK(block, loop)
         IR_EACH_INSTR (user, function, block)
             if (block != loop->header || ir_op(function, user) == IR_PHI)

@@ -8,6 +8,7 @@
 // the copies do not wait for each other.
 //
 // It pays only where the counter and the branch are much of the work, so it is kept to short loops of one block.
+#include "ir/debug_layer.h"
 #include "opt/loop_counters.h"
 #include "opt/passes.h"
 #include "target/target.h"
@@ -40,6 +41,8 @@ typedef struct {
     VEC(Variable) variables;
     Map latest; // From a value of the loop to what it is in the copy in hand.
     IrBuilder builder;
+    DebugLayer *layer;
+    Map keys; // From a value of the loop to the key that stands for it in each copy.
 } Unroller;
 
 static uint32_t choose_copies(const Loop *loop) {
@@ -109,6 +112,28 @@ static Value in_copy(const Unroller *unroller, Value value) {
 
 static void set_in_copy(Unroller *unroller, Value value, Value copy) {
     map_slot(unroller->loop->optimizer->scratch, &unroller->latest, value)->number = copy;
+    DebugValue key = (DebugValue)map_get(&unroller->keys, value).number;
+    if (key)
+        debug_bind_before(unroller->layer, unroller->builder.before, key, debug_track(unroller->function, copy));
+}
+
+// A debugger sees each value of the copy in hand, but for a reduction's, which no copy has.
+static void describe_values(Unroller *unroller) {
+    IrFunction *function = unroller->function;
+    Arena *scratch = unroller->layer->arena;
+    IR_EACH_INSTR (value, function, unroller->loop->header) {
+        DebugValue key = debug_make_varying(function, value);
+        if (!key)
+            continue;
+        debug_bind_at_start(unroller->layer, unroller->loop->header, key, debug_track(function, value));
+        map_slot(scratch, &unroller->keys, value)->number = key;
+    }
+    VEC_EACH (const Variable, variable, unroller->variables) {
+        if (variable->term) {
+            map_slot(scratch, &unroller->keys, variable->phi)->number = 0;
+            map_slot(scratch, &unroller->keys, variable->next)->number = 0;
+        }
+    }
 }
 
 // The tests, and a reduction's own steps, are copied too, and left for dead.
@@ -184,6 +209,8 @@ static void unroll(Unroller *unroller) {
         variable->current = variable->term ? NO_VALUE : variable->twin;
     }
     unroller->builder = ir_builder_before(function, ir_block(function, block)->last);
+    if (function->debug)
+        describe_values(unroller);
     for (uint32_t i = 0; i < unroller->copies; i++)
         copy_body(unroller);
     finish_unrolled_loop(unroller, block, stop);
@@ -213,8 +240,9 @@ bool unroll_loops(Optimizer *optimizer) {
         return false;
     LoopVec loops = find_loops(optimizer);
     VEC(Unroller) unrollers = {0};
+    DebugLayer layer = {.function = optimizer->function, .arena = optimizer->scratch};
     VEC_EACH (Loop, loop, loops) {
-        Unroller unroller = {.loop = loop, .function = optimizer->function};
+        Unroller unroller = {.loop = loop, .function = optimizer->function, .layer = &layer};
         if (is_candidate(&unroller))
             VEC_PUSH(optimizer->scratch, unrollers, unroller);
     }
@@ -222,6 +250,10 @@ bool unroll_loops(Optimizer *optimizer) {
         add_preheader(unroller->loop);
         if (is_cheap_to_count(unroller->loop, &unroller->exit))
             unroll(unroller);
+    }
+    if (layer.events.count) {
+        IrDominators tree = ir_dominators(optimizer->function, optimizer->scratch);
+        debug_finish_layer(&layer, &tree);
     }
     return unrollers.count > 0;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "ir/debug.h"
 #include "ir/edit.h"
 #include "ir/frequency.h"
 #include "support/context.h"

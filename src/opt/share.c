@@ -126,7 +126,8 @@ static bool join_earlier_values(Sharer *sharer, Value value) {
             Block from = ir_block(function, edge.block)->successors.count > 1
                              ? ir_split_edge(function, edge.block, edge.index)
                              : edge.block;
-            values[i] = ir_insert(function, &lacking, from, ir_block(function, from)->last, function->locations[value]);
+            values[i] = ir_insert(function, &lacking, from, ir_block(function, from)->last,
+                                  debug_out_of_order(function, function->locations[value]));
         }
         ir_instr(function, values[i])->flags &= ir_instr(function, value)->flags;
         ir_instr(function, phi)->list[i] = values[i];

@@ -15,6 +15,7 @@ typedef struct {
     FunctionDebug *result;
     unsigned word_size;
     int visits;
+    bool has_entry_values;
 } Builder;
 
 // A debug value in the current state: a place that holds it, or else its record.
@@ -197,7 +198,7 @@ static bool push_parameter(Builder *builder, const Found *found) {
     const Arrival *arrival = arrival_of(builder, &found->record);
     if (arrival->kind == ARRIVES_IN_REGISTER) {
         emit_on_register(builder, DW_OP_entry_value, arrival->reg, 0);
-        return true;
+        return builder->has_entry_values;
     }
     if (arrival->kind != ARRIVES_AS_COPY && !is_on_stack_still(builder, found))
         return false;
@@ -345,9 +346,13 @@ static bool locate_parts(Builder *builder, DebugRecord part, uint64_t size) {
     return is_known;
 }
 
-static Builder new_builder(Walk *walk) {
+// In the frame of an inlined call, gdb 13 takes the function's own registers for its caller's.
+static Builder new_builder(Walk *walk, uint32_t scope) {
+    const DebugScope *scopes = walk->trace->debug->scopes.items;
+    while (scope && !scopes[scope].call)
+        scope = scopes[scope].parent;
     unsigned word_size = ir_type_size(walk->trace->function->ir->module->size_type);
-    return (Builder){walk, walk->trace, walk->result, word_size, MOST_VISITS};
+    return (Builder){walk, walk->trace, walk->result, word_size, MOST_VISITS, .has_entry_values = scope == 0};
 }
 
 static PlaceExpression finish(Builder *builder, uint32_t start, bool is_known) {
@@ -357,7 +362,7 @@ static PlaceExpression finish(Builder *builder, uint32_t start, bool is_known) {
 }
 
 PlaceExpression locate_variable(Walk *walk, const DebugVariable *variable) {
-    Builder builder = new_builder(walk);
+    Builder builder = new_builder(walk, variable->scope);
     uint32_t start = walk->result->ops.count;
     uint64_t size = debug_entry(walk->trace->function->ir->module, variable->entry)->size;
     bool is_known;
@@ -375,8 +380,8 @@ PlaceExpression locate_variable(Walk *walk, const DebugVariable *variable) {
     return finish(&builder, start, is_known);
 }
 
-PlaceExpression compute_value(Walk *walk, DebugValue value) {
-    Builder builder = new_builder(walk);
+PlaceExpression compute_value(Walk *walk, DebugValue value, uint32_t scope) {
+    Builder builder = new_builder(walk, scope);
     uint32_t start = walk->result->ops.count;
     return finish(&builder, start, push(&builder, value));
 }

@@ -72,7 +72,8 @@ typedef struct {
     uint8_t kind;         // StepKind
     bool is_absorbed;     // Happens along with another step, in whose list of `joined` it is.
     bool is_merged, is_conditional, is_store;
-    bool enters_call; // It is the first step of an inlined call to run.
+    bool is_statement; // A debugger may stop at it.
+    bool enters_call;  // It is the first step of an inlined call to run.
     uint32_t first_definition, definition_count;
     uint32_t joined;
     uint32_t call; // One more than an index into `calls`.
@@ -204,4 +205,4 @@ DebugValue value_of_key(Walk *walk, DebugValue key);
 
 // expressions.c. These append to the result's `ops`.
 PlaceExpression locate_variable(Walk *walk, const DebugVariable *variable);
-PlaceExpression compute_value(Walk *walk, DebugValue value);
+PlaceExpression compute_value(Walk *walk, DebugValue value, uint32_t scope);

@@ -147,7 +147,7 @@ static void find_entries(Cutter *cutter, const ContentsFlow *flow) {
         BlockTrace own = *block_trace(trace, flow->order.items[i]);
         for (uint32_t index = own.first_step; index < own.end_step; index++) {
             Step *step = &trace->steps.items[index];
-            if (!step->size || step->point.is_moved)
+            if (!step->size || !step->is_statement)
                 continue;
             for (uint32_t scope = step->point.scope; scope && !cutter->scopes[scope].was_entered;
                  scope = scopes[scope].parent) {
@@ -219,9 +219,9 @@ static void describe_call(Cutter *cutter, uint32_t index) {
     CallDescription call = {.is_tail_call = step->kind == STEP_TAIL_CALL, .callee = traced->callee};
     call.return_address = label_at(cutter, (Moment){index, call.is_tail_call ? STEP_END : STEP_MIDDLE});
     walk->frame_is_gone = call.is_tail_call;
-    call.target = compute_value(walk, traced->target);
+    call.target = compute_value(walk, traced->target, cutter->scope);
     VEC_EACH (const TracedArgument, argument, traced->arguments) {
-        PlaceExpression value = compute_value(walk, argument->value);
+        PlaceExpression value = compute_value(walk, argument->value, cutter->scope);
         if (value.count)
             VEC_PUSH(trace->arena, call.arguments, (PassedValue){walk->dwarf_numbers[argument->reg], value});
     }

@@ -90,11 +90,17 @@ static void read_effects(const Trace *trace, Step *step, const MirInstr *instr) 
         step->from = NO_PLACE;
 }
 
+static bool follows_source(const IrFunction *function) {
+    return function->options.level == 0 || function->options.goal == GOAL_DEBUGGING;
+}
+
 static void record_step(Trace *trace, MirInstr *instr) {
     IrModule *module = trace->function->ir->module;
     Step step = {.to = NO_PLACE, .from = NO_PLACE, .kind = STEP_PLAIN};
     step.location = ir_source_location(module, instr->location);
     step.point = debug_point(module, instr->location);
+    // An optimized jump mostly has the line of a statement that is over.
+    step.is_statement = !step.point.is_moved && (instr->op != MIR_JUMP || follows_source(trace->function->ir));
     read_effects(trace, &step, instr);
     read_notes(trace, &step, instr);
     instr->location = debug_location_at(module, instr->location, (DebugPoint){.note = trace->steps.count});
@@ -137,7 +143,7 @@ void trace_join(const MirFunction *function, const MirInstr *kept, const MirInst
     steps[guest].is_absorbed = true;
     // On the way, memory is not what the source says.
     for (uint32_t each = MIN(host, guest) + 1; steps[guest].is_store && each <= MAX(host, guest); each++)
-        steps[each].point.is_moved = true;
+        steps[each].is_statement = false;
     while (steps[host].joined)
         host = steps[host].joined;
     steps[host].joined = guest;
@@ -148,7 +154,8 @@ void trace_make_conditional(const MirFunction *function, const MirInstr *instr) 
     if (!index)
         return;
     Step *step = &function->trace->steps.items[index];
-    step->is_conditional = step->is_merged = step->point.is_moved = true;
+    step->is_conditional = step->is_merged = true;
+    step->is_statement = false;
     step->point.state = 0;
 }
 
@@ -187,9 +194,11 @@ static bool has_own_point(const Step *step) {
     return step->location && (!step->point.is_moved || step->is_merged);
 }
 
-// Gives the steps from `first` to `end` what they lack: that of the latest one before, or else of `model`.
-static void spread_points(Step *first, const Step *end, Step model) {
-    for (Step *step = first; step < end; step++) {
+// Gives the steps from `first` to `end` what they lack, from the next one that has it, as a reload or a constant serves
+// what follows. `model` is for those at the end.
+static void spread_points(const Step *first, Step *end, Step model) {
+    model.is_statement = false;
+    for (Step *step = end; step-- != first;) {
         if (has_own_point(step)) {
             model = *step;
         } else if (step->location) {
@@ -197,12 +206,13 @@ static void spread_points(Step *first, const Step *end, Step model) {
         } else {
             step->location = model.location;
             step->point = model.point;
+            step->is_statement = model.is_statement;
         }
     }
 }
 
-static const Step *first_with_point(const Step *first, const Step *end) {
-    for (const Step *step = first; step < end; step++)
+static const Step *last_with_point(const Step *first, const Step *end) {
+    for (const Step *step = end; step-- != first;)
         if (has_own_point(step))
             return step;
     return NULL;
@@ -225,7 +235,7 @@ static void fill_in_points(Trace *trace) {
     IndexVec bare = {0};
     VEC_EACH (const Block, block, trace->order) {
         BlockTrace own = *block_trace(trace, *block);
-        const Step *model = first_with_point(steps + own.first_step, steps + own.end_step);
+        const Step *model = last_with_point(steps + own.first_step, steps + own.end_step);
         if (model)
             spread_points(steps + own.first_step, steps + own.end_step, *model);
         else
@@ -236,7 +246,6 @@ static void fill_in_points(Trace *trace) {
         BlockTrace own = *block_trace(trace, *block);
         uint32_t end = sole[*block] ? block_trace(trace, sole[*block])->end_step : 0;
         Step model = steps[end ? end - 1 : 0];
-        model.point.is_moved = true;
         spread_points(steps + own.first_step, steps + own.end_step, model);
     }
 }
@@ -247,7 +256,7 @@ static void find_prologue_end(Trace *trace) {
     BlockTrace entry = *block_trace(trace, ENTRY_BLOCK);
     Step *steps = trace->steps.items;
     Location heading = debug_entry(ir->module, trace->debug->scopes.items[0].entry)->location;
-    bool is_plain = ir->options.level == 0 || ir->options.goal == GOAL_DEBUGGING;
+    bool is_plain = follows_source(ir);
     uint32_t end = entry.first_step + is_plain;
     for (uint32_t i = entry.first_step; i < entry.end_step; i++)
         if (steps[i].location == heading && (is_plain || steps[i].is_store))
@@ -255,9 +264,10 @@ static void find_prologue_end(Trace *trace) {
     while (end + 1 < trace->steps.count && !steps[end].size)
         end++;
     trace->prologue_end = end;
-    if (steps[end].point.is_moved && !steps[end].is_merged)
+    if (steps[end].point.is_moved && !steps[end].is_merged) // Its own line may never be reached.
         steps[end].location = NO_LOCATION;
     steps[entry.first_step].location = heading;
+    steps[entry.first_step].is_statement = true;
     steps[entry.first_step].point = (DebugPoint){.state = debug_point(ir->module, trace->entry_location).state};
 }
 
@@ -285,7 +295,7 @@ void trace_before_instruction(const MirFunction *function, const MirInstr *instr
     bool ends_prologue = trace->step == trace->prologue_end;
     place_label(trace, step, STEP_START);
     object_add_source_row(trace->writer, (SourceRow){step->location, scopes[step->point.scope].entry,
-                                                     !step->point.is_moved || ends_prologue, ends_prologue});
+                                                     step->is_statement || ends_prologue, ends_prologue});
 }
 
 void trace_after_instruction(const MirFunction *function) {
