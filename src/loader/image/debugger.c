@@ -19,13 +19,11 @@ typedef struct {
     DebuggerEntry *first;
 } DebuggerList;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the interface dictates the names.
 __attribute__((used)) DebuggerList __jit_debug_descriptor = {.version = 1};
 
 __attribute__((used, noinline)) void __jit_debug_register_code(void) {
     __asm__ volatile("" ::: "memory");
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 

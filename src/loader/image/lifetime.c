@@ -5,10 +5,8 @@
 #include "loader/internal.h"
 
 // The Itanium C++ ABI's, which the C library has for its own atexit. `handle` names a module.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 int __cxa_atexit(void (*function)(void *), void *argument, void *handle);
 void __cxa_finalize(void *handle);
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // More than libgcc needs for its record of one unwind table.
 enum { FRAME_RECORD_SIZE = 16 * sizeof(void *) };
