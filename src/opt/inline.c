@@ -24,6 +24,10 @@ enum {
     LEVEL_3_FACTOR = 3,
     // Over all the calls of a function that is not declared inline, outside loops.
     GROWTH_OF_ALL_CALLS = 600,
+    // Whoever asks for -flto wants speed, and gains room from the code that a link removes. A leaf pays best: its
+    // caller may be left with no call, and it brings no further sites.
+    LINK_FACTOR = 2,
+    LINK_FACTOR_FOR_LEAF = 3,
     // A caller past this size takes only what shrinks it, since register allocation suffers in huge functions.
     LARGE_CALLER = 12000,
     // A body larger than this stays out of line at a cold call, even its only one.
@@ -137,9 +141,11 @@ void summarize_for_inlining(Optimizer *optimizer, IrFunction *function) {
     ir_compact(function);
     SymbolFacts *facts = opt_facts(optimizer, function->symbol);
     facts->size = 0;
+    facts->is_leaf = true;
     for (Value value = 1; value < function->instr_count; value++) {
         const IrInstr *instr = ir_instr(function, value);
         facts->size += instr->block ? instr_cost(function, instr) : 0;
+        facts->is_leaf &= instr->op != IR_CALL || (ir_call_traits(function, instr) & (IR_NO_RETURN | IR_COLD));
         facts->deciding_params |= deciding_params(function, instr);
         facts->awaits_immediate |= awaits_immediate(function, instr);
         facts->used_params |= params_behind(function, value, 0);
@@ -248,6 +254,8 @@ static int32_t growth_allowance(const Inliner *inliner, const Site *site, const 
         if (function->options.level < 2)
             return GROWTH_FOR_FREE;
         allowance = is_in_loop ? GROWTH_OF_ANY : MIN(GROWTH_OF_ANY, GROWTH_OF_ALL_CALLS / MAX(facts->references, 1));
+        if (function->module->is_linked && function->options.level == 2)
+            allowance *= facts->is_leaf ? LINK_FACTOR_FOR_LEAF : is_in_loop ? 1 : LINK_FACTOR;
     }
     allowance += argument_allowance(function, ir_instr(function, site->call), facts);
     allowance += is_in_loop ? GROWTH_FOR_LOOP : 0;

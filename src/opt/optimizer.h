@@ -23,6 +23,7 @@ typedef struct {
     bool is_summarized;          // Its body is simplified, and the fields above describe it.
     bool awaits_immediate;       // It has an intrinsic that cannot be selected until an operand becomes constant.
     bool is_reducible;
+    bool is_leaf; // It makes no call but on its way out of the program, or an unlikely one.
 } SymbolFacts;
 
 typedef struct Optimizer {

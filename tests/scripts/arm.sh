@@ -52,4 +52,5 @@ cp "$ROOT"/examples/bare-metal/* .
 for cpu in cortex-m3 cortex-m4; do
     equal $'the timer ticks\n20! = 2432902008176640000\n10000 e = 27182' "$(make -s run HONE="$HONE" CPU=$cpu 2>&1)"
 done
+prints '27182' make -sB run HONE="$HONE" CPU=cortex-m4 CFLAGS='-O2 -flto'
 prints 'vdiv.f32' arm-none-eabi-objdump -d cortex-m4.elf
