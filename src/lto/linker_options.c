@@ -26,7 +26,6 @@ static void expose_names(Context *context, const char *text, Link *link) {
 bool read_linker_options(Context *context, const StringVec *words, Link *link) {
     bool is_relocatable = false;
     expose_name(context, link, "_start");
-    // Start-up code may not be ready for what main does to its frame, such as saving floating-point registers.
     expose_name(context, link, "main");
     for (uint32_t i = 0; i < words->count; i++) {
         const char *word = words->items[i] + (strncmp(words->items[i], "--", 2) == 0);

@@ -153,6 +153,9 @@ static void settle_global(const Merger *merger, IrSymbol *symbol, const Global *
     symbol->alignment = MAX(symbol->alignment, global->common_alignment);
     if (symbol->linkage == IR_COMMON)
         symbol->size = global->common_size;
+    // Start-up code may not be ready for what main does on entry, such as saving floating-point registers.
+    if (strcmp(symbol->name->text, "main") == 0)
+        symbol->traits |= IR_NO_INLINE;
     LinkOutput output = merger->link->output;
     bool is_last_word = output != MAKES_RELOCATABLE && (output != MAKES_SHARED || symbol->visibility != IR_VISIBLE);
     if (global->resolution == RESOLVED_INTERNAL && may_become_internal(merger, symbol)) {
