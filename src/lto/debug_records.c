@@ -1,6 +1,7 @@
 // The stored form of debug information: the module's entries, and each function's tables (ir/debug.h).
 #include "ir/debug.h"
 #include "lto/records.h"
+#include "support/context.h"
 
 // Zero stays zero, and the unit's other numbers move behind those of the units before it.
 static void transfer_entry_index(Stream *stream, DebugEntryIndex *index) {
@@ -33,6 +34,24 @@ static void transfer_entry(Stream *stream, DebugEntry *entry) {
     transfer_described_symbol(stream, &entry->symbol);
 }
 
+// Each walk along `next` marks the entries with the one it started from, and stops at a mark.
+static void check_entries(const Stream *stream) {
+    const DebugEntry *entries = stream->module->debug_entries.items;
+    TableSpan span = stream->debug_entries;
+    Arena *scratch = &stream->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    uint32_t *starts = NEW_ARRAY(scratch, uint32_t, span.count);
+    for (DebugEntryIndex start = span.first + 1; start < span.first + span.count; start++) {
+        const DebugEntry *unit = &entries[entries[start].unit];
+        check_stream(stream, unit->kind == DEBUG_UNIT && unit->name && unit->text, "a debug entry is in no unit");
+        DebugEntryIndex index = start;
+        for (; index && !starts[index - span.first]; index = entries[index].next)
+            starts[index - span.first] = start;
+        check_stream(stream, !index || starts[index - span.first] != start, "debug entries form a cycle");
+    }
+    arena_release(scratch, mark);
+}
+
 void transfer_debug_entries(Stream *stream) {
     DebugEntryVec *entries = &stream->module->debug_entries;
     DebugEntry *first = extend_table(stream, (Table *)entries, sizeof(DebugEntry));
@@ -41,6 +60,8 @@ void transfer_debug_entries(Stream *stream) {
     // Entry 0 is a blank.
     for (uint32_t i = 1; i < stream->debug_entries.count; i++)
         transfer_entry(stream, &first[i]);
+    if (is_reading(stream))
+        check_entries(stream);
 }
 
 void transfer_debug_point(Stream *stream, DebugPoint *point) {
@@ -79,6 +100,7 @@ static uint32_t transfer_earlier(Stream *stream, uint32_t index, ptrdiff_t own_i
 static void transfer_scopes(Stream *stream, IrDebug *debug) {
     TRANSFER_EACH (stream, &debug->arena, DebugScope, scope, debug->scopes) {
         transfer_entry_index(stream, &scope->entry);
+        check_stream(stream, scope->entry, "a scope is not described");
         scope->parent = transfer_earlier(stream, scope->parent, scope - debug->scopes.items);
         transfer_location(stream, &scope->call);
     }
