@@ -82,10 +82,10 @@ static void emit_exit(BlockWalk *walk, const MirBlock *block, MirInstr exit, Blo
     bool resumes = closes && next && starts_in_frame(mir_block(walk->plan->function, next));
     if (resumes)
         plan_emit(walk->plan, MIR_CFI_REMEMBER);
-    walk->rules->emit_exit(walk->plan, exit, closes);
+    bool leaves_rules = walk->rules->emit_exit(walk->plan, exit, closes);
     if (resumes)
         plan_emit(walk->plan, MIR_CFI_RECALL);
-    walk->describes_frame = resumes;
+    walk->describes_frame = resumes || leaves_rules;
 }
 
 static void emit_terminator(BlockWalk *walk, const MirBlock *block, Block next) {

@@ -45,7 +45,8 @@ typedef struct {
     // Emits a MIR_BRANCH, whose address is now its target, a MIR_TABLE_JUMP or a MIR_INDIRECT_JUMP.
     void (*emit_branch)(FramePlan *plan, MirInstr branch);
     // Emits a MIR_RETURN or a MIR_TAIL_CALL, with the epilogue if asked.
-    void (*emit_exit)(FramePlan *plan, MirInstr exit, bool closes_frame);
+    // Says whether it has left the unwind rules as they were in the frame.
+    bool (*emit_exit)(FramePlan *plan, MirInstr exit, bool closes_frame);
 } FinishRules;
 
 // Rewrites each block in turn, with no jump to the next one, and keeps the unwind rules true throughout.

@@ -249,11 +249,12 @@ static void restate_rules(FramePlan *plan, bool in_frame) {
         plan_emit(plan, MIR_CFI_NEGATE_RA);
 }
 
-static void emit_exit(FramePlan *plan, MirInstr exit, bool closes_frame) {
+static bool emit_exit(FramePlan *plan, MirInstr exit, bool closes_frame) {
     if (closes_frame)
         emit_epilogue((Finisher *)plan);
     exit.op = exit.op == MIR_RETURN ? A64_RET : exit.address.kind ? A64_B : A64_BR;
     *mir_emit(plan->function) = exit;
+    return false;
 }
 
 static void emit_branch(FramePlan *plan, MirInstr branch) {

@@ -230,13 +230,14 @@ static bool emit_epilogue(Finisher *finisher, bool may_return) {
     return false;
 }
 
-static void emit_exit(FramePlan *plan, MirInstr exit, bool closes_frame) {
+static bool emit_exit(FramePlan *plan, MirInstr exit, bool closes_frame) {
     if (closes_frame && emit_epilogue((Finisher *)plan, exit.op == MIR_RETURN))
-        return;
+        return true;
     if (exit.op == MIR_RETURN)
         exit.operands[2] = mir_use(ARM_LR);
     exit.op = exit.address.kind ? ARM_B : ARM_BX;
     *mir_emit(plan->function) = exit;
+    return false;
 }
 
 // A label's address does not say that it is Thumb code, so the jump must be one that keeps the instruction set.
