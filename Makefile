@@ -143,6 +143,7 @@ bench:
 	bench/yardstick "gcc -O2" "$(BUILD)/hone -O2"
 	bench/yardstick --programs bench/untuned.toml "gcc -O2" "$(BUILD)/hone -O2"
 	bench/yardstick --reuse "gcc -O2" "$(BUILD)/hone -O1"
+	bench/yardstick "gcc -O2 -flto" "$(BUILD)/hone -O2" "$(BUILD)/hone -O2 -flto"
 	bench/yardstick --no-run "gcc -Os" "$(BUILD)/hone -Os"
 	bench/yardstick --without zstd tcc "$(BUILD)/hone -O0"
 

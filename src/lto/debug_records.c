@@ -29,6 +29,8 @@ static void transfer_entry(Stream *stream, DebugEntry *entry) {
     transfer_name(stream, &entry->name);
     if (entry->kind == DEBUG_ENTER_FILE)
         transfer_path(stream, &entry->text);
+    else if (entry->kind == DEBUG_DEFINE || entry->kind == DEBUG_UNDEFINE)
+        transfer_string(stream, &entry->text);
     else
         transfer_optional_string(stream, &entry->text);
     transfer_described_symbol(stream, &entry->symbol);
