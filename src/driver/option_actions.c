@@ -151,7 +151,7 @@ void set_level(Command *command, const Option *option) {
     } else {
         report_bad_value(command, option, "a number, s, z, g or fast");
     }
-    code->omit_frame_pointer = code->level >= 1 && !command->target->has_frame_records;
+    code->omit_frame_pointer = code->level >= 1 && code->goal != GOAL_DEBUGGING && !command->target->has_frame_records;
     code->strict_aliasing = code->level >= 2;
     code->vectorize_loops = code->vectorize_straight = code->level >= 2;
     code->sibling_calls = code->level >= 2;

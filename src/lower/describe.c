@@ -3,6 +3,7 @@
 // A block is described when it ends, since only then is it known what has become of its variables.
 #include "lower/describe.h"
 
+#include "lower/convention.h"
 #include "preprocess/preprocessor.h"
 
 static DebugEntry *entry_at(const Lowering *lowering, DebugEntryIndex index) {
@@ -147,7 +148,9 @@ static void describe_local(Lowering *lowering, const Decl *decl) {
     entry.type = describe_type(lowering, decl->type);
     lowering->describer->knows_lengths = false;
     DebugValue value = 0;
-    if (local->kind == LOCAL_INDIRECT)
+    if (decl->is_parameter && lowering->describer->arrivals[decl->index])
+        value = lowering->describer->arrivals[decl->index];
+    else if (local->kind == LOCAL_INDIRECT)
         value = load_from(lowering, lowering->pointer_type, local->value);
     else if (local->kind != LOCAL_UNSEEN)
         value = debug_track(lowering->builder.function, local->value);
@@ -219,6 +222,56 @@ void describe_function_start(Lowering *lowering) {
     describer->last_children.count = 0;
     VEC_PUSH(&lowering->context->arena, describer->last_children, 0);
     describer->scope = 0;
+}
+
+// A parameter as it arrives, described like a promoted slot. An old-style one may arrive as another type.
+static DebugValue describe_pieces(Lowering *lowering, uint32_t index, Value first) {
+    const Function *tree = lowering->body.tree;
+    const AbiPassing *passing = &lowering->body.convention->arguments[index];
+    DebugValue parts = 0;
+    if (passing->kind != ABI_IN_PIECES ||
+        tree->locals.items[index]->type->size != tree->type->signature.parameters[index]->size)
+        return 0;
+    for (uint32_t i = 0; i < passing->piece_count; i++, first = ir_instr(lowering->builder.function, first)->next) {
+        DebugValue piece = debug_track(lowering->builder.function, first);
+        parts = debug_add_value(tables(lowering),
+                                (DebugRecord){DEBUG_PART, lowering->pointer_type, passing->pieces[i].size,
+                                              .arg = {piece, parts}, .offset = passing->pieces[i].offset});
+    }
+    return parts;
+}
+
+// Until a parameter has been stored, its slot holds rubbish. At -O0, debuggers know to step past that.
+void describe_parameters(Lowering *lowering) {
+    const Convention *convention = lowering->body.convention;
+    IrFunction *function = lowering->builder.function;
+    IrDebug *debug = function->debug;
+    DebugValue *keys = lowering->describer->arrivals = NEW_ARRAY(&lowering->arena, DebugValue, convention->count);
+    if (!lowering->optimizes || !lowering->describer->has_variables)
+        return;
+    uint32_t root = debug->bindings.count;
+    Value piece = ir_block(function, ENTRY_BLOCK)->first;
+    while (piece && (ir_op(function, piece) != IR_PARAM || piece == lowering->body.result_address))
+        piece = ir_instr(function, piece)->next;
+    VEC_PUSH(&debug->arena, debug->bindings, (DebugBinding){0});
+    for (uint32_t i = 0; i < convention->count; i++) {
+        const Local *local = &lowering->body.locals[i];
+        if ((local->kind == LOCAL_PRIVATE || local->kind == LOCAL_IN_MEMORY) &&
+            ir_op(function, local->value) == IR_SLOT) {
+            DebugValue slot = debug_track(function, local->value);
+            keys[i] = debug_add_value(debug, (DebugRecord){DEBUG_VARYING, lowering->pointer_type, .arg = {slot}});
+            DebugBinding binding = {keys[i], describe_pieces(lowering, i, piece), debug->bindings.count - 1};
+            VEC_PUSH(&debug->arena, debug->bindings, binding);
+        }
+        for (uint32_t passed = 0; passed < convention->arguments[i].piece_count; passed++)
+            piece = ir_instr(function, piece)->next;
+    }
+    if (debug->bindings.count == root + 1)
+        return;
+    DebugPoint point = {.state = debug_add_state(debug, debug->bindings.count - 1, 0)};
+    IrLocation heading = debug_location_at(lowering->module, lowering->body.tree->decl->location, point);
+    IR_EACH_INSTR (value, function, ENTRY_BLOCK)
+        function->locations[value] = heading;
 }
 
 void describe_function_end(Lowering *lowering) {

@@ -14,6 +14,7 @@ typedef struct Describer {
     uint32_t scope;         // The current one.
     bool knows_lengths;     // The variable lengths of the type in hand are held by locals of the current function.
     Value first_unplaced;   // The instructions from here on are in it, but do not say so yet.
+    DebugValue *arrivals;   // By parameter: the key that stands for its address, if it has one.
     IndexVec last_children; // By scope.
 } Describer;
 
@@ -30,6 +31,8 @@ void describe_members(Lowering *lowering);
 void describe_unit_start(Lowering *lowering);
 void describe_unit_end(Lowering *lowering, Preprocessor *preprocessor);
 void describe_function_start(Lowering *lowering);
+// Follows the instructions that put the parameters in their places.
+void describe_parameters(Lowering *lowering);
 void describe_function_end(Lowering *lowering);
 void describe_block_start(Lowering *lowering, const Stmt *block);
 void describe_block_end(Lowering *lowering, const Stmt *block);

@@ -382,6 +382,8 @@ void lower_function(Lowering *lowering, const Function *tree) {
     if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
         force_realignment(lowering);
     receive_parameters(lowering);
+    if (lowering->describer)
+        describe_parameters(lowering);
     lower_statement(lowering, tree->body);
     lowering->builder.location = function->end_location;
     if (has_attribute(tree->decl->attributes, ATTRIBUTE_NORETURN) && lowering->optimizes)

@@ -164,16 +164,6 @@ static DebugValue describe_part(IrFunction *function, uint32_t slot, const Part 
     return key;
 }
 
-// A parameter has its value from the function's first instruction on.
-static void describe_assignment(Promoter *promoter, DebugValue key, Value access, Value value, bool is_first) {
-    IrFunction *function = promoter->function;
-    DebugValue tracked = debug_track(function, value);
-    if (is_first && ir_instr(function, access)->block == ENTRY_BLOCK && ir_op(function, value) == IR_PARAM)
-        debug_bind_at_start(&promoter->layer, ENTRY_BLOCK, key, tracked);
-    else
-        debug_bind_before(&promoter->layer, access, key, tracked);
-}
-
 static void promote_part(Promoter *promoter, const Part *part, uint32_t slot) {
     IrFunction *function = promoter->function;
     DebugValue key = describe_part(function, slot, part);
@@ -193,7 +183,7 @@ static void promote_part(Promoter *promoter, const Part *part, uint32_t slot) {
             ssa_assign(&promoter->ssa, assigning, current);
             ir_name_value(function, current, function->slots.items[slot].name);
             if (key)
-                describe_assignment(promoter, key, *value, current, value == part->accesses.items);
+                debug_bind_before(&promoter->layer, *value, key, debug_track(function, current));
             if (access.op == IR_STORE && !function->slots.items[slot].is_watched)
                 ir_remove(function, *value);
         }

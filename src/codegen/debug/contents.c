@@ -42,6 +42,17 @@ void apply_overwrites(Contents *contents, const Step *step) {
         put(contents, (TracedPlace)reg, 0);
 }
 
+static void drop_value(const Trace *trace, Contents *contents, ValueName name) {
+    while (contents->holders[name])
+        put(contents, find_place(trace, contents, name), 0);
+}
+
+void drop_stale_values(const Trace *trace, Contents *contents, const Step *step) {
+    for (uint32_t i = 0; i < step->definition_count; i++)
+        if (trace->definitions.items[step->first_definition + i].place == NO_PLACE)
+            drop_value(trace, contents, trace->definitions.items[step->first_definition + i].name);
+}
+
 // Tail duplication may have given a value two definitions, so that an older one can still be about.
 static void apply_one(const Trace *trace, Contents *contents, const Step *step) {
     apply_overwrites(contents, step);
@@ -49,8 +60,7 @@ static void apply_one(const Trace *trace, Contents *contents, const Step *step) 
         put(contents, step->to, step->from == NO_PLACE ? 0 : contents->names[step->from]);
     const Definition *first = trace->definitions.items + step->first_definition;
     for (uint32_t i = 0; i < step->definition_count; i++) {
-        while (contents->holders[first[i].name])
-            put(contents, find_place(trace, contents, first[i].name), 0);
+        drop_value(trace, contents, first[i].name);
         if (first[i].place != NO_PLACE)
             put(contents, first[i].place, first[i].name);
     }

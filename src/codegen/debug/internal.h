@@ -85,6 +85,7 @@ typedef struct {
     // At first its own. A step that has none, or has been moved, then takes what it lacks from a neighbour.
     Location location;
     DebugPoint point;
+    uint32_t owner; // The step whose state that is.
 } Step;
 
 typedef struct Trace {
@@ -152,6 +153,8 @@ typedef struct {
 Contents new_contents(const Trace *trace);
 ContentsFlow find_contents(Trace *trace, bool follows_values);
 void enter_block_contents(Trace *trace, Contents *contents, const ContentsFlow *flow, Block block);
+// Those that are out of date in the step's state, before it has even begun.
+void drop_stale_values(const Trace *trace, Contents *contents, const Step *step);
 // The first half of a step, and all of it.
 void apply_overwrites(Contents *contents, const Step *step);
 void apply_step(const Trace *trace, Contents *contents, uint32_t step);

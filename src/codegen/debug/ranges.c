@@ -235,6 +235,7 @@ static void visit_step(Cutter *cutter, uint32_t index) {
     Walk *walk = &cutter->walk;
     const Step *step = &walk->trace->steps.items[index];
     Moment now = {index, STEP_START};
+    drop_stale_values(walk->trace, &walk->contents, &walk->trace->steps.items[step->owner]);
     if (step->is_conditional)
         apply_overwrites(&walk->contents, &(Step){.writes = ~(RegSet)0});
     enter_scope(cutter, step->point.scope, now);

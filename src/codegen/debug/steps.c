@@ -97,6 +97,7 @@ static bool follows_source(const IrFunction *function) {
 static void record_step(Trace *trace, MirInstr *instr) {
     IrModule *module = trace->function->ir->module;
     Step step = {.to = NO_PLACE, .from = NO_PLACE, .kind = STEP_PLAIN};
+    step.owner = trace->steps.count;
     step.location = ir_source_location(module, instr->location);
     step.point = debug_point(module, instr->location);
     // An optimized jump mostly has the line of a statement that is over.
@@ -203,9 +204,11 @@ static void spread_points(const Step *first, Step *end, Step model) {
             model = *step;
         } else if (step->location) {
             step->point.state = model.point.state;
+            step->owner = model.owner;
         } else {
             step->location = model.location;
             step->point = model.point;
+            step->owner = model.owner;
             step->is_statement = model.is_statement;
         }
     }
