@@ -6,6 +6,7 @@
 //
 // The store leaves the loop, and `loop-delete` then removes what remains.
 #include "ir/alias.h"
+#include "ir/uses.h"
 #include "opt/loop_linear.h"
 #include "opt/passes.h"
 #include "support/names.h"
@@ -129,10 +130,19 @@ static void replace_idiom(const Idiom *idiom) {
 bool replace_loop_idioms(Optimizer *optimizer) {
     LoopVec loops = find_loops(optimizer);
     AliasOracle oracle = {0};
+    const uint32_t *use_counts = NULL;
     VEC(Idiom) idioms = {0};
     VEC_EACH (const Loop, loop, loops) {
         Idiom idiom = {.loop = loop};
-        if (recognize(&idiom, &oracle) && may_call_library(optimizer, idiom.kind) && opt_may_transform(optimizer))
+        if (!recognize(&idiom, &oracle) || !may_call_library(optimizer, idiom.kind))
+            continue;
+        // A load that stayed for another user would find the elements already moved.
+        if (idiom.kind == IDIOM_MOVE) {
+            use_counts = use_counts ? use_counts : ir_count_uses(optimizer->function, optimizer->scratch);
+            if (use_counts[idiom.load] > 1)
+                continue;
+        }
+        if (opt_may_transform(optimizer))
             VEC_PUSH(optimizer->scratch, idioms, idiom);
     }
     VEC_EACH (const Idiom, idiom, idioms)
