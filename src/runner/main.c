@@ -14,6 +14,13 @@
 
 typedef int MainFunction(int argc, char **argv, char **environment);
 
+#ifdef __SANITIZE_ADDRESS__
+// Libraries are preloaded before the sanitizer's, and what leaks here is the program's.
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0:detect_leaks=0";
+}
+#endif
+
 static void write_message(void *client, OutputKind kind, const char *text, size_t size) {
     (void)client;
     (void)kind;

@@ -60,8 +60,16 @@ void *find_external_before(Loader *loader, const char *name, uint32_t rank) {
     return NULL;
 }
 
+// Each module links its own copy of these, which names the module so that the functions given to it go when it does.
+// A sanitizer exports copies that would not.
+static bool is_linked_into_each_module(const char *name) {
+    return strcmp(name, "atexit") == 0 || strcmp(name, "at_quick_exit") == 0 || strcmp(name, "pthread_atfork") == 0;
+}
+
 // The process comes first: its executable may have the one true copy of a library's variable.
 void *find_external(Loader *loader, const char *name) {
+    if (is_linked_into_each_module(name))
+        return NULL;
     void *address = loader->settings.sees_process ? find_in(loader, RTLD_DEFAULT, name) : NULL;
     for (uint32_t i = 0; !address && i < loader->libraries.count; i++)
         address = find_in(loader, loader->libraries.items[i].handle, name);

@@ -50,8 +50,7 @@ STORAGE int status = 7;
 int main(int argc, char **argv, char **environment) {
     printf("%d %d %d %c\n", environment == environ, gettid() == getpid(), program_invocation_name == argv[0], getchar());
     for (char **entry = environ; *entry; entry++)
-        if (strncmp(*entry, "_=", 2) != 0)
-            puts(*entry);
+        puts(*entry);
     DIR *folder = opendir("/proc/self/fd");
     for (struct dirent *entry; (entry = readdir(folder));)
         puts(entry->d_name);
@@ -67,8 +66,10 @@ int main(int argc, char **argv, char **environment) {
 END
 for storage in '' _Thread_local; do
     "$HONE" -DSTORAGE=$storage process.c -o process
-    equal "$(./process <<< z; echo $?)" "$("$HONE" --run -DSTORAGE=$storage process.c <<< z; echo $?)"
-    equal "$(LD_PRELOAD='' ./process <<< z)" "$(LD_PRELOAD='' "$HONE" --run -DSTORAGE=$storage process.c <<< z)"
+    for variable in OTHER=1 LD_PRELOAD=; do
+        equal "$(env -i $variable ./process <<< z; echo $?)" \
+            "$(env -i $variable "$HONE" --run -DSTORAGE=$storage process.c <<< z; echo $?)"
+    done
 done
 echo 'void abort(void); int main(void) { abort(); }' > abort.c
 equal 134 "$(ulimit -c 0; "$HONE" --run abort.c; echo $?)"
