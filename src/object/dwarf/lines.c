@@ -69,9 +69,9 @@ static void put_files(const DebugInfo *debug, Chunk *table) {
     buffer_add_uleb128(&table->bytes, 1);
     put_string(table, entry_of(debug, debug->unit->entry)->text);
     buffer_add(&table->bytes, file_format, sizeof file_format);
-    buffer_add_uleb128(&table->bytes, files->count);
-    VEC_EACH (const char *, path, *files) {
-        put_string(table, *path);
+    buffer_add_uleb128(&table->bytes, files->count + 1);
+    for (uint32_t file = 0; file <= files->count; file++) {
+        put_string(table, files->items[file ? file - 1 : 0]);
         buffer_add_uleb128(&table->bytes, 0);
     }
 }

@@ -52,7 +52,7 @@ typedef struct {
     VEC(Reference) references;
     Chunk ranges, addresses; // Its functions, as a range list and as in .debug_aranges.
 
-    StringVec files; // The first is the main file, number 0 in version 5 and else 1. The prefix maps have been applied.
+    StringVec files;        // File n is item n - 1; the first is the main one. The prefix maps have been applied.
     Map file_by_path;       // By its interned spelling.
     Map file_by_owned_path; // By the address of a path as the sources give it, and the unit that named it.
     Chunk line_program;

@@ -29,7 +29,7 @@ DebugInfo *debug_info_new(ObjectWriter *writer) {
     return debug;
 }
 
-// Counts from one in any version.
+// Version 5 wants the main file as number 0. It is number 1 as well, since valgrind takes 0 for none.
 static uint32_t number_of_spelling(DebugInfo *debug, const char *path) {
     Unit *unit = debug->unit;
     const Name *spelling = intern_string(debug->writer->context, path);
@@ -37,9 +37,9 @@ static uint32_t number_of_spelling(DebugInfo *debug, const char *path) {
     if (!known->number) {
         VEC_PUSH(debug->arena, unit->files, spelling->text);
         known->number = unit->files.count;
-        uint32_t file = unit->files.count - (debug->version >= 5);
-        debug->writer->backend->add_file(debug->writer, file, file ? NULL : entry_of(debug, unit->entry)->text,
-                                         spelling->text);
+        if (unit->files.count == 1 && debug->version >= 5)
+            debug->writer->backend->add_file(debug->writer, 0, entry_of(debug, unit->entry)->text, spelling->text);
+        debug->writer->backend->add_file(debug->writer, unit->files.count, NULL, spelling->text);
     }
     return (uint32_t)known->number;
 }
@@ -48,14 +48,14 @@ uint32_t file_number(DebugInfo *debug, const char *path, const DebugEntry *owner
     uint64_t key = pointer_key(path) ^ (uint64_t)owner->unit << 47;
     uint32_t number = (uint32_t)map_get(&debug->unit->file_by_owned_path, key).number;
     if (number)
-        return number - (debug->version >= 5);
+        return number;
     const char *directory = entry_of(debug, owner->unit)->text;
     const char *mapped = map_path_prefix(debug->arena, &debug->writer->context->options.debug_prefix_maps, path);
     if (mapped[0] != '/' && strcmp(directory, entry_of(debug, debug->unit->entry)->text) != 0)
         mapped = arena_format(debug->arena, "%s/%s", directory, mapped);
     number = number_of_spelling(debug, mapped);
     map_slot(debug->arena, &debug->unit->file_by_owned_path, key)->number = number;
-    return number - (debug->version >= 5);
+    return number;
 }
 
 static unsigned language(const DebugInfo *debug, Standard standard) {
