@@ -171,10 +171,9 @@ bool may_repeat_iterations(const Plan *plan) {
 }
 
 // Streams of different speeds are known by now not to meet at all.
-Value build_repetition_check(Plan *plan, IrBuilder *builder, unsigned lanes) {
-    Value holds = ir_int(plan->function, IR_TRUTH, 1);
+Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value if_so, Value otherwise) {
     VEC_EACH (const OverlapCheck, check, plan->checks)
         if (plan->streams.items[check->written].stride == plan->streams.items[check->other].stride)
-            holds = ir_binary(builder, IR_AND, holds, build_check(plan, builder, check, NO_VALUE, lanes, true));
-    return holds;
+            if_so = ir_select(builder, build_check(plan, builder, check, NO_VALUE, lanes, true), if_so, otherwise);
+    return if_so;
 }

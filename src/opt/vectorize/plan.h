@@ -122,9 +122,10 @@ bool find_dependences(Plan *plan);
 // Truth values that all hold if this many of the loop's `trips` iterations can run at a time.
 IndexVec build_checks(Plan *plan, IrBuilder *builder, Value trips, unsigned lanes);
 
-// Whether, as far as memory goes, running the last few iterations again changes nothing; if the check holds too.
+// Whether, as far as memory goes, running the last few iterations again changes nothing. The second
+// function checks what can be known only at run time.
 bool may_repeat_iterations(const Plan *plan);
-Value build_repetition_check(Plan *plan, IrBuilder *builder, unsigned lanes);
+Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value if_so, Value otherwise);
 
 // In body.c: fills in the graph, the variables and what the cells are given.
 bool read_body(Plan *plan);

@@ -6,15 +6,18 @@
 // More lanes must save this share of the cost, or they only leave more iterations over.
 #define LEAST_SAVING 0.04f
 #define COST_OF_LOOPING 1.0f
+// What a short run is left to is not unrolled, and takes a branch in every iteration.
+#define COST_OF_ROLLED_LOOPING 2.5f
 // Vector instructions take longer to give their results, which shows as this share of one iteration's cost.
 #define SHARE_OF_LATENCY 0.5f
-enum { COST_OF_ENTERING = 14, COST_OF_CHECK = 4 };
+enum { COST_OF_ENTERING = 8, COST_OF_CHECK = 3 };
 // The loop is unrolled while its body costs at most this, and its lanes are at most so many.
 enum { LARGEST_UNROLLED = 24, LARGEST_UNROLLED_EAGERLY = 40, MOST_COPIES = 4, MOST_UNROLLED_LANES = 64 };
 // Past this cost, a loop spills what it gains.
 enum { LARGEST_BODY = 600 };
-// A second vector loop is worth its code if the first leaves this many iterations, and it has a quarter of the lanes.
-enum { LEAST_LANES_FOR_SECOND = 8, SECOND_DIVISOR = 4 };
+// A second vector loop is worth its code if the first leaves this many iterations. It has few lanes, so
+// that short runs are vectorized too.
+enum { LEAST_LANES_FOR_SECOND = 8, USUAL_SECOND_LANES = 4, MOST_SECOND_REPEATS = 8 };
 // A loop that needs this many iterations to gain anything will seldom have them.
 enum { LATEST_BREAK_EVEN = 128 };
 
@@ -76,9 +79,9 @@ static unsigned unrolled_lanes(const Plan *plan, Trial trial, unsigned most_lane
 
 // The iterations after which the loop has paid for being set up.
 static unsigned break_even(const Plan *plan, Trial trial, unsigned extra_cost) {
-    float gain = (plan->scalar_cost - cost_per_lane(trial)) * (float)trial.lanes;
+    float gain = plan->scalar_cost + COST_OF_ROLLED_LOOPING - cost_per_lane(trial);
     float start = trial.setup + (float)extra_cost + SHARE_OF_LATENCY * trial.body;
-    return trial.lanes * (1 + (unsigned)(start / gain));
+    return MAX(trial.lanes, 1 + (unsigned)(start / gain));
 }
 
 // A loop hardly runs off the end of a variable, though nothing but the choice of lanes may rest on that.
@@ -116,9 +119,11 @@ bool choose_schedule(Plan *plan, Schedule *schedule) {
     entering += plan->has_constant_trips ? 0 : COST_OF_ENTERING;
     *schedule = (Schedule){{lanes, 0}, .least_trips = MAX(lanes, break_even(plan, best, entering))};
     uint64_t left = plan->has_constant_trips ? plan->most_trips % lanes : lanes - 1;
-    for (unsigned fewer = lanes / SECOND_DIVISOR; lanes >= LEAST_LANES_FOR_SECOND && fewer <= left; fewer *= 2) {
+    for (unsigned fewer = MAX(MIN(lanes / 4, USUAL_SECOND_LANES), lanes / MOST_SECOND_REPEATS);
+         lanes >= LEAST_LANES_FOR_SECOND && fewer <= left; fewer *= 2) {
         Trial second = try_lanes(plan, fewer);
-        if (pays(plan, second) && break_even(plan, second, 0) <= lanes / 2) {
+        if (cost_per_lane(second) <= plan->scalar_cost && second.body <= LARGEST_BODY &&
+            break_even(plan, second, 0) <= lanes / 2) {
             schedule->lanes[1] = fewer;
             schedule->steps_back = !second.has_state && fewer > 2 && may_repeat_iterations(plan);
             schedule->least_trips = MIN(schedule->least_trips, break_even(plan, second, entering));

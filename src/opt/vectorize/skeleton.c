@@ -160,8 +160,7 @@ static void add_stages(Skeleton *skeleton, const Schedule *schedule) {
     Extent second = {lanes, .end = ir_binary_int(builder, IR_AND, skeleton->count, -(int64_t)lanes)};
     second.runs_once = most_left < 2 * lanes;
     if (schedule->steps_back && most_left % lanes) {
-        second.end =
-            ir_select(builder, build_repetition_check(skeleton->plan, builder, lanes), skeleton->count, second.end);
+        second.end = select_if_repeatable(skeleton->plan, builder, lanes, skeleton->count, second.end);
         second.latest = ir_binary_int(builder, IR_SUB, skeleton->count, lanes);
         second.runs_once = most_left < lanes;
     }
