@@ -19,13 +19,15 @@ HONE_CFLAGS := -Wall -Wextra $(WERROR) -pthread
 SOURCES := $(sort $(filter-out src/lto/plugin/%,$(wildcard src/*/*.c src/*/*/*.c)))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/objects/%.o)
 objects_in = $(filter $(addprefix $(BUILD)/objects/,$(1)),$(OBJECTS))
-COMMAND_OBJECTS := $(call objects_in,driver/main.o driver/allocator.o driver/signals.o driver/run.o)
+COMMAND_OBJECTS := $(call objects_in,driver/main.o driver/allocator.o driver/signals.o driver/run.o driver/explain.o \
+    driver/measure.o explain/%)
 # These call dlopen, which a static program must not.
 LIBRARY_OBJECTS := $(call objects_in,library/% loader/image/%)
 RUNNER_OBJECTS := $(call objects_in,runner/% loader/% support/%)
 COMPILER_OBJECTS := $(filter-out $(COMMAND_OBJECTS) $(LIBRARY_OBJECTS) $(call objects_in,runner/%),$(OBJECTS))
 HEADER_NAMES := $(patsubst headers/%,%,$(wildcard headers/*.h headers/*/*.h))
 HEADERS := $(HEADER_NAMES:%=$(BUILD)/include/%)
+PAGE := $(addprefix $(BUILD)/page.,html css js)
 
 VERSION := $(shell sed -n 's/.*define HONE_VERSION "\(.*\)"/\1/p' src/support/options.h)
 SONAME := libhone.so.0
@@ -43,7 +45,7 @@ JOIN = $(CC) $(CFLAGS) -fPIC -r -nostdlib $(if $(and $(IS_GCC),$(filter -flto%,$
 
 all: $(BUILD)/hone library $(EXAMPLES)
 
-$(BUILD)/hone: $(COMMAND_OBJECTS) $(BUILD)/compiler.o | $(HEADERS) $(BUILD)/hone-lto.so $(BUILD)/hone-run $(ARCHIVERS)
+$(BUILD)/hone: $(COMMAND_OBJECTS) $(BUILD)/compiler.o | $(HEADERS) $(PAGE) $(BUILD)/hone-lto.so $(BUILD)/hone-run $(ARCHIVERS)
 	$(LINK) -o $@ $^
 
 # All that the command and the libraries share, so that link-time optimization is done once. Unit tests are compiled
@@ -100,6 +102,9 @@ $(BUILD)/include/%.h: headers/%.h
 	@mkdir -p $(@D)
 	@cp $< $@
 
+$(PAGE): $(BUILD)/%: src/explain/page/%
+	@install -D -m 644 $< $@
+
 # $(call prepare,GROUPS) installs what the target needs before hone is built, since that may be the compiler itself.
 define prepare
 @tools/need build $(1)
@@ -110,6 +115,9 @@ demo:
 	$(call prepare)
 	$(BUILD)/hone -O2 -Wall examples/mandelbrot.c -o $(BUILD)/mandelbrot
 	$(BUILD)/mandelbrot
+	$(BUILD)/hone --explain examples/explain.c
+	$(BUILD)/hone --explain=$(BUILD)/report.html examples/explain.c
+	@echo "Open $(BUILD)/report.html for the assembly, the passes and the graphs."
 
 # The tests run with three builds of hone: the usual one, one that hone compiled, and one under the sanitizers.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -194,6 +202,7 @@ install: $(BUILD)/hone library
 	for name in $(HEADER_NAMES); do install -D -m 644 headers/$$name "$(HOME_FOLDER)/include/$$name" || exit; done
 	install $(ARCHIVERS) "$(PROGRAM_FOLDER)"
 	install -D -m 644 $(BUILD)/hone-lto.so "$(HOME_FOLDER)/hone-lto.so"
+	install -m 644 $(PAGE) "$(HOME_FOLDER)"
 	install -D $(BUILD)/hone-run "$(HOME_FOLDER)/hone-run"
 	install -D -m 644 include/hone.h "$(LIBRARY_HEADER)"
 	install -m 644 $(BUILD)/libhone.a $(BUILD)/$(SONAME) "$(LIBRARY_FOLDER)"

@@ -17,6 +17,7 @@
 #include "object/writer.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
+#include "support/observer.h"
 #include "support/timing.h"
 #include "target/target.h"
 
@@ -122,6 +123,9 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     Context *context = ir->module->context;
     const MachineTarget *target = context->target->machine;
     context->function_name = ir->symbol->name->text;
+    Observer *observer = context->observer;
+    if (observer)
+        observer->optimized(observer, ir);
     phase_enter(context, "legalize");
     if (ir->debug)
         ir->debug->is_final = true;
@@ -138,6 +142,8 @@ static void generate_function(ObjectWriter *writer, IrFunction *ir, MirSummaries
     fill_jump_tables(&function);
     dump_after(&function, "layout");
 
+    if (observer)
+        observer->allocated(observer, &function);
     phase_enter(context, "finish");
     if (function.trace)
         trace_record_steps(&function);

@@ -6,7 +6,7 @@
 #include "object/arm.h"
 #include "support/context.h"
 #include "support/names.h"
-#include "support/sources.h"
+#include "support/observer.h"
 
 // Aligning a block pays only if it is cheap: no more padding than this many eighths of the alignment.
 enum { MAX_PADDING_EIGHTHS = 5 };
@@ -14,6 +14,7 @@ enum { MAX_PADDING_EIGHTHS = 5 };
 typedef struct {
     Emitter emitter;
     const InstructionWriter *instructions;
+    Observer *observer;
     bool is_verbose;
     IrLocation location;
     SourcePosition shown; // The source line that -fverbose-asm printed last.
@@ -108,6 +109,13 @@ static void write_caught_call(Walk *walk, const MirInstr *call, Block handler) {
     VEC_PUSH(walk->emitter.function->arena, walk->call_sites, site);
 }
 
+// `start` is where the output stood before the instruction or, if that is null, the label.
+static void show_written(const Walk *walk, const MirInstr *instr, size_t start) {
+    const Buffer *out = walk->emitter.writer->out;
+    size_t size = walk->emitter.writer->as_text ? out->size - start : 0;
+    walk->observer->written(walk->observer, walk->emitter.function, instr, size ? out->bytes + start : "", size);
+}
+
 static void write_instructions(Walk *walk, const MirBlock *block) {
     const MirFunction *function = walk->emitter.function;
     MIR_EACH_INSTR (instr, block) {
@@ -119,10 +127,13 @@ static void write_instructions(Walk *walk, const MirBlock *block) {
             set_location(walk, instr->location);
         if (UNLIKELY(function->trace))
             trace_before_instruction(function, instr);
+        size_t start = walk->emitter.writer->out->size;
         if (UNLIKELY(instr->flags & MIR_CAUGHT) && block->handler)
             write_caught_call(walk, instr, block->handler);
         else
             walk->instructions->write_instruction(&walk->emitter, instr);
+        if (UNLIKELY(walk->observer))
+            show_written(walk, instr, start);
         if (UNLIKELY(function->trace))
             trace_after_instruction(function);
     }
@@ -154,10 +165,13 @@ static void write_blocks(Walk *walk) {
         const MirBlock *block = mir_block(function, *number);
         if (block->alignment_log2)
             object_align_code(writer, block->alignment_log2, (MAX_PADDING_EIGHTHS << block->alignment_log2) / 8);
+        size_t start = writer->out->size;
         if (!is_named || is_named[*number] || block->is_pinned)
             object_place_label(writer, block_label(*number));
         if (block->label && !object_placement(writer, block->label)->section)
             object_place_code_symbol(writer, block->label);
+        if (UNLIKELY(walk->observer))
+            show_written(walk, NULL, start);
         if (function->trace)
             trace_enter_block(function, *number);
         write_instructions(walk, block);
@@ -188,6 +202,7 @@ void emit_function(ObjectWriter *writer, const MirFunction *function, const Inst
     Walk walk = {
         .emitter = {writer, function, name_tables(function)},
         .instructions = instructions,
+        .observer = writer->context->observer,
         .is_verbose = writer->as_text && options->verbose_asm,
         .frame = {.reg = writer->format->stack_pointer, .offset = writer->format->entry_frame_offset},
     };
@@ -198,6 +213,8 @@ void emit_function(ObjectWriter *writer, const MirFunction *function, const Inst
     object_begin_function(writer, function->ir->symbol, label_count, has_cleanups);
     write_blocks(&walk);
     object_end_function(writer, description);
+    if (walk.observer)
+        walk.observer->finished(walk.observer, function, description);
     if (function->frame.compact)
         object_write_arm_unwinding(writer, function->frame.compact, walk.call_sites.items, walk.call_sites.count);
     for (uint32_t i = 0; i < function->ir->switches.count; i++)

@@ -110,7 +110,7 @@ enum {
 // Operands 0 to 2 are the instruction's own, definitions first. The last two belong to its address.
 enum { MIR_BASE = 3, MIR_INDEX = 4, MIR_OPERAND_COUNT = 5 };
 
-typedef struct {
+typedef struct MirInstr {
     uint16_t op;      // MirOp, or the target's.
     uint16_t effects; // From mir_effects; 0 for none.
     uint8_t size;     // Of the data, in bytes.

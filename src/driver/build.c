@@ -140,6 +140,8 @@ static Context *begin_compilation(Build *build, const Options *options, Reports 
     context_init(context, options, write_report, reports);
     context->target = build->toolchain->target;
     build->command->has_compiled = true;
+    if (build->command->watch)
+        build->command->watch(build->command->watcher, context);
     return build->command->context->cleanup->compilation = context;
 }
 
@@ -246,7 +248,7 @@ static bool load_source(Job *job) {
     return true;
 }
 
-static void refuse_to_overwrite_input(Command *command, const char *output) {
+void refuse_to_overwrite_input(Command *command, const char *output) {
     if (!output || !file_exists(output))
         return;
     VEC_EACH (Input, input, command->inputs)
@@ -360,6 +362,6 @@ bool run_build(const Toolchain *toolchain) {
 
 bool build_in_memory(const Toolchain *toolchain, InputVec *objects) {
     Build build = begin_build(toolchain, objects);
-    toolchain->command->options.lto = false;
+    toolchain->command->options.lto &= toolchain->command->explain.wanted; // Only that links in memory.
     return process_inputs(&build);
 }

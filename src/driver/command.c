@@ -183,6 +183,13 @@ static void settle(Command *command) {
     command->verbose |= command->dry_run;
     settle_standard_input(command);
 
+    ExplainSettings *explain = &command->explain;
+    explain->wanted |= explain->page != NULL;
+    if (!explain->wanted && (explain->times || explain->functions.count))
+        error_at(command->context, NO_LOCATION, "--time and --function need --explain");
+    if (explain->wanted && command->runs)
+        error_at(command->context, NO_LOCATION, "--explain and --run exclude each other; try --explain --time");
+
     const DependencySettings *dependencies = &command->dependencies;
     if (options->preprocess.missing_headers_are_generated && !dependencies->instead_of_output)
         error_at(command->context, NO_LOCATION, "-MG needs -M or -MM");
@@ -191,7 +198,8 @@ static void settle(Command *command) {
 }
 
 bool asks_only_for_code(const Command *command) {
-    return command->stage == STAGE_LINK && !command->output && command->query == QUERY_NONE && !command->dry_run;
+    return command->stage == STAGE_LINK && !command->output && command->query == QUERY_NONE && !command->dry_run &&
+           !command->explain.wanted;
 }
 
 // The TRIPLE of a program named TRIPLE-hone, or null.

@@ -90,6 +90,13 @@ typedef enum {
     QUERY_MULTILIB_OS_FOLDER,
 } Query;
 
+typedef struct {
+    bool wanted;
+    bool times;
+    const char *page;
+    StringVec functions;
+} ExplainSettings;
+
 typedef enum { COLOR_AUTO, COLOR_NEVER, COLOR_ALWAYS } ColorChoice;
 
 typedef struct Command {
@@ -111,6 +118,10 @@ typedef struct Command {
 
     uint8_t query; // Query
     const char *query_subject;
+    ExplainSettings explain;
+    const char *level_option;                    // What follows the last -O, or null.
+    void (*watch)(void *watcher, Context *unit); // If set, is shown each compilation before it starts.
+    void *watcher;
     bool runs;        // --run
     bool is_embedded; // The process is that of a user of libhone, and so are its standard streams.
     bool verbose;

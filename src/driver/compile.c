@@ -4,6 +4,8 @@
 #include "front/parser.h"
 #include "ir/text.h"
 #include "lower/lower.h"
+#include "lto/container.h"
+#include "lto/merge.h"
 #include "lto/object.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
@@ -15,7 +17,8 @@ static void compile_module(IrModule *module, Compiled *result) {
     if (error_count(context) || result->product < PRODUCT_IR)
         return;
     phase_enter(context, "optimize");
-    bool is_slim = context->options.lto && result->product != PRODUCT_IR && embed_stored_unit(module);
+    bool is_slim =
+        context->options.lto && !module->is_linked && result->product != PRODUCT_IR && embed_stored_unit(module);
     if (!is_slim)
         optimize_module(module);
     if (error_count(context))
@@ -72,5 +75,28 @@ bool compile_unit(Context *context, const Source *source, Product product, Compi
         compile_c(context, source, result);
     if (context->options.time_report)
         timing_report(context);
+    return error_count(context) == 0;
+}
+
+static void compile_together(Context *context, const Source *objects, uint32_t count, Compiled *result) {
+    IrModule *module = ir_module_new(context);
+    Link link = {.output = MAKES_PIE};
+    for (const Source *object = objects; object < objects + count; object++) {
+        Container container = open_container(object->text, object->size);
+        if (container.has_unit)
+            VEC_PUSH(&context->arena, link.units,
+                     open_unit(module, object->path, container.unit.bytes, container.unit.size));
+    }
+    resolve_without_linker(module, &link.units);
+    merge_units(module, &link);
+    compile_module(module, result);
+}
+
+bool compile_stored_units(Context *context, const Source *objects, uint32_t count, Product product, Compiled *result) {
+    *result = (Compiled){.product = product, .bytes = {.heap = &context->heap}};
+    if (setjmp(context->bail_out))
+        return false;
+    start_compilation(context);
+    compile_together(context, objects, count, result);
     return error_count(context) == 0;
 }

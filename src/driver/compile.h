@@ -34,3 +34,5 @@ typedef struct {
 void start_compilation(Context *context);
 // Takes a new context that has a target. Returns false if errors were reported.
 bool compile_unit(Context *context, const Source *source, Product product, Compiled *result);
+// The same for the objects of -flto, together, as if only `main` were used from outside. Other objects are left out.
+bool compile_stored_units(Context *context, const Source *objects, uint32_t count, Product product, Compiled *result);

@@ -6,6 +6,7 @@
 
 #include "driver/allocator.h"
 #include "driver/build.h"
+#include "driver/explain.h"
 #include "driver/files.h"
 #include "driver/large_stack.h"
 #include "driver/queries.h"
@@ -38,7 +39,9 @@ static bool wants_color(ColorChoice choice) {
 static bool obey(Context *context, const Process *process) {
     Command command;
     StringVec words = process->arguments;
-    StringVec program_arguments = take_program_arguments(context, &words);
+    StringVec program_arguments = strings_contain(&words, "--time") && !strings_contain(&words, "--run")
+                                      ? take_timed_arguments(&words)
+                                      : take_program_arguments(context, &words);
     words = expand_response_files(context, words.items, words.count);
     parse_command(&command, context, process->name, words);
     if (error_count(context))
@@ -59,7 +62,9 @@ static bool obey(Context *context, const Process *process) {
         if (!command.inputs.count)
             return true;
     }
-    bool succeeded = command.runs ? run_program(&toolchain, program_arguments) : run_build(&toolchain);
+    bool succeeded = command.explain.wanted ? explain(&toolchain, process->name, words, program_arguments)
+                     : command.runs         ? run_program(&toolchain, program_arguments)
+                                            : run_build(&toolchain);
     return succeeded && !error_count(context);
 }
 

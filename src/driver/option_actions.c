@@ -134,6 +134,7 @@ void set_level(Command *command, const Option *option) {
     CodeOptions *code = &command->options.code;
     const char *value = option->value;
     bool fast = strcmp(value, "fast") == 0;
+    command->level_option = value;
     code->goal = GOAL_SPEED;
     if (!value[0]) {
         code->level = 1;

@@ -285,6 +285,10 @@ const OptionRow OPTION_TABLE[] = {
     {"--sysroot", STRING(SEPARATE, sysroot)},
 
     HEADING("Looking into the compiler"),
+    {"--explain", SWITCH(explain.wanted), .help = "Compare the levels, and say what became of each line"},
+    {"--explain= FILE", STRING(JOINED, explain.page), .help = "The same as a web page, with assembly, IR and graphs"},
+    {"--function= NAME", LIST(JOINED, explain.functions), .help = "Explain only this function"},
+    {"--time", SWITCH(explain.times), .help = "With --explain, run and time each level; arguments follow --"},
     {"-fopt-info [-KIND][=FILE]", CALL(JOINED, request_remarks), .help = "Report decisions: optimized, missed or all"},
     {"-fverbose-asm", SWITCH(options.verbose_asm), .help = "Put source lines and names beside the instructions"},
     {"-fdump-ir= PASS", CALL(JOINED, add_dump_points), .help = "Print the IR after that pass, or after all"},

@@ -238,6 +238,8 @@ static void remark_on_hoisting(Hoister *hoister, Value value) {
                    describe_place(&hoister->memory, &place));
     } else if (instr->op == IR_CALL) {
         opt_remark(optimizer, REMARK_OPTIMIZED, value, "call moved out of the loop");
+    } else if (instr->op >= IR_MUL && instr->op != IR_PTRADD && !ir_is_conversion(instr->op) && instr->op != IR_SPLAT) {
+        opt_remark(optimizer, REMARK_NOTE, value, "a computation that does not change is moved out of the loop");
     }
 }
 

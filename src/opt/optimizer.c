@@ -1,7 +1,7 @@
 #include "opt/optimizer.h"
 
 #include "support/buffer.h"
-#include "support/sources.h"
+#include "support/observer.h"
 
 static void forget_analyses(Optimizer *optimizer) {
     optimizer->order.count = 0;
@@ -84,17 +84,22 @@ uint32_t opt_line_of(Optimizer *optimizer, Value value) {
     return position_of(optimizer, value).line;
 }
 
-PRINTF_LIKE(4, 0)
-static void write_remark(Context *context, RemarkKind kind, SourcePosition position, const char *format,
-                         va_list arguments) {
+PRINTF_LIKE(5, 0)
+static void write_remark(Context *context, const IrFunction *function, RemarkKind kind, SourcePosition position,
+                         const char *format, va_list arguments) {
     kind = kind >= REMARK_VECTORIZED ? kind >> REMARK_VECTOR_SHIFT : kind;
     const char *label = kind == REMARK_OPTIMIZED ? "optimized" : kind == REMARK_MISSED ? "missed" : "note";
     Buffer text = {.heap = &context->heap};
-    buffer_format(&text, "%s:%u:%u: %s: ", position.path ? position.path : context->options.input_name, position.line,
-                  position.column, label);
+    if (!context->observer)
+        buffer_format(&text, "%s:%u:%u: %s: ", position.path ? position.path : context->options.input_name,
+                      position.line, position.column, label);
     buffer_vformat(&text, format, arguments);
-    buffer_add_byte(&text, '\n');
-    context_write(context, OUTPUT_REMARKS, text.bytes, text.size);
+    if (context->observer) {
+        context->observer->remark(context->observer, function, kind, position, buffer_string(&text));
+    } else {
+        buffer_add_byte(&text, '\n');
+        context_write(context, OUTPUT_REMARKS, text.bytes, text.size);
+    }
     buffer_free(&text);
 }
 
@@ -103,7 +108,7 @@ void opt_remark(Optimizer *optimizer, RemarkKind kind, Value at, const char *for
         return;
     va_list arguments;
     va_start(arguments, format);
-    write_remark(optimizer->context, kind, position_of(optimizer, at), format, arguments);
+    write_remark(optimizer->context, optimizer->function, kind, position_of(optimizer, at), format, arguments);
     va_end(arguments);
 }
 
@@ -112,7 +117,7 @@ void opt_remark_on(Optimizer *optimizer, const IrSymbol *symbol, const char *for
         return;
     va_list arguments;
     va_start(arguments, format);
-    write_remark(optimizer->context, REMARK_OPTIMIZED, source_position(optimizer->context, symbol->location), format,
-                 arguments);
+    write_remark(optimizer->context, NULL, REMARK_OPTIMIZED, source_position(optimizer->context, symbol->location),
+                 format, arguments);
     va_end(arguments);
 }

@@ -15,6 +15,7 @@
 #include "opt/passes.h"
 #include "opt/references.h"
 #include "support/names.h"
+#include "support/observer.h"
 #include "support/timing.h"
 
 typedef enum {
@@ -167,6 +168,12 @@ static void tidy(Optimizer *optimizer, bool graph_changed) {
     opt_drop_analyses(optimizer, false);
 }
 
+static void show(Optimizer *optimizer, const char *pass) {
+    Observer *observer = optimizer->context->observer;
+    if (UNLIKELY(observer))
+        observer->pass(observer, optimizer, pass);
+}
+
 static bool run_pass(Pipeline *pipeline, PassId id) {
     Optimizer *optimizer = &pipeline->optimizer;
     Context *context = optimizer->context;
@@ -175,12 +182,15 @@ static bool run_pass(Pipeline *pipeline, PassId id) {
     const IrDebug *debug = optimizer->function->debug;
     uint32_t layer_count = debug ? debug->layer_count : 0;
     Block block_count = optimizer->function->blocks.count;
+    show(optimizer, NULL);
     phase_enter(context, passes[id].name);
     bool changed = passes[id].run(optimizer);
     arena_release(optimizer->scratch, mark);
     tidy(optimizer, version != optimizer->function->graph_version);
     if (debug && changed && debug->layer_count == layer_count)
         confine_loop_values(optimizer, block_count);
+    if (changed)
+        show(optimizer, passes[id].name);
     if (pipeline->is_dumped[id])
         dump(optimizer, OUTPUT_IR_DUMP, passes[id].name);
     if (context->options.verify)
@@ -234,6 +244,7 @@ static Pipeline *take_up(Optimizer *optimizer, IrFunction *function) {
         phase_enter(optimizer->context, "optimize");
         function->is_growing = false;
         tidy(optimizer, true);
+        show(optimizer, "lower");
         if (strings_contain(&optimizer->context->options.dump_ir_after, "all"))
             dump(optimizer, OUTPUT_IR_DUMP, "lower");
         if (optimizer->context->options.verify)

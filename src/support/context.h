@@ -27,7 +27,8 @@ struct Context {
     struct Names *names;
     struct Sources *sources;
     struct Diagnostics *diagnostics;
-    struct Timing *timing; // Null unless options.time_report.
+    struct Observer *observer; // Null but under --explain.
+    struct Timing *timing;     // Null unless options.time_report.
 
     jmp_buf bail_out; // Where a fatal or internal error ends up.
     // For the message of an internal error. The function's name is null outside functions.

@@ -30,6 +30,12 @@ static const char *const register_names[] = {
     [X86_ST0] = "x0", "x1", "x2", "x3", "x4",
 };
 
+static const char *const i386_register_names[] = {
+    "eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi",
+    [X86_XMM0] = "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
+    [X86_ST0] = "x0", "x1", "x2", "x3", "x4",
+};
+
 // As the base of an address, rbp and r13 take a byte more if there is no offset, and r12 always.
 static const uint8_t allocation_order[] = {
     X86_RAX, X86_RDX, X86_RCX, X86_RSI, X86_RDI, X86_R8, X86_R9, X86_R10, X86_R11,
@@ -161,7 +167,7 @@ const MachineTarget x86_64_machine = {
 
 const MachineTarget i386_machine = {
     .classes = i386_classes,
-    .register_names = register_names,
+    .register_names = i386_register_names,
     .allocation_order = i386_allocation_order,
     .class_count = COUNT_OF(i386_classes),
     .callee_saved = I386_CALLEE_SAVED,
