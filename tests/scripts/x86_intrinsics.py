@@ -172,7 +172,8 @@ def differs(bits: int, gcc: str, mode: list[str]) -> bool:
         fewer = mode + [f"-m{feature}" for feature in sorted(features & allowed)]
         lines += output_of(hone, ["-O2", "-fverify", *fewer])
     wrong = [line for line in lines if line not in expected]
-    print(*wrong[:40], f"{bits} bits: {len(intrinsics)} intrinsics, {len(wrong)} of {len(lines)} results differ", sep="\n")
+    summary = f"{bits} bits: {len(intrinsics)} intrinsics, {len(wrong)} of {len(lines)} results differ"
+    print(*wrong[:40], summary, sep="\n")
     return len(wrong) > 0
 
 
