@@ -18,7 +18,7 @@ bool read_whole_file(const char *path, Buffer *contents) {
     if (descriptor < 0)
         return false;
     ssize_t count;
-    while ((count = read(descriptor, buffer_reserve(contents, READ_SIZE), READ_SIZE)) > 0)
+    while ((count = TEMP_FAILURE_RETRY(read(descriptor, buffer_reserve(contents, READ_SIZE), READ_SIZE))) > 0)
         contents->size += (size_t)count;
     context_close_file(context);
     return count == 0;
@@ -35,7 +35,7 @@ bool read_start_of_file(const char *path, void *bytes, size_t size) {
 
 bool write_all(int descriptor, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(descriptor, bytes + done, size - done);
+        ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes + done, size - done));
         if (count < 0)
             return false;
         done += (size_t)count;

@@ -1,9 +1,7 @@
-// The parser and the lowering recurse as deeply as the source nests, so they need a large stack. A thread is the
-// portable way to one.
+// The parser and the lowering recurse as deeply as the source nests, so they get a large stack of their own.
 #pragma once
 
 #include "support/base.h"
 
-// Calls `work` on a new thread and waits for it. That thread starts with signals blocked, and so may the caller wait.
-// Returns false if no such thread can be had.
-bool run_on_large_stack(void *(*work)(void *data), void *data, bool caller_takes_signals);
+// Calls `work` on such a stack, in this thread. Returns false if there is no address space for one.
+bool run_on_large_stack(void (*work)(void *data), void *data);

@@ -1,6 +1,4 @@
 // The hone command: sets the process up for compiling, reads the command line, and answers, builds or runs.
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,7 +17,6 @@ enum { SIGNAL_STACK_SIZE = 64 * 1024 };
 typedef struct {
     const char *name;
     StringVec arguments;
-    sigset_t signal_mask; // As hone's parent left it.
 } Process;
 
 static void write_to_standard_error(void *client, OutputKind kind, const char *text, size_t size) {
@@ -75,13 +72,12 @@ static bool obey_or_bail_out(Context *context, const Process *process) {
     return obey(context, process);
 }
 
-// Ends the process itself, which is quicker than unwinding the thread.
-static void *work(void *data) {
+// Ends the process itself, which is quicker than going back to the first stack.
+static void work(void *data) {
     const Process *process = data;
     char signal_stack[SIGNAL_STACK_SIZE];
     Cleanup cleanup = {0};
     catch_signals(&cleanup, signal_stack, sizeof signal_stack);
-    pthread_sigmask(SIG_SETMASK, &process->signal_mask, NULL);
 
     Options options = default_options();
     Context context;
@@ -98,8 +94,7 @@ int main(int argc, char **argv) {
     tune_allocator();
     uint32_t count = (uint32_t)MAX(argc - 1, 0);
     Process process = {.name = argc ? argv[0] : "", .arguments = {(const char **)argv + 1, count, count}};
-    pthread_sigmask(SIG_BLOCK, NULL, &process.signal_mask);
-    run_on_large_stack(work, &process, false);
-    // Reached only where processes or address space are rationed. The usual stack serves all but extreme nesting.
+    run_on_large_stack(work, &process);
+    // Reached only where address space is rationed. The usual stack serves all but extreme nesting.
     work(&process);
 }

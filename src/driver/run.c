@@ -1,5 +1,5 @@
 // The program gets a process of its own, for three reasons. hone is usually linked statically, and so has no C library
-// to share. Its allocator, signal handlers and thread are not what a program expects. And the room for thread-local
+// to share. Its allocator, signal handlers and stack are not what a program expects. And the room for thread-local
 // variables has to be known when a process starts.
 #include "driver/run.h"
 

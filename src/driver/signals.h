@@ -3,5 +3,5 @@
 
 #include "driver/cleanup.h"
 
-// Call on the thread that does the work. `spare_stack` serves the handler when the stack has overflowed.
+// `spare_stack` serves the handler when the stack has overflowed.
 void catch_signals(Cleanup *cleanup, void *spare_stack, size_t size);

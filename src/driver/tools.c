@@ -133,7 +133,7 @@ static bool spawn_and_wait(const Invocation *invocation) {
     if (invocation->has_plugin)
         converse(invocation, channel[0]);
     int status = 0;
-    if (waitpid(process, &status, 0) < 0)
+    if (TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) < 0)
         fatal_error(context, NO_LOCATION, "cannot wait for '%s': %s", words[0], strerror(errno));
     context->cleanup->tool = 0;
     if (log)

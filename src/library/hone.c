@@ -57,13 +57,13 @@ struct Call {
 
 // ---- Running a step
 
-static void *run_step(void *data) {
+static void run_step(void *data) {
     static const char *const TOO_LATE[] = {[HONE_GATHERING] = "hone_compile", [HONE_COMPILED] = "hone_lookup"};
     Call *call = data;
     Hone *hone = call->hone;
     Context *context = &hone->context;
     if (setjmp(context->bail_out))
-        return NULL;
+        return;
     if (!context->diagnostics)
         diagnostics_init(context);
     if (hone->state < call->earliest)
@@ -71,11 +71,9 @@ static void *run_step(void *data) {
     if (hone->state > call->latest)
         fatal_error(context, NO_LOCATION, "%s cannot follow %s", call->function, TOO_LATE[call->latest]);
     call->succeeded = call->step(hone, call) && !error_count(context);
-    return NULL;
 }
 
 static bool attempt(Call call) {
-    static const char no_thread[] = "hone: fatal error: out of memory or threads\n";
     Hone *hone = call.hone;
     if (!hone || hone->state == HONE_SPENT)
         return false;
@@ -83,8 +81,8 @@ static bool attempt(Call call) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (!call.needs_large_stack)
         run_step(&call);
-    else if (!run_on_large_stack(run_step, &call, true))
-        context_write(&hone->context, OUTPUT_MESSAGES, no_thread, sizeof no_thread - 1);
+    else if (!run_on_large_stack(run_step, &call))
+        context_write(&hone->context, OUTPUT_MESSAGES, OUT_OF_MEMORY_MESSAGE, strlen(OUT_OF_MEMORY_MESSAGE));
     remove_leftovers(&hone->cleanup);
     end_compilation(&hone->cleanup);
     if (!deliver_messages(&hone->messages, hone->callback, hone->client) || !call.succeeded)
@@ -269,7 +267,7 @@ static void add_all(Loader *loader, LoaderInputs inputs) {
         loader_add(loader, input);
 }
 
-// On the caller's thread: it may hold the dynamic loader's lock, and the constructors are its business.
+// On the caller's stack, as constructors may call back into the host.
 static bool load(Hone *hone, const Call *call) {
     static char *const no_arguments[] = {NULL};
     const Toolchain *toolchain = &hone->toolchain;
