@@ -38,7 +38,9 @@ EXAMPLES := $(BUILD)/brainfuck $(BUILD)/expression
 COMPILE = $(CC) $(HONE_CPPFLAGS) $(CPPFLAGS) $(HONE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(HONE_CFLAGS) $(CFLAGS) $(LDFLAGS)
 LINK_DYNAMIC = $(filter-out -static -static-pie,$(LINK))
-JOIN = $(CC) $(CFLAGS) -fPIC -r -nostdlib $(if $(and $(IS_GCC),$(filter -flto%,$(CFLAGS))),-flinker-output=nolto-rel)
+# Joins objects into one of machine code. clang would put a sanitizer's whole runtime into it.
+JOIN = $(CC) -fPIC -r -nostdlib $(if $(IS_GCC),$(CFLAGS) $(if $(filter -flto%,$(CFLAGS)),-flinker-output=nolto-rel),\
+    $(filter-out -fsanitize=%,$(CFLAGS)))
 
 .PHONY: all library test-library bench-running demo test lint bench fuzz fuzz-input scaling abi packages install uninstall deb clean
 .DELETE_ON_ERROR:
