@@ -157,7 +157,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--param=", IGNORED(JOINED)},
 
     HEADING("Code generation"),
-    {"-g LEVEL", CALL(JOINED, set_debug_level), .help = "Write debug information; -g0 for none"},
+    {"-g LEVEL", CALL(JOINED, set_debug_level), .help = "Write debug information: 0 none, 1 for backtraces, 2 variables too (the default), 3 macros"},
     {"-ggdb", CALL(JOINED, set_debug_level)},
     {"-gdwarf", CALL(FLAG, set_debug_level)},
     {"-gdwarf-", CALL(JOINED, set_dwarf_version), .choices = "2|3|4|5"},

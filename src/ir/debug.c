@@ -250,8 +250,7 @@ IrLocation debug_location_at(IrModule *module, IrLocation location, DebugPoint p
     if (location & IR_INLINED_LOCATION)
         entry = module->inlined_locations.items[location & ~IR_INLINED_LOCATION];
     entry.point = point;
-    VEC_PUSH(module->arena, module->inlined_locations, entry);
-    return (module->inlined_locations.count - 1) | IR_INLINED_LOCATION;
+    return ir_add_location(module, entry);
 }
 
 uint32_t debug_add_state(IrDebug *debug, uint32_t binding, uint32_t rest) {

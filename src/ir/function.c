@@ -251,8 +251,7 @@ void ir_name_value(IrFunction *function, Value value, struct Name *variable) {
     if (!*location || named.variable)
         return;
     named.variable = variable;
-    *location = module->inlined_locations.count | IR_INLINED_LOCATION;
-    VEC_PUSH(module->arena, module->inlined_locations, named);
+    *location = ir_add_location(module, named);
 }
 
 void ir_remove(IrFunction *function, Value value) {

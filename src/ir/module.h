@@ -161,6 +161,7 @@ struct IrModule {
     StringVec assembly; // Top-level asm.
     VEC(const IrSignature *) signatures;
     VEC(IrInlinedLocation) inlined_locations;
+    void *location_block;        // Holds them, once ir_add_location has had to make room.
     DebugEntryVec debug_entries; // Empty without -g.
     Map signature_by_hash;
     Map literal_by_hash;
@@ -188,6 +189,8 @@ bool ir_definition_is_final(const IrModule *module, const IrSymbol *symbol);
 
 // A number that equal signatures share. Keeps a copy.
 uint32_t ir_intern_signature(IrModule *module, const IrSignature *signature);
+
+IrLocation ir_add_location(IrModule *module, IrInlinedLocation entry);
 
 // Where in the source the instruction's own text is.
 static inline Location ir_source_location(const IrModule *module, IrLocation location) {

@@ -44,8 +44,7 @@ static IrLocation copy_location(Inlining *inlining, IrLocation location) {
         copy.function = copy.function ? copy.function : inlining->callee->symbol;
     }
     copy.point = debug_copy_point(inlining->debug, location);
-    known = module->inlined_locations.count | IR_INLINED_LOCATION;
-    VEC_PUSH(module->arena, module->inlined_locations, copy);
+    known = ir_add_location(module, copy);
     map_slot(inlining->optimizer->scratch, &inlining->locations, location)->number = known;
     return known;
 }

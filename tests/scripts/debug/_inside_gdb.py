@@ -11,6 +11,7 @@ CALLEE_SAVED = {
     "aarch64": [f"x{n}" for n in range(19, 30)] + [f"v{n}" for n in range(8, 16)],
     "arm": [f"r{n}" for n in range(4, 12)] + [f"d{n}" for n in range(8, 16)],
 }
+RECORDS = gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION
 
 
 def quietly(command: str) -> None:
@@ -27,7 +28,7 @@ def frames() -> Iterator[Any]:
 def scalars(name: str, value: Any) -> Iterator[tuple[str, str]]:
     """Those that are not optimized out. Addresses differ from one build to the next."""
     kind = value.type.strip_typedefs()
-    if kind.code == gdb.TYPE_CODE_STRUCT:
+    if kind.code in RECORDS:
         for field in kind.fields():
             yield from scalars(f"{name}.{field.name}", value[field.name])
     elif kind.code == gdb.TYPE_CODE_ARRAY:
@@ -44,7 +45,7 @@ def initialized_variables(frame: Any, line: int) -> dict[str, str]:
         for symbol in block:
             if symbol.is_argument or (symbol.is_variable and symbol.line < line):
                 value = frame.read_var(symbol, block)
-                if value.type.code == gdb.TYPE_CODE_STRUCT or not value.is_optimized_out:
+                if value.type.code in RECORDS or not value.is_optimized_out:
                     found.update(scalars(symbol.name, value))
         if block.function:
             return found

@@ -6,6 +6,7 @@ INTEGERS = ["unsigned", "unsigned", "int", "int", "unsigned long", "long long", 
 PRELUDE = """\
 struct pair { unsigned a; short b; long long c; };
 volatile unsigned clock;
+union word { unsigned whole; unsigned char bytes[4]; };
 unsigned table[64];
 unsigned opaque(unsigned value);
 void touch(unsigned *place);
@@ -30,6 +31,7 @@ class Generator:
         self.places: list[str] = []  # Those in scope that may be assigned.
         self.readable: list[str] = []
         self.addressable: list[str] = []
+        self.arrays: list[str] = []
         self.count = 0
         self.loops = 0
 
@@ -48,7 +50,9 @@ class Generator:
             return f"({left} {self.random.choice(['<<', '>>', '/', '%'])} {self.random.randint(1, 9)})"
         if pick < 0.42:
             return f"(unsigned)((int){left} {self.random.choice(['>>', '/', '%', '<'])} {self.random.randint(1, 9)})"
-        if pick < 0.48:
+        if pick < 0.45:
+            return f"({left} & 2 ? {self.expression(depth - 1)} : {self.expression(0)})"
+        if pick < 0.5:
             return f"table[{left} % 64]"
         return f"({left} {self.random.choice('++--*&|^<')} {self.expression(depth - 1)})"
 
@@ -73,7 +77,14 @@ class Generator:
             self.lines.append(f"unsigned {name}[3] = {{{self.expression(1)}, {self.expression(1)}}};")
             parts = [f"{name}[{index}]" for index in range(3)]
             self.addressable.append(parts[1])
-        elif pick < 0.28:
+        elif pick < 0.23:
+            self.lines.append(f"union word {name} = {{{self.expression(1)}}};")
+            parts = [f"{name}.whole", f"{name}.bytes[{self.random.randrange(4)}]"]
+        elif pick < 0.26:
+            self.lines.append(f"unsigned {name}[20] = {{{self.expression(1)}}};")
+            self.arrays.append(name)
+            parts = [f"{name}[{self.expression(0)} % 20]"]
+        elif pick < 0.32:
             self.lines.append(f"{self.random.choice(['float', 'double'])} {name} = {self.expression()} % 1000 * 0.5;")
             self.readable.append(name)
             return
@@ -85,26 +96,36 @@ class Generator:
         self.places += parts if self.random.random() < 0.7 else []
 
     def block(self, depth: int, length: int) -> None:
-        outer = list(self.places), list(self.readable), list(self.addressable)
+        outer = list(self.places), list(self.readable), list(self.addressable), list(self.arrays)
         for _ in range(length):
             self.statement(depth)
-        self.places, self.readable, self.addressable = outer
+        self.places, self.readable, self.addressable, self.arrays = outer
+
+    def plain_body(self, counter: str) -> None:
+        """Of a kind that is unrolled, vectorized, made a library call or deleted."""
+        array = self.random.choice(["table", *self.arrays])
+        place = self.random.choice([f"{array}[{counter}]", f"{array}[{counter}]", *self.places[-2:]])
+        term = self.random.choice([f"table[{counter} + 32] + {self.expression(0)}", self.expression(1), "0"])
+        self.lines.append(f"{place} {self.random.choice(['+=', '+=', '^=', '='])} {term};")
 
     def loop(self, depth: int) -> None:
-        counter = self.name("i")
-        is_plain = self.random.random() < 0.3
-        limit = self.random.choice([f"(int)({self.expression(1)} % 4)", "2", "3"] if not is_plain else ["9", "17"])
-        bound = self.name("n")
-        self.lines += [f"int {bound} = {limit};", f"int {counter} = 0;", f"while ({counter} < {bound}) {{"]
+        counter, bound = self.name("i"), self.name("n")
+        is_plain = self.random.random() < 0.4 and not self.loops
+        limit = self.random.choice(["9", "17", f"(int)({self.expression(1)} % 20)"] if is_plain
+                                   else [f"(int)({self.expression(1)} % 4)", "2", "3"])
+        counts_down = self.random.random() < 0.2
+        first, test = (f"{bound} - 1", ">= 0") if counts_down else ("0", f"< {bound}")
+        self.lines += [f"int {bound} = {limit};", f"int {counter} = {first};", f"while ({counter} {test}) {{"]
         self.readable.append(counter)
         self.loops += 1
-        if is_plain and self.loops == 1:
-            place = self.random.choice([f"table[{counter}]", *self.places[-2:]])
-            self.lines.append(f"{place} += table[{counter} + 32] + {self.expression(0)};")
-        elif not is_plain:
+        for _ in range(self.random.randint(1, 2) if is_plain else 0):
+            self.plain_body(counter)
+        if not is_plain:
             self.block(depth - 1, self.random.randint(1, 4))
+        if self.random.random() < 0.15:
+            self.lines += [f"if ({self.expression(1)} % 5 == 0)", "break;"]
         self.loops -= 1
-        self.lines += [f"{counter}++;", "}"]
+        self.lines += [f"{counter}{'--' if counts_down else '++'};", "}"]
 
     def choice(self, depth: int) -> None:
         if self.random.random() < 0.25:
@@ -147,7 +168,7 @@ class Generator:
         linkage = "static inline" if is_small else self.random.choice(["static", "", "__attribute__((noinline))"])
         declarations = ", ".join(f"{self.random.choice(INTEGERS)} {each}" for each in parameters)
         self.lines.append(f"{linkage} unsigned {name}({declarations}) {{")
-        self.places, self.readable, self.addressable = parameters[1:2], list(parameters), []
+        self.places, self.readable, self.addressable, self.arrays = parameters[1:2], list(parameters), [], []
         for _ in range(self.random.randint(2, 4) if is_small else self.random.randint(6, 12)):
             self.statement(1 if is_small else 2)
         if self.random.random() < 0.2:
