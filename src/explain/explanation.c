@@ -85,10 +85,14 @@ static void note_fates(Explanation *explanation, const ExplainedFunction *functi
     bool has_code = sum_figures(function, level, figures);
     // The first and last lines hold the code that enters and leaves, whose loss is no news.
     for (uint32_t number = function->first_line + 1; number < function->last_line; number++) {
-        Line *line = map_get(&explanation->lines[level], pair_key(function->file, number)).pointer;
-        if (line && line->had_code && !line->instructions && !count_notes(line, NOTE_DONE) && (line->fate || has_code))
-            add_line_note(explanation, line, NOTE_DONE,
-                          line->fate ? line->fate : "done by another line's instructions");
+        Line *line = line_at(explanation, level, pair_key(function->file, number));
+        const char *fate = line->fate;
+        if (!fate && has_code && line->had_code)
+            fate = "done by another line's instructions";
+        else if (!line->had_code && line_at(explanation, 0, pair_key(function->file, number))->had_code)
+            fate = "folded or never run, as the values set just before it show";
+        if (fate && !line->instructions && !count_notes(line, NOTE_DONE))
+            add_line_note(explanation, line, NOTE_DONE, fate);
     }
 }
 

@@ -26,8 +26,8 @@ typedef struct {
     uint32_t instructions; // In all copies of it.
     bool had_code;         // As it was lowered.
     const char *fate;      // How its code went, in the last function to lose it; null if none has.
-    // The recorder's: the latest scan that found code of it, and the function that it was in.
-    uint32_t live_at, live_in;
+
+    uint32_t live_at; // The latest of the recorder's scans that has dealt with it.
 } Line;
 
 typedef struct {
@@ -117,7 +117,7 @@ typedef struct {
     VEC(ExplainedFunction *) functions;
     Map files_by_path, functions_by_place;
     Map lines[MOST_LEVELS];
-    uint32_t serial; // Numbers the recorders' functions and scans.
+    uint32_t serial; // Numbers those scans.
 
     unsigned runs;            // Of each level; 0 without --time.
     const char *emulator;     // If there is one, there are no times.

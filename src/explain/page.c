@@ -8,7 +8,9 @@
 static void write_string(Buffer *out, const char *text) {
     buffer_add_byte(out, '"');
     for (; *text; text++) {
-        if ((uint8_t)*text < ' ' || *text == '<' || *text == '"' || *text == '\\')
+        if (*text == '\t' || *text == '\n')
+            buffer_add_string(out, *text == '\t' ? "\\t" : "\\n");
+        else if ((uint8_t)*text < ' ' || *text == '<' || *text == '"' || *text == '\\')
             buffer_format(out, "\\u%04x", *text);
         else
             buffer_add_byte(out, *text);
@@ -27,6 +29,26 @@ static void write_item(Buffer *out, const char *text) {
     buffer_add_byte(out, ',');
 }
 
+// The levels have much in common, so a function's larger pieces are written once each, and referred to by number.
+typedef struct {
+    Arena *arena;
+    Buffer pieces;
+    size_t start; // Of the piece that is being written.
+    Map numbers;  // By a piece's hash: one more than its number.
+    uint32_t count;
+} Pool;
+
+// Ends a piece, and writes its number.
+static void refer_to_piece(Buffer *out, Pool *pool) {
+    MapValue *known = map_slot(pool->arena, &pool->numbers, text_key(buffer_string(&pool->pieces) + pool->start, 0));
+    if (known->number)
+        pool->pieces.size = pool->start;
+    else
+        known->number = ++pool->count;
+    pool->start = pool->pieces.size;
+    buffer_format(out, "%" PRIu64 ",", known->number - 1);
+}
+
 // The number of a line in the function's own text, or 0.
 static uint32_t own_line(const ExplainedFunction *function, LineKey key) {
     bool is_own =
@@ -34,24 +56,20 @@ static uint32_t own_line(const ExplainedFunction *function, LineKey key) {
     return is_own ? (uint32_t)key : 0;
 }
 
-static void write_steps(Buffer *out, const Body *body) {
-    buffer_add_string(out, "\"steps\":[");
-    VEC_EACH (const Step, step, body->steps) {
-        buffer_add_byte(out, '[');
-        write_item(out, step->pass ? step->pass : "");
-        VEC_EACH (const Edit, edit, step->edits) {
-            if (edit->text)
-                write_item(out, edit->text);
-            else
-                buffer_format(out, "%" PRId32 ",", edit->count);
-        }
-        close_list(out, "],");
+static void write_step(Buffer *out, const Step *step) {
+    buffer_add_byte(out, '[');
+    write_item(out, step->pass ? step->pass : "");
+    VEC_EACH (const Edit, edit, step->edits) {
+        if (edit->text)
+            write_item(out, edit->text);
+        else
+            buffer_format(out, "%" PRId32 ",", edit->count);
     }
     close_list(out, "],");
 }
 
 static void write_graph(Buffer *out, const ExplainedFunction *function, const Graph *graph) {
-    buffer_add_string(out, "\"nodes\":[");
+    buffer_add_string(out, "{\"nodes\":[");
     VEC_EACH (const GraphNode, node, graph->nodes)
         buffer_format(out, "[%u,%u,%u,%.3g],", node->block, node->loop, own_line(function, node->line),
                       (double)node->frequency);
@@ -62,23 +80,34 @@ static void write_graph(Buffer *out, const ExplainedFunction *function, const Gr
     VEC_EACH (const uint32_t, parent, graph->loop_parents)
         buffer_format(out, "%u,", *parent);
     close_list(out, "],\"layout\":");
-    write_item(out, graph->layout ? graph->layout : "");
+    write_string(out, graph->layout ? graph->layout : "");
+    buffer_add_string(out, "},");
 }
 
-static void write_body(Buffer *out, const ExplainedFunction *function, const Body *body) {
-    buffer_add_string(out, "{\"symbol\":");
-    write_item(out, body->symbol);
-    buffer_add_string(out, "\"assembly\":[");
+static void write_assembly(Buffer *out, const ExplainedFunction *function, const Body *body) {
+    buffer_add_byte(out, '[');
     VEC_EACH (const AssemblyLine, line, body->assembly) {
         uint32_t own = own_line(function, line->line);
         buffer_add_byte(out, '[');
         write_item(out, line->text);
-        buffer_format(out, "%u,%d],", own ? own : own_line(function, line->call), !own && line->call);
+        buffer_format(out, !own && line->call ? "%u,1]," : "%u],", own ? own : own_line(function, line->call));
     }
     close_list(out, "],");
-    write_steps(out, body);
-    write_graph(out, function, &body->graph);
-    close_list(out, "},");
+}
+
+// The symbol, then the numbers of the assembly, the graph and each step.
+static void write_body(Buffer *out, Pool *pool, const ExplainedFunction *function, const Body *body) {
+    buffer_add_byte(out, '[');
+    write_item(out, body->symbol);
+    write_assembly(&pool->pieces, function, body);
+    refer_to_piece(out, pool);
+    write_graph(&pool->pieces, function, &body->graph);
+    refer_to_piece(out, pool);
+    VEC_EACH (const Step, step, body->steps) {
+        write_step(&pool->pieces, step);
+        refer_to_piece(out, pool);
+    }
+    close_list(out, "],");
 }
 
 static void write_notes(Buffer *out, const Explanation *explanation, const ExplainedFunction *function,
@@ -104,6 +133,7 @@ static void write_function(Buffer *out, const Explanation *explanation, const Ex
     for (uint32_t number = function->first_line; number <= function->last_line; number++)
         write_item(out, number - 1 < source->count ? source->items[number - 1] : "");
     close_list(out, "],\"levels\":[");
+    Pool pool = {&explanation->context->arena, .pieces = {.heap = out->heap}};
     for (unsigned level = 0; level < explanation->level_count; level++) {
         uint64_t figures[FIGURE_COUNT];
         bool has_code = sum_figures(function, level, figures);
@@ -114,10 +144,13 @@ static void write_function(Buffer *out, const Explanation *explanation, const Ex
         write_notes(out, explanation, function, level);
         buffer_add_string(out, "\"bodies\":[");
         VEC_EACH (Body *const, body, function->bodies[level])
-            write_body(out, function, *body);
+            write_body(out, &pool, function, *body);
         close_list(out, "]},");
     }
+    close_list(out, "],\"pieces\":[");
+    buffer_add_string(out, buffer_string(&pool.pieces));
     close_list(out, "]}</script>\n");
+    buffer_free(&pool.pieces);
 }
 
 static void write_index(Buffer *out, const Explanation *explanation) {

@@ -31,19 +31,22 @@ static bool does_work(IrOp op) {
     return op > IR_RESULT && op != IR_SLOT_BEGIN && op != IR_SLOT_END && op != IR_JUMP && op != IR_UNREACHABLE;
 }
 
-// What became of the last instruction of a line, which the pass has deleted or replaced.
-static const char *describe_loss(Recorder *recorder, const IrFunction *function, Value value, const char *pass) {
+// What became of the last instruction of a line, which was a `former` until the pass deleted or replaced it.
+static const char *describe_loss(Recorder *recorder, const IrFunction *function, Value value, IrOp former,
+                                 const char *pass) {
     Value replacement = ir_resolve(function, value);
     IrOp op = ir_op(function, replacement);
     int64_t number;
-    if (op == IR_UNDEF)
-        return "removed: it can never run";
     if (strcmp(pass, "promote") == 0)
         return "needs no code: it only gives a value a name";
+    if (former == IR_BRANCH || former == IR_SWITCH)
+        return "folded: the test's outcome is known, or makes no difference";
+    if (op == IR_UNDEF || !ir_block(function, ir_instr(function, value)->block)->first)
+        return "removed as dead: it can never run";
+    if (op == IR_NOP && strncmp(pass, "dead", strlen("dead")) == 0)
+        return "removed as dead: nothing uses its result";
     if (op == IR_NOP)
-        return strncmp(pass, "dead", strlen("dead")) == 0
-                   ? "removed as dead: nothing uses its result"
-                   : arena_format(lasting_arena(recorder), "folded away, by the pass %s", pass);
+        return arena_format(lasting_arena(recorder), "folded into other code, by the pass %s", pass);
     if (ir_get_int(function, replacement, &number))
         return arena_format(lasting_arena(recorder), "folded to the constant %" PRId64, number);
     return op == IR_CONST ? "folded to a constant" : "folded: its value is at hand already";
@@ -57,17 +60,16 @@ static void follow_lines(Recorder *recorder, const Subject *subject, const IrFun
             Line *line = line_of_value(recorder, function, value);
             line->live_at = scan;
             line->had_code = true;
-            line->live_in = subject->number;
         }
     }
-    for (Value value = function->instr_count; value-- > 1;) {
-        Line *line = ir_op(function, value) <= IR_FORWARD ? line_of_value(recorder, function, value) : NULL;
-        bool is_new = line && line->live_at != scan && (line->live_in == subject->number || !line->had_code);
-        if (is_new && pass && (value >= subject->instr_count || !bitset_has(subject->was_deleted, value))) {
-            line->fate = describe_loss(recorder, function, value, pass);
-            line->had_code = true;
-            line->live_in = 0;
-        }
+    for (Value value = pass ? subject->ops.count : 0; value-- > 1;) {
+        IrOp former = subject->ops.items[value];
+        if (value >= function->instr_count || !does_work(former) || does_work(ir_op(function, value)))
+            continue;
+        Line *line = line_of_value(recorder, function, value);
+        if (line->live_at != scan)
+            line->fate = describe_loss(recorder, function, value, former, pass);
+        line->live_at = scan;
     }
 }
 
@@ -98,18 +100,10 @@ static void record_text(Recorder *recorder, Body *body, const IrFunction *functi
     arena_release(scratch, mark);
 }
 
-static void note_deleted(Recorder *recorder, Subject *subject, const IrFunction *function) {
-    if (function->instr_count > subject->capacity) {
-        subject->capacity = 2 * function->instr_count;
-        subject->was_deleted = bitset_new(&recorder->context->arena, subject->capacity);
-    }
-    for (Value value = 0; value < function->instr_count; value++) {
-        if (ir_op(function, value) <= IR_FORWARD)
-            bitset_add(subject->was_deleted, value);
-        else
-            bitset_remove(subject->was_deleted, value);
-    }
-    subject->instr_count = function->instr_count;
+static void note_ops(Recorder *recorder, Subject *subject, const IrFunction *function) {
+    subject->ops.count = 0;
+    for (Value value = 0; value < function->instr_count; value++)
+        VEC_PUSH(&recorder->context->arena, subject->ops, (uint8_t)ir_op(function, value));
     subject->deleted_count = function->deleted_count;
 }
 
@@ -117,10 +111,10 @@ void record_pass(Observer *observer, Optimizer *optimizer, const char *pass) {
     Recorder *recorder = (Recorder *)observer;
     const IrFunction *function = optimizer->function;
     Subject *subject = subject_of(recorder, function);
-    if (!pass && subject->instr_count == function->instr_count && subject->deleted_count == function->deleted_count)
+    if (!pass && subject->ops.count == function->instr_count && subject->deleted_count == function->deleted_count)
         return;
     follow_lines(recorder, subject, function, pass);
-    note_deleted(recorder, subject, function);
+    note_ops(recorder, subject, function);
     if (subject->body && recorder->explanation->is_for_page)
         record_text(recorder, subject->body, function, pass);
 }
@@ -139,6 +133,7 @@ static void add_node(Recorder *recorder, Graph *graph, const IrFunction *functio
 void record_graph(Observer *observer, IrFunction *function) {
     Recorder *recorder = (Recorder *)observer;
     Body *body = subject_of(recorder, function)->body;
+    follow_lines(recorder, subject_of(recorder, function), function, NULL);
     if (!body || !recorder->explanation->is_for_page)
         return;
     record_text(recorder, body, function, NULL);

@@ -57,7 +57,6 @@ Subject *subject_of(Recorder *recorder, const IrFunction *function) {
     MapValue *known = map_slot(&recorder->context->arena, &recorder->subjects, pointer_key(function));
     if (!known->pointer) {
         Subject *subject = known->pointer = NEW(&recorder->context->arena, Subject);
-        subject->number = ++recorder->explanation->serial;
         subject->function = find_function(recorder, function);
         if (subject->function)
             subject->body = find_body(recorder, subject->function, function->symbol->name->text);

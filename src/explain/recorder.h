@@ -3,18 +3,17 @@
 
 #include "explain/explanation.h"
 #include "ir/function.h"
-#include "support/bitset.h"
+
 #include "support/observer.h"
 
 // What is known of one IrFunction.
 typedef struct {
     ExplainedFunction *function; // Null if it is not to be explained.
     Body *body;
-    uint32_t number;
+
     // As it was last seen.
-    uint32_t instr_count, deleted_count;
-    Bitset was_deleted;
-    uint32_t capacity; // Of that set.
+    uint32_t deleted_count;
+    VEC(uint8_t) ops; // By value.
 } Subject;
 
 typedef struct {

@@ -95,7 +95,13 @@ function listenTo(listing) {
 
 // ---- Source and assembly
 
-const bodiesAt = (level) => state.data.levels[level].bodies;
+function bodiesAt(level) {
+  return state.data.levels[level].bodies.map(([symbol, ...numbers]) => {
+    const [assembly, graph, ...steps] = numbers.map((number) => state.data.pieces[number]);
+    return { symbol, assembly, steps, ...graph };
+  });
+}
+
 const noBodyAt = (level) => `No body of its own at ${index.levels[level]}: it is inlined wherever it is used, or unused.`;
 
 function sourceRows() {

@@ -10,10 +10,10 @@ macros() {
 
 "$HONE" -c empty.c -pipe -mtune=generic -march=x86-64 -fno-tree-vectorize -falign-loops=32 --param inline-unit-growth=9 \
     -Wno-such-warning -Wstringop-overflow=2 -Werror=cast-align -fno-sanitize=all -mno-avx -fexcess-precision=standard
-for option in -fsanitize=address -fopenmp --coverage -fprofile-generate -pg -ftrapv -mavx512f -m32 -fstack-check; do
+for option in -fsanitize=address -fopenmp --coverage -fprofile-generate -pg -ftrapv -mavx512f -mx32 -fstack-check; do
     refuses 'not supported' "$HONE" $option -c empty.c
 done
-for option in -Wsuch-warning -fsuch-thing --such -std=c77 -Oops -fvisibility=shy -gx -march=pentium; do
+for option in -Wsuch-warning -fsuch-thing --such -std=c77 -Oops -fvisibility=shy -gx -march=abacus; do
     refuses "unrecognized .*option '$option'" "$HONE" $option -c empty.c
 done
 prints 'valid for C\+\+ but not for C' "$HONE" -std=c++17 -fno-rtti -c empty.c
