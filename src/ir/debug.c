@@ -16,7 +16,7 @@ void debug_describe_function(IrFunction *function, DebugEntryIndex entry) {
 }
 
 unsigned debug_operand_count(unsigned op) {
-    if (op == DEBUG_PAIR || op == DEBUG_PART)
+    if (op == DEBUG_EITHER || op == DEBUG_PAIR || op == DEBUG_PART)
         return 2;
     if (op == IR_FORWARD || op == DEBUG_VARYING)
         return 1;

@@ -27,6 +27,7 @@ typedef uint32_t DebugValue; // Zero is unknown.
 enum {
     DEBUG_DEFINED = IR_OP_COUNT, // By the instruction that has it in `defined`.
     DEBUG_VARYING,               // What the state binds it to, or else arg[0].
+    DEBUG_EITHER,                // arg[0] if that can be computed, and else arg[1].
     DEBUG_PAIR,                  // The low half arg[0] and the high half arg[1].
     DEBUG_PART, // The address of a slot that was promoted. arg[0] was `aux` bytes at `offset`; arg[1] has the rest.
 };

@@ -3,7 +3,7 @@
 //
 //     for (i = 0; i < n; i++, p++) *p    =>    for (end = p + n; p != end; p++) *p
 #include "ir/uses.h"
-#include "opt/loop_counters.h"
+#include "opt/debug_loops.h"
 #include "opt/passes.h"
 
 enum { MOST_COUNTERS = 16 };
@@ -89,6 +89,7 @@ static void test_other_counter(const Loop *loop, const CountedExit *exit, const 
     Value end = build_last_value(loop, exit, other);
     // Its last value may have gone unused, and so been free to wrap.
     ir_instr(function, other->next)->flags = 0;
+    describe_retired_counter(loop, exit, other, end);
     replace_exit_test(loop, exit, IR_NE, other->next, end);
 }
 
@@ -97,6 +98,7 @@ static void count_down(const Loop *loop, const CountedExit *exit) {
     IrType type = ir_integer_type(ir_type_size(ir_type_of(function, exit->bound)));
     Counter left = add_counter_to_loop(loop, build_trips(loop, exit, type), ir_int(function, type, -1), 0,
                                        ir_block(function, exit->block)->last);
+    describe_retired_counter(loop, exit, &left, ir_int(function, type, 0));
     replace_exit_test(loop, exit, IR_NE, left.next, ir_int(function, type, 0));
 }
 

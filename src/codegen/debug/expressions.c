@@ -218,6 +218,14 @@ static bool push_symbol(Builder *builder, const DebugRecord *record) {
     return true;
 }
 
+static bool push_either(Builder *builder, const DebugRecord *record) {
+    uint32_t start = builder->result->ops.count;
+    if (push(builder, record->arg[0]))
+        return true;
+    builder->result->ops.count = start;
+    return push(builder, record->arg[1]);
+}
+
 static bool push_record(Builder *builder, const Found *found) {
     const DebugRecord *record = &found->record;
     switch (record->op) {
@@ -235,6 +243,8 @@ static bool push_record(Builder *builder, const Found *found) {
         return push_parameter(builder, found);
     case IR_LOAD:
         return push(builder, record->arg[0]) && emit(builder, DW_OP_deref, 0);
+    case DEBUG_EITHER:
+        return push_either(builder, record);
     case IR_ADD:
     case IR_PTRADD:
         return push_sum(builder, record);

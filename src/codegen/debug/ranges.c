@@ -34,8 +34,8 @@ typedef struct {
     ScopeState *scopes;
     uint32_t scope; // The current one.
     uint32_t label_count;
-    uint32_t first_step; // That has any code.
-    bool has_news;       // Since the variables were last brought up to date.
+    uint32_t first_step, last_step; // That have any code; the second, so far.
+    bool has_news;                  // Since the variables were last brought up to date.
 } Cutter;
 
 void watch(Walk *walk, WatchKind kind, uint32_t index) {
@@ -267,15 +267,25 @@ static void visit_block(Cutter *cutter, BlockTrace block, bool follows_values) {
             continue;
         }
         visit_step(cutter, index);
+        cutter->last_step = index;
         while (follows_values && applied <= index)
             apply_step(walk->trace, &walk->contents, applied++);
     }
+}
+
+// Control may fall through the padding before a loop, when the last instruction has done its work.
+static void visit_padding(Cutter *cutter) {
+    if (cutter->last_step)
+        update_variables(cutter, (Moment){cutter->last_step, STEP_END});
+    cutter->last_step = 0;
 }
 
 static void visit_steps(Cutter *cutter, const ContentsFlow *flow, bool follows_values) {
     Walk *walk = &cutter->walk;
     Trace *trace = walk->trace;
     VEC_EACH (const Block, block, trace->order) {
+        if (mir_block(trace->function, *block)->alignment_log2)
+            visit_padding(cutter);
         if (follows_values)
             enter_block_contents(trace, &walk->contents, flow, *block);
         visit_block(cutter, *block_trace(trace, *block), follows_values);
