@@ -158,11 +158,11 @@ static float *count_slot_uses(const MirFunction *function) {
         MIR_EACH_INSTR (instr, block)
             if (instr->address.kind == MIR_AT_SLOT)
                 uses[instr->address.anchor] += 1 + MIN(block->frequency, 1);
-    // The operands of an asm and the prologue's own slots are not in sight.
+    // The operands of an asm and the prologue's own slots are not in sight, nor is a debugger.
     bool has_asm = ir_may_contain(function->ir, IR_ASM);
     for (uint32_t i = 0; i < function->slots.count; i++) {
-        bool is_original = i < function->ir->slots.count;
-        if (is_original ? has_asm && !function->ir->slots.items[i].is_unused : !function->slots.items[i].is_spill)
+        const IrSlot *original = i < function->ir->slots.count ? &function->ir->slots.items[i] : NULL;
+        if (original ? original->is_watched || (has_asm && !original->is_unused) : !function->slots.items[i].is_spill)
             uses[i] += 1;
     }
     return uses;

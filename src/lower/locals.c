@@ -59,7 +59,7 @@ static void allocate_local(Lowering *lowering, const Decl *decl) {
 void place_local(Lowering *lowering, const Decl *decl, Value address, bool is_on_stack) {
     Local *local = &lowering->body.locals[decl->index];
     *local = (Local){address, .kind = LOCAL_IN_MEMORY};
-    if (is_on_stack || !follows_source(lowering))
+    if (is_on_stack || !follows_source(lowering->options))
         return;
     Type *pointer = lowering->types->void_pointer;
     IrSlot slot = {.alignment = pointer->align, .location = decl->location, .is_watched = true};
@@ -248,7 +248,7 @@ static void leave_uninitialized(Lowering *lowering, const Decl *decl) {
     if (local->kind == LOCAL_UNSEEN)
         allocate_local(lowering, decl);
     // Otherwise its last value would seem to be wanted in the next round of any loop outside.
-    if (local->kind == LOCAL_PRIVATE && !follows_source(lowering) && lowering->body.block_depth > 1)
+    if (local->kind == LOCAL_PRIVATE && !follows_source(lowering->options) && lowering->body.block_depth > 1)
         write_private_local(lowering, local, ir_undef(lowering->builder.function, value_type(lowering, decl->type)));
 }
 

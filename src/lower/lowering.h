@@ -119,11 +119,6 @@ struct Lowering {
     Map union_classes; // Record -> its members' alias classes
 };
 
-// Whether a debugger must be able to stop at every statement, and to read every variable there.
-static inline bool follows_source(const Lowering *lowering) {
-    return !lowering->optimizes || lowering->options->goal == GOAL_DEBUGGING;
-}
-
 static inline bool lives_in_memory(const Type *type) {
     return type->kind == TYPE_COMPLEX || type->kind >= TYPE_VECTOR;
 }

@@ -35,7 +35,7 @@ static Block *jump_target(Lowering *lowering, const Stmt *jump, Scope *scope) {
 static void lower_jump(Lowering *lowering, const Stmt *jump) {
     Scope scope;
     Block *target = jump_target(lowering, jump, &scope);
-    if (follows_source(lowering)) // The jump itself may come to nothing.
+    if (follows_source(lowering->options)) // The jump itself may come to nothing.
         ir_build(&lowering->builder, (IrInstr){.op = IR_STOP_HERE});
     undo_scopes(lowering, scope);
     jump_to(lowering, target);
@@ -47,7 +47,8 @@ static Block *shortcut(Lowering *lowering, const Stmt *arm, Block *next) {
         arm = arm->body;
     if (!arm)
         return next;
-    if (follows_source(lowering) || (arm->kind != STMT_GOTO && arm->kind != STMT_BREAK && arm->kind != STMT_CONTINUE))
+    if (follows_source(lowering->options) ||
+        (arm->kind != STMT_GOTO && arm->kind != STMT_BREAK && arm->kind != STMT_CONTINUE))
         return NULL;
     Scope scope;
     Block *target = jump_target(lowering, arm, &scope);

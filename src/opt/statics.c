@@ -41,7 +41,7 @@ static unsigned kind_of_use(const IrInstr *instr, uint32_t operand, unsigned ste
 
 // A function that is compiled for a debugger has one more reader of all that it writes.
 static void mark_object_uses(const IrFunction *function, uint8_t *marks) {
-    bool is_watched = function->options.level == 0 || function->options.goal == GOAL_DEBUGGING;
+    bool is_watched = follows_source(&function->options);
     for (Value value = 1; value < function->instr_count; value++) {
         const IrInstr *instr = ir_instr(function, value);
         for (uint32_t i = 0; i < ir_operand_count(instr); i++) {
@@ -100,6 +100,12 @@ bool classify_static_objects(Optimizer *optimizer) {
         if (symbol->kind == IR_OBJECT && is_closed(symbol) && !symbol->section && !symbol->tls_model &&
             !bitset_has(is_in_data, symbol->index))
             findings |= marks[symbol->index] = (uint8_t)classify(optimizer, symbol, marks[symbol->index]);
+    }
+    // Without its stores, all that a debugger could show of one is its first value.
+    for (uint32_t i = 0; findings & IS_UNREAD && i < module->debug_entries.count; i++) {
+        DebugEntry *entry = debug_entry(module, i);
+        if (entry->symbol && marks[entry->symbol->index] == IS_UNREAD && is_closed(entry->symbol))
+            entry->symbol = NULL;
     }
     // Simplifying makes symbols and references, so it waits until the marks have been used.
     IrSymbolVec affected = {0};

@@ -50,6 +50,11 @@ typedef struct CodeOptions {
     uint8_t auto_init;     // AutoInit
 } CodeOptions;
 
+// Whether a debugger must be able to stop at every statement, and to read every variable there.
+static inline bool follows_source(const CodeOptions *options) {
+    return options->level == 0 || options->goal == GOAL_DEBUGGING;
+}
+
 // In order of age, so that they compare.
 typedef enum { STD_C89, STD_C94, STD_C99, STD_C11, STD_C17, STD_C23 } Standard;
 // Who uses these in a symbol adds a case for "not stated" of their own.

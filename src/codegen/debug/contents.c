@@ -93,8 +93,8 @@ static void apply_notes(const Trace *trace, Contents *contents, uint32_t list) {
 
 void enter_block_contents(Trace *trace, Contents *contents, const ContentsFlow *flow, Block block) {
     const ValueName *names = flow->at_start[block];
-    for (TracedPlace place = 0; place < trace->place_count; place++)
-        put(contents, place, names ? names[place] : 0);
+    for (uint32_t place = 0; place < trace->place_count; place++)
+        put(contents, (TracedPlace)place, names ? names[place] : 0);
     apply_notes(trace, contents, block_trace(trace, block)->at_start);
 }
 
@@ -136,7 +136,7 @@ static bool pass_on(const Trace *trace, const Contents *contents, ValueName **kn
     bool changed = !*known;
     if (!*known)
         *known = arena_copy(trace->arena, contents->names, trace->place_count * sizeof(ValueName));
-    for (TracedPlace place = 0; place < trace->place_count; place++) {
+    for (uint32_t place = 0; place < trace->place_count; place++) {
         if ((*known)[place] && ((*known)[place] != contents->names[place] || is_sideways)) {
             (*known)[place] = 0;
             changed = true;

@@ -157,7 +157,7 @@ void enter_block_contents(Trace *trace, Contents *contents, const ContentsFlow *
 void drop_stale_values(const Trace *trace, Contents *contents, const Step *step);
 // The first half of a step, and all of it.
 void apply_overwrites(Contents *contents, const Step *step);
-void apply_step(const Trace *trace, Contents *contents, uint32_t step);
+void apply_step(const Trace *trace, Contents *contents, uint32_t index);
 TracedPlace find_place(const Trace *trace, Contents *contents, ValueName name);
 
 // ---- states.c, expressions.c, ranges.c: the walk over the steps ----

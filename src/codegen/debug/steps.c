@@ -90,10 +90,6 @@ static void read_effects(const Trace *trace, Step *step, const MirInstr *instr) 
         step->from = NO_PLACE;
 }
 
-static bool follows_source(const IrFunction *function) {
-    return function->options.level == 0 || function->options.goal == GOAL_DEBUGGING;
-}
-
 static void record_step(Trace *trace, MirInstr *instr) {
     IrModule *module = trace->function->ir->module;
     Step step = {.to = NO_PLACE, .from = NO_PLACE, .kind = STEP_PLAIN};
@@ -101,7 +97,8 @@ static void record_step(Trace *trace, MirInstr *instr) {
     step.location = ir_source_location(module, instr->location);
     step.point = debug_point(module, instr->location);
     // An optimized jump mostly has the line of a statement that is over.
-    step.is_statement = !step.point.is_moved && (instr->op != MIR_JUMP || follows_source(trace->function->ir));
+    step.is_statement =
+        !step.point.is_moved && (instr->op != MIR_JUMP || follows_source(&trace->function->ir->options));
     read_effects(trace, &step, instr);
     read_notes(trace, &step, instr);
     instr->location = debug_location_at(module, instr->location, (DebugPoint){.note = trace->steps.count});
@@ -259,7 +256,7 @@ static void find_prologue_end(Trace *trace) {
     BlockTrace entry = *block_trace(trace, ENTRY_BLOCK);
     Step *steps = trace->steps.items;
     Location heading = debug_entry(ir->module, trace->debug->scopes.items[0].entry)->location;
-    bool is_plain = follows_source(ir);
+    bool is_plain = follows_source(&ir->options);
     uint32_t end = entry.first_step + is_plain;
     for (uint32_t i = entry.first_step; i < entry.end_step; i++)
         if (steps[i].location == heading && (is_plain || steps[i].is_store))

@@ -19,7 +19,7 @@ def quietly(command: str) -> None:
 
 
 def frames() -> Iterator[Any]:
-    frame = gdb.newest_frame()
+    frame: Any = gdb.newest_frame()
     while frame:
         yield frame
         frame = frame.older()
@@ -68,6 +68,7 @@ def record_states(addresses: list[int], path: str) -> None:
                     break
             return False
 
+    quietly("set displaced-stepping off")  # It gets some instructions wrong.
     for address in addresses:
         Stop(f"*{address}", internal=True)
     quietly("continue")
@@ -104,10 +105,10 @@ def check_unwinding() -> None:
     callers: list[tuple[int, list[int]]] = []
     steps = 0
     while callers or not steps:
-        frame = gdb.newest_frame()
+        frame: Any = gdb.newest_frame()
         caller = real_caller(frame)
         seen = (caller.pc(), registers_of(caller)) if caller else (0, [])
-        function = gdb.block_for_pc(frame.pc())
+        function: Any = gdb.block_for_pc(frame.pc())
         while function and function.superblock and not function.superblock.superblock.is_global:
             function = function.superblock
         if callers and frame.pc() == callers[-1][0] and register(frame, "sp") >= callers[-1][1][-1]:

@@ -28,7 +28,7 @@ def check(source: Path, target: Target, level: str, debug_option: str, through_t
     flags = shlex.split(" ".join(re.findall(r"// flags: (.*)", text)))
     if any(flag.endswith(".c") or flag.startswith("-I") for flag in flags):
         return
-    options = [*level.split(), *flags, source]
+    options: list[str | Path] = [*level.split(), *flags, source]
     hone(target, *options, "-c", "-o", "plain.o")
     if through_text:
         hone(target, *options, debug_option, "-S", "-o", "described.s")

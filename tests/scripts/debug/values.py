@@ -4,7 +4,8 @@
 usage: HONE=path values.py [FIRST-LAST [PROCESSOR [OPTION...]]]
 
 gdb stops wherever the line table has a statement. The variables of each frame there must fit one moment of the
-unoptimized run: the same line, the same count of opaque calls so far, and the same values. It works in the current folder.
+unoptimized run: the same line, the same count of opaque calls so far, and the same values.
+It works in the current folder.
 """
 # first compiler only
 
@@ -53,7 +54,8 @@ def compare(plain: Run, optimized: Run, title: str) -> float:
         # The rest of a line may run after its call has moved the clock.
         earlier = (moments[state["line"], clock] for clock in range(state["clock"] - 1, -1, -1))
         may_have_called = re.search(r"\w\(", source[state["line"] - 1])
-        candidates = moments[state["line"], state["clock"]] + (next(filter(None, earlier), []) if may_have_called else [])
+        candidates = list(moments[state["line"], state["clock"]])
+        candidates += next(filter(None, earlier), []) if may_have_called else []
         fitting = [values for values in candidates if state["values"].items() <= values.items()]
         if not fitting:
             wrong = min(({name: (value, values.get(name)) for name, value in state["values"].items()

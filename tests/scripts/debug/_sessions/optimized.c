@@ -3,6 +3,7 @@
 // options: -Os -gdwarf-4
 
 volatile int sink;
+static int only_written = 1;
 
 __attribute__((noipa)) int stop(int value) {
     return sink = value;
@@ -22,6 +23,7 @@ __attribute__((noipa)) int look(int n, long long wide) {
     struct range range = {n, n + 10, 1.5};
     int escapes = 1;
     sink = (int)(__INTPTR_TYPE__)&escapes;
+    only_written = n;
     stop(range.high);
     range.low = stop(50);
     escapes = 2; // Nothing reads this, so that what is in memory is out of date.
@@ -48,6 +50,8 @@ int main(void) {
 // shows: ^narrow = 4 
 // shows: ^range = \{low = 10, high = 20, scale = 1.5\}$
 // shows: ^escapes = 1$
+// gdb: print only_written
+// shows: = (10|<optimized out>)$
 // gdb: print unread
 // shows: = \{1, 2, 3\}$
 // gdb: continue 2
