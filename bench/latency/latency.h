@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define SOURCE \
@@ -26,10 +27,14 @@ static void check(void *function) {
         exit(EXIT_FAILURE);
 }
 
+// CPU seconds, with those of child processes: libgccjit runs the assembler and the linker.
 static double now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    struct rusage children;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    getrusage(RUSAGE_CHILDREN, &children);
+    return (double)(time.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) + (double)time.tv_nsec / 1e9 +
+           (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e6;
 }
 
 // Prints the seconds of each round, of as many as the argument says.
