@@ -64,6 +64,7 @@ typedef struct {
 // What the optimizer may ask.
 typedef struct {
     uint8_t integer_registers;
+    bool keeps_vectors_rolled;        // For size, vector loops are unrolled only from -O3.
     uint8_t largest_index_scale;      // An address may be base + index * scale + offset, up to this scale.
     uint16_t largest_free_step;       // An access may also add up to this to its base register.
     uint8_t largest_chained_constant; // If not 0, one branch can depend on two comparisons, the second with up to this.

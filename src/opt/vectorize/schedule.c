@@ -69,7 +69,10 @@ static Trial best_trial(Plan *plan, unsigned most_lanes) {
 
 static unsigned unrolled_lanes(const Plan *plan, Trial trial, unsigned most_lanes) {
     const CodeOptions *options = &plan->function->options;
-    float limit = options->level >= 3 || options->unroll_loops ? LARGEST_UNROLLED_EAGERLY : LARGEST_UNROLLED;
+    bool is_eager = options->level >= 3 || options->unroll_loops;
+    if (!is_eager && plan->function->module->context->target->costs.keeps_vectors_rolled)
+        return trial.lanes;
+    float limit = is_eager ? LARGEST_UNROLLED_EAGERLY : LARGEST_UNROLLED;
     unsigned copies = 1;
     while (copies < MOST_COPIES && (float)(2 * copies) * trial.body <= limit &&
            2 * copies * trial.lanes <= MIN(most_lanes, MOST_UNROLLED_LANES))

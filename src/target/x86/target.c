@@ -207,6 +207,7 @@ const Target i386_target = {
             .va_list = VA_LIST_POINTER,
         },
     .costs = {.integer_registers = 7,
+              .keeps_vectors_rolled = true,
               .largest_index_scale = 8,
               .is_native = i386_is_native,
               .vector_size = x86_vector_size,
