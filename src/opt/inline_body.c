@@ -232,6 +232,22 @@ static Value copy_phi(Inlining *inlining, Value value, bool is_complete) {
     return ir_add_phi(inlining->function, copy->start, phi->type);
 }
 
+static IrLocation location_of_copy(Inlining *inlining, Value value) {
+    const IrFunction *callee = inlining->callee;
+    const IrInstr *instr = ir_instr(callee, value);
+    IrLocation location = callee->locations[value];
+    // A cold call may be one that the program forbids, and the error must then name the caller's line.
+    if (instr->op == IR_CALL && (instr->flags & IR_COLD))
+        return copy_location(inlining, location);
+    if (!inlining->debug)
+        return callee->debug ? copy_location(inlining, location) : location;
+    // To a debugger, the call begins once the parameters are in their places, if it begins at all.
+    bool is_heading = ir_source_location(callee->module, location) == callee->symbol->location;
+    if (!callee->debug || (is_heading && follows_source(&inlining->function->options)))
+        return inlining->call_location;
+    return copy_location(inlining, location);
+}
+
 static void copy_block(Inlining *inlining, Block block) {
     const IrFunction *callee = inlining->callee;
     bool is_complete = !has_back_edge(callee, block);
@@ -239,10 +255,7 @@ static void copy_block(Inlining *inlining, Block block) {
     inlining->builder.block = reach_block(inlining, block)->start;
     IR_EACH_INSTR (value, callee, block) {
         const IrInstr *instr = ir_instr(callee, value);
-        // A cold call may be one that the program forbids, and the error must then name the caller's line.
-        bool keeps_chain = inlining->debug || callee->debug || (instr->op == IR_CALL && (instr->flags & IR_COLD));
-        inlining->builder.location =
-            keeps_chain ? copy_location(inlining, callee->locations[value]) : callee->locations[value];
+        inlining->builder.location = location_of_copy(inlining, value);
         if (must_catch && instr->op != IR_RESULT) {
             catch_exceptions(inlining);
             must_catch = false;

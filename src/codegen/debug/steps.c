@@ -285,7 +285,7 @@ static void place_label(const Trace *trace, const Step *step, StepLabel which) {
 void trace_before_instruction(const MirFunction *function, const MirInstr *instr) {
     Trace *trace = function->trace;
     const DebugScope *scopes = trace->debug->scopes.items;
-    if (!trace->has_rows)
+    if (!trace->has_rows && !trace->steps.items[1].size)
         object_add_source_row(trace->writer, (SourceRow){trace->steps.items[1].location, scopes[0].entry, true, false});
     trace->has_rows = true;
     reach_step(trace, step_of(trace, instr));

@@ -7,6 +7,11 @@ __attribute__((noinline)) int twice(int value) {
     return result;          // @twice_returns
 }
 
+static inline __attribute__((always_inline)) int plus(int left, int right) {
+    int sum = left + right; // @plus
+    return sum;
+}
+
 int main(void) {
     int total = 0;                // @first
     for (int i = 0; i < 9; i++) { // @loop
@@ -26,7 +31,7 @@ int main(void) {
     goto end; // @goto
     total++;
 end:
-    return total - 7; // @return
+    return plus(total, -7); // @return
 }
 
 // gdb: break main
@@ -73,3 +78,6 @@ end:
 // shows: ^@goto\s
 // gdb: next
 // shows: ^@return\s
+// gdb: step
+// shows: plus \(left=7, right=-7\)
+// shows: ^@plus\s
