@@ -43,7 +43,7 @@ static void try_all(__m64 a, __m64 b, int n, __m128 f, __m128d d) {
     SEE(_mm_cvtpi8_ps(a)) SEE(_mm_cvtpu8_ps(a)) SEE(_mm_cvtpd_pi32(d)) SEE(_mm_cvttpd_pi32(d)) SEE(_mm_cvtpi32_pd(a))
     char bytes[16] = {0};
     _mm_maskmove_si64(a, b, bytes), digest(__LINE__, bytes, sizeof bytes);
-    unsigned long long x = _mm_cvtm64_si64(a), sum;
+    unsigned long long x = (unsigned long long)a, sum;
     SEE(_addcarry_u64(n & 1, x, ~x, &sum)) SEE(sum) SEE(_subborrow_u64(n & 1, x, n & 2 ? x : 7, &sum)) SEE(sum)
     _mm_empty();
 }
@@ -52,7 +52,7 @@ int main(void) {
     for (int round = 0; round < ROUNDS; round++) {
         unsigned long long a = next() >> round % 3 * 9, b = round % 4 ? next() : a ^ 0x100;
         float x = (short)next() / 7.f;
-        try_all(_mm_cvtsi64_m64(a), _mm_cvtsi64_m64(b), round * 2, _mm_set_ps(x, -x / 64, x * 9, x / 32),
+        try_all((__m64)a, (__m64)b, round * 2, _mm_set_ps(x, -x / 64, x * 9, x / 32),
                 _mm_set_pd(x, -x / 3));
     }
     for (int line = 0; line < MOST_LINES; line++)
