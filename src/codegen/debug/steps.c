@@ -96,9 +96,8 @@ static void record_step(Trace *trace, MirInstr *instr) {
     step.owner = trace->steps.count;
     step.location = ir_source_location(module, instr->location);
     step.point = debug_point(module, instr->location);
-    // An optimized jump mostly has the line of a statement that is over.
-    step.is_statement =
-        !step.point.is_moved && (instr->op != MIR_JUMP || follows_source(&trace->function->ir->options));
+    // A jump mostly has the line of a statement that is over, and perhaps did not even run.
+    step.is_statement = !step.point.is_moved && instr->op != MIR_JUMP;
     read_effects(trace, &step, instr);
     read_notes(trace, &step, instr);
     instr->location = debug_location_at(module, instr->location, (DebugPoint){.note = trace->steps.count});
