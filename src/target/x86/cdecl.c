@@ -84,12 +84,19 @@ typedef struct {
     unsigned skipped; // Those that values on the stack have used up since one was last given.
 } Registers;
 
+// To gcc, a vector that no register can hold is a block of words like any structure.
+static bool is_too_wide(const AbiType *type, uint32_t features) {
+    if (type->size == 32)
+        return ir_is_vector(type->leaves[0].type) && !(features & X86_HAS_AVX);
+    return type->size > 32;
+}
+
 // A value that could have been in registers uses them up even if it is not.
 static AbiPassing pass_argument(const AbiType *type, uint32_t features, Registers *registers) {
     if (fits_vector_register(type, features))
         return whole(type->leaves[0].type);
     uint64_t words = align_up(type->size, WORD) / WORD;
-    bool is_integral = !type->is_one_float && words > 0;
+    bool is_integral = (!type->is_one_float || is_too_wide(type, features)) && words > 0;
     bool fits = words <= registers->left && !(registers->is_fast && (type->is_aggregate || words > 1));
     AbiPassing passing = pass_on_stack(type);
     if (is_integral && fits) {
