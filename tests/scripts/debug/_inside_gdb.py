@@ -64,8 +64,6 @@ def record_states(addresses: list[int], path: str) -> None:
                 if frame.type() != gdb.TAILCALL_FRAME and line != frame.function().line:
                     states.append({"line": line, "clock": clock, "address": frame.pc(), "depth": frame.level(),
                                    "values": initialized_variables(frame, line)})
-                if frame.level() >= 2:
-                    break
             return False
 
     quietly("set displaced-stepping off")  # It gets some instructions wrong.
