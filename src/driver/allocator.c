@@ -19,7 +19,7 @@ enum {
 };
 
 void tune_allocator(void) {
-#if defined __GLIBC__ && !defined __SANITIZE_ADDRESS__
+#if defined __GLIBC__ && !defined HAS_ADDRESS_SANITIZER
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, INT32_MAX);

@@ -14,7 +14,7 @@
 
 typedef int MainFunction(int argc, char **argv, char **environment);
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAS_ADDRESS_SANITIZER
 // Libraries are preloaded before the sanitizer's, and what leaks here is the program's.
 __attribute__((visibility("default"))) const char *__asan_default_options(void) {
     return "verify_asan_link_order=0:detect_leaks=0";

@@ -10,7 +10,7 @@
 
 #include "support/heap.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAS_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #define ARENA_POISON(address, size) ASAN_POISON_MEMORY_REGION(address, size)
 #define ARENA_UNPOISON(address, size) ASAN_UNPOISON_MEMORY_REGION(address, size)

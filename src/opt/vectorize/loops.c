@@ -13,6 +13,8 @@
 #include "support/buffer.h"
 
 enum { MOST_INSTRS = 600, MOST_CASES = 12 };
+// Each vectorized loop becomes several, which a function of this many instructions can ill afford.
+enum { LARGEST_FUNCTION = 200000 };
 // A loop that seems to start less often than this for each call is not worth its copies.
 #define LEAST_FREQUENCY 0.02f
 
@@ -116,6 +118,8 @@ static bool vectorize_loop(Vectorizer *vectorizer, const Loop *loop) {
     Optimizer *optimizer = loop->optimizer;
     Plan plan = {loop, loop->function, &vectorizer->memory, &vectorizer->plans, .fields = 1};
     plan.graph = new_graph(plan.function, plan.arena);
+    if (plan.function->instr_count > LARGEST_FUNCTION)
+        return decline(&plan, "the function is too large");
     if (!has_plain_body(&plan) || !find_exit(&plan) || !find_cells(&plan) || !find_dependences(&plan))
         return false;
     if (!vectorizer->frequencies)

@@ -78,9 +78,10 @@ bool may_delay(Packer *packer, const Value *accesses, unsigned count, const Map 
 }
 
 PackTree *new_pack_tree(Packer *packer, unsigned lanes) {
-    PackTree *tree = NEW(packer->optimizer->scratch, PackTree);
+    arena_release_all(&packer->tree);
+    PackTree *tree = NEW(&packer->tree, PackTree);
     tree->packer = packer;
-    tree->graph = new_graph(packer->function, packer->optimizer->scratch);
+    tree->graph = new_graph(packer->function, &packer->tree);
     tree->lanes = lanes;
     return tree;
 }

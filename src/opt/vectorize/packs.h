@@ -23,6 +23,7 @@ typedef struct {
     uint32_t *use_counts;
     AliasOracle oracle;
     int64_t budget;
+    Arena tree; // Holds the one that is being tried.
 } Packer;
 
 typedef struct {

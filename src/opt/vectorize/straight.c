@@ -321,12 +321,14 @@ bool vectorize_statements(Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
     if (!function->options.vectorize_straight || opt_for_size(optimizer) || !ir_vector_register_size(function))
         return false;
-    Packer packer = {optimizer, function, .known_values = function->instr_count};
+    Packer packer = {optimizer, function, .known_values = function->instr_count,
+                     .tree.heap = &optimizer->context->heap};
     packer.budget = (int64_t)BUDGET_PER_INSTR * function->instr_count;
     bool changed = false;
     IR_EACH_BLOCK (block, function) {
         packer.block = block;
         changed |= vectorize_block(&packer);
     }
+    arena_free(&packer.tree);
     return changed;
 }
