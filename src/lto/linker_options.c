@@ -33,6 +33,10 @@ bool read_linker_options(Context *context, const StringVec *words, Link *link) {
         const char *wrapped = option_value(word, next, "-wrap");
         if (wrapped)
             VEC_PUSH(&context->arena, link->wrapped, wrapped);
+        const char *assignment = option_value(word, next, "-defsym");
+        if (assignment)
+            VEC_PUSH(&context->arena, link->assigned,
+                     arena_string(&context->arena, assignment, strcspn(assignment, "= ")));
         for (size_t j = 0; j < COUNT_OF(symbol_options); j++)
             expose_names(context, option_value(word, next, symbol_options[j]), link);
         is_relocatable |= strcmp(word, "-r") == 0 || strcmp(word, "-relocatable") == 0;

@@ -3,5 +3,6 @@
 
 #include "lto/merge.h"
 
-// Sets the link's `wrapped`, `exposed` and `allows_duplicates`. Returns whether its output is a relocatable object.
+// Sets the link's `wrapped`, `assigned`, `exposed` and `allows_duplicates`. Returns whether its output is a relocatable
+// object.
 bool read_linker_options(Context *context, const StringVec *words, Link *link);

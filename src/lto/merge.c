@@ -158,7 +158,10 @@ static void settle_global(const Merger *merger, IrSymbol *symbol, const Global *
         symbol->traits |= IR_NO_INLINE;
     LinkOutput output = merger->link->output;
     bool is_last_word = output != MAKES_RELOCATABLE && (output != MAKES_SHARED || symbol->visibility != IR_VISIBLE);
-    if (global->resolution == RESOLVED_INTERNAL && may_become_internal(merger, symbol)) {
+    if (strings_contain(&merger->link->assigned, symbol->name->text)) {
+        // The linker calls this definition the winner, and then replaces it.
+        symbol->linkage = symbol->linkage == IR_EXTERNAL ? IR_WEAK : symbol->linkage;
+    } else if (global->resolution == RESOLVED_INTERNAL && may_become_internal(merger, symbol)) {
         symbol->linkage = IR_INTERNAL;
         symbol->visibility = IR_VISIBLE;
     } else if (symbol->linkage == IR_WEAK && is_last_word) {

@@ -7,8 +7,9 @@
 typedef struct {
     StoredUnitVec units; // In the linker's order, with their resolutions set.
     LinkOutput output;
-    StringVec wrapped; // The names given to --wrap.
-    Map exposed;       // Has the Names that are used from outside although the linker may not say so.
+    StringVec wrapped;  // The names given to --wrap.
+    StringVec assigned; // The names that --defsym gives a value, whatever the objects define.
+    Map exposed;        // Has the Names that are used from outside although the linker may not say so.
     bool allows_duplicates;
 } Link;
 

@@ -137,3 +137,11 @@ for linker in bfd gold mold; do
     done
     lacks unused nm a.out
 done
+
+# --defsym overrides a definition, which therefore must not be inlined or folded.
+echo 'int first(void) { return 1; } int second(void) { return 2; } const int low = 10, high = 20;' > choices.c
+echo 'int first(void); extern const int low; int main(void) { return first() + low; }' > chooser.c
+for linker in bfd gold mold; do
+    "$HONE" -O2 -flto -fuse-ld=$linker chooser.c choices.c -Wl,--defsym=first=second,--defsym,low=high
+    equal "$linker 22" "$linker $(./a.out; echo $?)"
+done
