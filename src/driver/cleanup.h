@@ -15,6 +15,7 @@ typedef struct Cleanup {
     volatile pid_t tool;           // The program that is running, or zero.
     Context *volatile compilation; // The unit that is being compiled, or null.
     struct Reports *reports;       // Its reports, while they are open.
+    bool ignored_children;         // hone was started with SIGCHLD ignored.
 } Cleanup;
 
 void remove_at_end(Context *context, const char *path);

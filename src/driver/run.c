@@ -14,6 +14,7 @@
 #include "driver/files.h"
 #include "driver/loader_inputs.h"
 #include "driver/paths.h"
+#include "driver/signals.h"
 #include "loader/handover.h"
 #include "loader/reserve.h"
 #include "support/diagnostics.h"
@@ -166,7 +167,7 @@ static Handover gather(const Toolchain *toolchain, const InputVec *objects) {
     Context *context = toolchain->command->context;
     const char *preloads = getenv(PRELOAD_VARIABLE);
     Handover handover = {loader_settings(toolchain), -1, preloads ? (int32_t)strlen(preloads) : -1,
-                         loader_inputs(toolchain, objects)};
+                         loader_inputs(toolchain, objects), context->options.no_warnings};
     handover.settings.owns_process = true;
     handover.settings.exports = toolchain->command->link.export_dynamic;
     LoaderInputs runtime = runtime_inputs(toolchain);
@@ -213,6 +214,7 @@ bool run_program(const Toolchain *toolchain, StringVec arguments) {
         VEC_PUSH(&context->arena, words, *argument);
     VEC_PUSH(&context->arena, words, NULL);
     remove_leftovers(context->cleanup);
+    restore_signals(context->cleanup);
     execv(runner, (char *const *)words.items);
     error_at(context, NO_LOCATION, "cannot run '%s': %s", runner, strerror(errno));
     return false;

@@ -62,9 +62,15 @@ void catch_signals(Cleanup *cleanup, void *spare_stack, size_t size) {
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = size}, &before);
     if (!(before.ss_flags & SS_DISABLE))
         sigaltstack(&before, NULL);
-    signal(SIGCHLD, SIG_DFL); // Were it ignored, a tool's status would be lost.
+    // Were it ignored, a tool's status would be lost.
+    cleanup->ignored_children = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
     for (size_t i = 0; i < COUNT_OF(INTERRUPTIONS); i++)
         catch_signal(INTERRUPTIONS[i], on_interruption);
     for (size_t i = 0; i < COUNT_OF(CRASHES); i++)
         catch_signal(CRASHES[i], on_crash);
+}
+
+void restore_signals(const Cleanup *cleanup) {
+    if (cleanup->ignored_children)
+        signal(SIGCHLD, SIG_IGN);
 }

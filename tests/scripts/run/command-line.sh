@@ -74,6 +74,17 @@ done
 echo 'void abort(void); int main(void) { abort(); }' > abort.c
 equal 134 "$(ulimit -c 0; "$HONE" --run abort.c; echo $?)"
 
+# An ignored SIGCHLD is inherited, although hone has had to wait for `as`.
+printf '#include <signal.h>\n__asm__(".text"); int main(void) { return signal(SIGCHLD, SIG_DFL) == SIG_IGN; }' > children.c
+equal 0 "$(env --default-signal=CHLD "$HONE" --run children.c; echo $?)"
+equal 1 "$(env --ignore-signal=CHLD "$HONE" --run children.c; echo $?)"
+
+echo 'void free(void *block) {} int main(void) {}' > allocator.c
+prints "warning: .*do not replace the C library's" "$HONE" --run allocator.c
+lacks . "$HONE" --run -w allocator.c
+echo 'void free(void *); int main(void) { void *volatile block = 0; free(block); }' > allocating.c
+lacks . "$HONE" --run allocating.c
+
 # No tool and no file is needed, but for inline assembly, which leaves none behind.
 mkdir temporary
 equal 42 "$(PATH=/nowhere TMPDIR=temporary "$HONE" --run -flto main.c answer.c)"
