@@ -91,6 +91,8 @@ static void note_fates(Explanation *explanation, const ExplainedFunction *functi
             fate = "done by another line's instructions";
         else if (!line->had_code && line_at(explanation, 0, pair_key(function->file, number))->had_code)
             fate = "folded or never run, as the values set just before it show";
+        else if (!line->had_code && line->is_skipped)
+            fate = "removed as dead: it can never run";
         if (fate && !line->instructions && !count_notes(line, NOTE_DONE))
             add_line_note(explanation, line, NOTE_DONE, fate);
     }

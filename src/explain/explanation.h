@@ -25,6 +25,7 @@ typedef struct {
     VEC(Note) notes;
     uint32_t instructions; // In all copies of it.
     bool had_code;         // As it was lowered.
+    bool is_skipped;       // A statement on it was out of reach, and so was not lowered.
     const char *fate;      // How its code went, in the last function to lose it; null if none has.
 
     uint32_t live_at; // The latest of the recorder's scans that has dealt with it.

@@ -23,6 +23,10 @@ void record_remark(Observer *observer, const IrFunction *function, RemarkKind ki
     add_line_note(recorder->explanation, line, kind == REMARK_MISSED ? NOTE_MISSED : NOTE_DONE, text);
 }
 
+void record_skipped(Observer *observer, Location location) {
+    line_of((Recorder *)observer, location)->is_skipped = true;
+}
+
 static Line *line_of_value(Recorder *recorder, const IrFunction *function, Value value) {
     return line_of(recorder, ir_source_location(function->module, function->locations[value]));
 }

@@ -6,8 +6,8 @@
 Recorder *start_recording(Explanation *explanation, unsigned level, Context *context) {
     Recorder *recorder = NEW(&explanation->context->arena, Recorder);
     *recorder = (Recorder){.explanation = explanation, .context = context, .level = level};
-    recorder->observer =
-        (Observer){record_remark, record_pass, record_graph, record_allocation, record_instruction, record_frame};
+    recorder->observer = (Observer){record_remark,     record_skipped,     record_pass, record_graph,
+                                    record_allocation, record_instruction, record_frame};
     context->observer = &recorder->observer;
     return recorder;
 }
@@ -17,6 +17,19 @@ LineKey key_of(Recorder *recorder, Location location) {
     if (!known->number)
         known->number = 1 + line_key(recorder->explanation, source_position(recorder->context, location));
     return known->number - 1;
+}
+
+// If #line or #include puts the closing brace in another file, it is the last line with code in the first one.
+static uint32_t find_last_line(Recorder *recorder, const IrFunction *function, LineKey start) {
+    LineKey end = key_of(recorder, function->end_location);
+    if (end >> 32 == start >> 32)
+        return (uint32_t)MAX(start, end);
+    end = start;
+    for (Value value = 1; value < function->instr_count; value++) {
+        LineKey key = key_of(recorder, ir_source_location(function->module, function->locations[value]));
+        end = key >> 32 == start >> 32 ? MAX(end, key) : end;
+    }
+    return (uint32_t)end;
 }
 
 // A copy of a function, or one that a link has renamed, has a suffix behind a dot.
@@ -33,9 +46,8 @@ static ExplainedFunction *find_function(Recorder *recorder, const IrFunction *fu
             ? !strings_contain(&explanation->wanted, name)
             : location_is_system(recorder->context, location_in_file(recorder->context, symbol->location)))
         return NULL;
-    LineKey end = key_of(recorder, function->end_location);
     ExplainedFunction found = {.name = name, .file = (uint32_t)(start >> 32), .first_line = (uint32_t)start};
-    found.last_line = end >> 32 == found.file ? MAX((uint32_t)end, found.first_line) : found.first_line;
+    found.last_line = find_last_line(recorder, function, start);
     known->pointer = arena_copy(arena, &found, sizeof found);
     VEC_PUSH(arena, explanation->functions, known->pointer);
     return known->pointer;

@@ -45,6 +45,7 @@ static inline Arena *lasting_arena(const Recorder *recorder) {
 
 void record_remark(Observer *observer, const IrFunction *function, RemarkKind kind, SourcePosition position,
                    const char *text);
+void record_skipped(Observer *observer, Location location);
 void record_pass(Observer *observer, struct Optimizer *optimizer, const char *pass);
 void record_graph(Observer *observer, IrFunction *function);
 void record_allocation(Observer *observer, const struct MirFunction *function);

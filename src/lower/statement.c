@@ -1,5 +1,6 @@
 // Statements, and the function around them. A statement that control cannot reach is skipped.
 #include "lower/describe.h"
+#include "support/observer.h"
 #include "support/sources.h"
 
 static void lower_statement(Lowering *lowering, const Stmt *statement);
@@ -14,6 +15,24 @@ static void begin_statement(Lowering *lowering, Location location) {
     Location step = location_is_from_macro(location) ? location_in_file(lowering->context, location) : location;
     lowering->body.stretch += step != lowering->body.step;
     lowering->body.step = step;
+}
+
+// Tells the observer, if there is one, of a statement that is left out and of those inside it.
+static void skip_statement(Lowering *lowering, const Stmt *statement) {
+    Observer *observer = lowering->context->observer;
+    if (!observer || !statement)
+        return;
+    StmtKind kind = statement->kind;
+    if (kind == STMT_BLOCK) {
+        for (const Stmt *inner = statement->body; inner; inner = inner->next)
+            skip_statement(lowering, inner);
+        return;
+    }
+    observer->skipped(observer, statement->location);
+    if (kind == STMT_IF || kind == STMT_WHILE || kind == STMT_DO || kind == STMT_SWITCH)
+        skip_statement(lowering, statement->body);
+    if (kind == STMT_IF)
+        skip_statement(lowering, statement->otherwise);
 }
 
 static Block *label_block(Lowering *lowering, const Label *label) {
@@ -70,7 +89,9 @@ static void lower_if(Lowering *lowering, const Stmt *statement, Block *next) {
 
 static void lower_free_standing_if(Lowering *lowering, const Stmt *statement) {
     if (statement->expr->kind == EXPR_INTEGER && !statement->has_label) {
-        lower_statement(lowering, wide_is_zero(statement->expr->bits) ? statement->otherwise : statement->body);
+        bool is_false = wide_is_zero(statement->expr->bits);
+        lower_statement(lowering, is_false ? statement->otherwise : statement->body);
+        skip_statement(lowering, is_false ? statement->body : statement->otherwise);
         return;
     }
     Block done = NO_BLOCK;
@@ -256,14 +277,18 @@ static void lower_statement_to(Lowering *lowering, const Stmt *statement, Block 
             lower_block(lowering, statement, next);
         else
             lower_statement(lowering, statement);
+    } else {
+        skip_statement(lowering, statement);
     }
     jump_to(lowering, next);
 }
 
 static void lower_statement(Lowering *lowering, const Stmt *statement) {
     // Even out of reach, a declaration counts for the labels after it.
-    if (!statement || (!is_reachable(lowering) && !statement->has_label && statement->kind != STMT_DECLARATION))
+    if (!statement || (!is_reachable(lowering) && !statement->has_label && statement->kind != STMT_DECLARATION)) {
+        skip_statement(lowering, statement);
         return;
+    }
     begin_statement(lowering, statement->location);
     switch ((StmtKind)statement->kind) {
     case STMT_EXPRESSION:

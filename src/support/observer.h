@@ -16,6 +16,8 @@ struct Observer {
     // `function` is the one being optimized, or null.
     void (*remark)(Observer *observer, const struct IrFunction *function, RemarkKind kind, SourcePosition position,
                    const char *text);
+    // Lowering has left out the statement there, as control cannot reach it.
+    void (*skipped)(Observer *observer, Location location);
     // The optimizer's function has been lowered or changed by the pass. With no pass: one is about to run.
     void (*pass)(Observer *observer, struct Optimizer *optimizer, const char *pass);
     // The IR as the back end takes it.

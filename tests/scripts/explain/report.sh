@@ -44,6 +44,33 @@ echo 'int f(void) { return missing; }' > broken.c
 refuses 'broken\.c:1:22: error' "$HONE" --explain=broken.html broken.c
 [ ! -e broken.html ] || fail "a page was left"
 
+# Code that no level compiles is explained too, and a function that ends in another file keeps its own lines.
+cat > skipped.c <<'SOURCE'
+#define TRACE(x) if (0) far(x)
+int far(int);
+int skipped(int n) {
+    if (sizeof n == 1) {
+        while (n)
+            n = far(1);
+    }
+    TRACE(2);
+    n = far(3); TRACE(n);
+    return n;
+    far(4);
+}
+int generated(int n) {
+    n = far(5);
+#line 90 "grammar.y"
+    return n + 1;
+}
+SOURCE
+"$HONE" --explain skipped.c > report
+for text in 'while (n)' 'far(1)' 'TRACE(2)' 'far(4)'; do
+    note_after "$text" 'it can never run'
+done
+equal 4 "$(grep -c 'it can never run' report)"
+note_after 'far(5)' '14 +[1-9]'
+
 # The sizes are those of the objects, on each kind of target, and where the assembler makes them.
 echo 'void idle(void) { __asm__("nop"); }' >> fates.c
 for target in x86_64-linux-gnu aarch64-linux-gnu arm-linux-gnueabihf i686-linux-gnu; do
