@@ -148,14 +148,19 @@ static bool record_level(Explainer *explainer) {
     return !explainer->toolchain->command->options.lto || record_link(explainer, &objects);
 }
 
-static void load_standard_input(Explainer *explainer) {
+static const char *source_name(const Input *input) {
+    return is_standard_stream(input->text) ? "<stdin>" : input->text;
+}
+
+// Every level needs the text, and a pipe gives it only once.
+static void load_streams(Explainer *explainer) {
     Context *context = explainer->explanation.context;
     VEC_EACH (Input, input, explainer->inputs) {
         Buffer text = {.heap = &context->heap};
-        if (!is_standard_stream(input->text))
+        if (!is_standard_stream(input->text) && (input->language >= LANGUAGE_ASSEMBLY || is_regular_file(input->text)))
             continue;
         if (!read_whole_file(input->text, &text))
-            fatal_error(context, NO_LOCATION, "cannot read standard input: %s", strerror(errno));
+            fatal_error(context, NO_LOCATION, "%s: %s", source_name(input), strerror(errno));
         input->bytes = buffer_string(&text);
         input->size = text.size;
     }
@@ -168,7 +173,7 @@ static void load_sources(Explainer *explainer) {
         ExplainedFile *file = &explanation->files.items[(*function)->file];
         Buffer text = {.heap = &explanation->context->heap};
         VEC_EACH (const Input, input, explainer->inputs)
-            if (input->bytes && !file->lines.count && strcmp(file->path, "<stdin>") == 0)
+            if (input->bytes && !file->lines.count && strcmp(file->path, source_name(input)) == 0)
                 set_file_text(explanation, file, input->bytes, input->size);
         if (!file->lines.count && is_regular_file(file->path) && read_whole_file(file->path, &text))
             set_file_text(explanation, file, buffer_string(&text), text.size);
@@ -239,7 +244,7 @@ bool explain(const Toolchain *toolchain, const char *program, StringVec words, S
     if (!command->inputs.count)
         fatal_error(command->context, NO_LOCATION, "no input files");
     refuse_to_overwrite_input(command, settings->page);
-    load_standard_input(&explainer);
+    load_streams(&explainer);
     choose_levels(&explainer);
     // The chosen level comes first, as it alone gives warnings.
     for (unsigned i = 0; i < explanation->level_count; i++) {
@@ -248,6 +253,9 @@ bool explain(const Toolchain *toolchain, const char *program, StringVec words, S
             return false;
     }
     require_wanted_functions(explanation);
+    if (!explanation->functions.count && !settings->times)
+        warning_at(command->context, WARNING_OTHER, NO_LOCATION,
+                   "no C source among the inputs has a function to explain");
     load_sources(&explainer);
     finish_explanation(explanation);
     if (settings->times && !time_levels(&explainer, arguments))

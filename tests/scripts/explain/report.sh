@@ -38,6 +38,9 @@ refuses "no function named 'thrice'" "$HONE" --explain --function=thrice fates.c
 refuses 'same as the output' "$HONE" --explain=fates.c fates.c
 refuses 'need --explain' "$HONE" --time fates.c
 prints 'line +code \| at -Os' "$HONE" --explain -Os -xc - < fates.c
+equal "$("$HONE" --explain fates.c | grep -v fates.c)" "$("$HONE" --explain -xc <(cat fates.c) | grep -v /dev/fd)"
+refuses 'missing.c: No such file' "$HONE" --explain missing.c
+prints 'warning: .* function to explain' "$HONE" --explain -xc - <<< 'int number;'
 "$HONE" --explain -MD -c fates.c -o fates.o > /dev/null
 files_are fates.c report warnings
 echo 'int f(void) { return missing; }' > broken.c
