@@ -23,6 +23,7 @@ SOURCE
 equal 1 "$(grep -c 'warning: unused variable' warnings)"
 # note_after TEXT PATTERN: a note on the line with that text matches.
 note_after() {
+    # shellcheck disable=SC2016 # The dollar is awk's.
     prints "$2" awk -v text="$1" '/^ +[0-9]+ / { is_there = index($0, text) } is_there' report
 }
 note_after 'int unused' 'removed as dead'
