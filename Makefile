@@ -153,9 +153,14 @@ bench:
 	bench/yardstick "gcc -O2" "$(BUILD)/hone -O2"
 	bench/yardstick --programs bench/untuned.toml "gcc -O2" "$(BUILD)/hone -O2"
 	bench/yardstick --reuse "gcc -O2" "$(BUILD)/hone -O1"
-	bench/yardstick "gcc -O2 -flto" "$(BUILD)/hone -O2" "$(BUILD)/hone -O2 -flto"
+	bench/yardstick --programs bench/features.toml "gcc -O2" "$(BUILD)/hone -O2"
+	bench/yardstick "clang-19 -O2" "$(BUILD)/hone -O2"
+	bench/yardstick --without kissfft "gcc -O3 -march=x86-64-v3" "$(BUILD)/hone -O3 -march=x86-64-v3"
+	bench/yardstick --no-run "gcc -O2 -g" "$(BUILD)/hone -O2 -g"
+	bench/yardstick --runs 5 "gcc -O2 -flto" "$(BUILD)/hone -O2" "$(BUILD)/hone -O2 -flto"
 	bench/yardstick --no-run "gcc -Os" "$(BUILD)/hone -Os"
 	bench/yardstick --without zstd tcc "$(BUILD)/hone -O0"
+	bench/interfaces --cc $(BUILD)/hone
 
 bench-running:
 	$(call prepare,bench bench-running)
@@ -180,7 +185,7 @@ $(BUILD)/fuzzer: tests/input/fuzzer.c $(COMPILER_OBJECTS) | $(BUILD)/hone
 	$(LINK) $(HONE_CPPFLAGS) -fsanitize=fuzzer -Wl,--wrap=open -o $@ $^
 
 scaling:
-	$(call prepare,bench)
+	$(call prepare,scaling)
 	tests/scaling --cc $(BUILD)/hone
 
 abi:
