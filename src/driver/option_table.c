@@ -229,6 +229,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-mhard-float", ARM, SET(options.float_abi, FLOAT_ABI_HARD)},
     {"-mthumb", ARM, CLEAR(options.avoids_thumb), .help = "Use the Thumb-2 instruction set (default)"},
     {"-marm", ARM, SWITCH(options.avoids_thumb), .help = "Use the Arm instruction set"},
+    {"-mtune=", ARM, IGNORED(JOINED)},
     {"-mthumb-interwork", ARM, IGNORED(FLAG)},
     {"-mlittle-endian", ARM, IGNORED(FLAG)},
     {"-munaligned-access", ARM, IGNORED(FLAG)},

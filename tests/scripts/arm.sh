@@ -14,7 +14,7 @@ run() {
 "$ROOT/tests/abi" --cc "$HONE" --target arm-linux-gnueabi --functions 25 --flags='-march=armv7-a+fp -mfloat-abi=softfp' 3-3
 
 write_sources
-$cc -O2 -g -funwind-tables -fverbose-asm -S main.c
+$cc -O2 -g -mtune=cortex-a9 -funwind-tables -fverbose-asm -S main.c
 $cc -c main.s
 $cc -O2 -marm -flto -static main.o answer.c -o whole
 equal 42 "$(run whole)"
