@@ -29,8 +29,8 @@ typedef struct {
 typedef struct {
     IrType type;
     uint8_t flags;
-    uint8_t alignment_log2; // Of an IR_BY_MEMORY copy.
-    uint64_t size;          // Likewise.
+    uint8_t alignment_log2; // Of an IR_BY_MEMORY copy, or of a value on the stack; 0 for its own.
+    uint64_t size;          // Of an IR_BY_MEMORY copy.
 } IrParam;
 
 enum {

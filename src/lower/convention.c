@@ -4,6 +4,7 @@
 typedef struct {
     VEC(AbiLeaf) found;
     Map unions; // By offset and record: those already described, which other unions may hold any number of times.
+    bool has_empty_array, has_one_lane_float;
 } Leaves;
 
 static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset);
@@ -21,6 +22,8 @@ static void add_member_leaves(Lowering *lowering, Leaves *leaves, const Member *
 }
 
 static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset) {
+    leaves->has_empty_array |= is_array(type) && type->size == 0 && type->base->size != 0;
+    leaves->has_one_lane_float |= is_vector(type) && type->length == 1 && is_floating(type->base);
     if (type->size == 0 || (type->kind == TYPE_UNION &&
                             map_slot(&lowering->arena, &leaves->unions, offset << 32 | type->record->number)->number++))
         return;
@@ -75,6 +78,18 @@ static bool has_aligned_scalar(const Type *type) {
     return false;
 }
 
+static bool is_padding(const Type *type) {
+    if (type->size == 0)
+        return true;
+    if (!is_record(type))
+        return is_array(type) && is_padding(type->base);
+    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
+         member++)
+        if (member->is_bit_field ? member->name != NULL : !is_padding(member->type))
+            return false;
+    return true;
+}
+
 AbiType describe_for_abi(Lowering *lowering, const Type *type) {
     if (is_void(type))
         return (AbiType){.alignment = 1};
@@ -92,6 +107,9 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
         .is_signed = is_integer(type) && !type->is_unsigned,
         .is_one_float = is_one_float(type, false),
         .has_aligned_scalar = has_aligned_scalar(type->plain),
+        .has_empty_array = leaves.has_empty_array,
+        .has_one_lane_float = leaves.has_one_lane_float,
+        .is_padding = type->size && type->size <= ABI_LARGEST_DESCRIBED && is_padding(type),
     };
 }
 

@@ -8,7 +8,7 @@ static bool takes_vector_register(IrType type) {
 }
 
 unsigned aapcs_count_homogeneous(const AbiType *type) {
-    if (!type->leaf_count || !takes_vector_register(type->leaves[0].type))
+    if (!type->leaf_count || type->has_empty_array || !takes_vector_register(type->leaves[0].type))
         return 0;
     IrType first = type->leaves[0].type;
     unsigned size = ir_type_size(first);

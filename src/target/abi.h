@@ -24,6 +24,9 @@ typedef struct {
     bool is_signed;
     bool is_one_float;       // A floating, complex or vector value, perhaps all alone in structures.
     bool has_aligned_scalar; // Is or holds a scalar or vector that is aligned to 16 bytes or more.
+    bool has_empty_array;    // Holds a flexible array, or one of length 0.
+    bool has_one_lane_float; // Is or holds a vector of a single floating element.
+    bool is_padding;         // A record of nothing but unnamed bit-fields.
 } AbiType;
 
 typedef enum {

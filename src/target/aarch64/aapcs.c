@@ -34,7 +34,11 @@ static AbiPassing pass(const AbiType *type) {
         for (unsigned offset = 0; offset < type->size; offset += 8)
             add_word(&passing, type, offset);
     }
-    passing.pieces[0].param.alignment_log2 = is_over_aligned(type) ? 4 : 0;
+    IrParam *first = &passing.pieces[0].param;
+    if (is_over_aligned(type))
+        first->alignment_log2 = 4;
+    else if (ir_type_size(first->type) > 8) // In a packed structure.
+        first->alignment_log2 = 3;
     return passing;
 }
 

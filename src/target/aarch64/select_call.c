@@ -9,7 +9,7 @@ enum { TAIL_CALLEE = A64_X17 };
 static void place_value(ArgumentLayout *layout, const IrParam *pieces, Place *places, uint32_t count) {
     bool is_general = ir_is_word(pieces->type);
     unsigned *taken = is_general ? &layout->integers : &layout->vectors;
-    bool is_over_aligned = pieces->alignment_log2 > 3 || ir_type_size(pieces->type) > 8;
+    bool is_over_aligned = pieces->alignment_log2 ? pieces->alignment_log2 > 3 : ir_type_size(pieces->type) > 8;
     if (is_general && is_over_aligned)
         *taken += *taken % 2;
     if (*taken + count <= AAPCS_ARGUMENT_REGISTERS) {

@@ -33,7 +33,7 @@ static Class leaf_class(AbiLeaf leaf) {
 
 static Classes classify_type(const AbiType *type) {
     const Classes in_memory = {{MEMORY, MEMORY}, 0, 0};
-    if (type->size > 16)
+    if (type->size > 16 || type->has_one_lane_float)
         return in_memory;
     Class classes[2] = {NO_CLASS, NO_CLASS};
     for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
@@ -115,6 +115,8 @@ static AbiPassing pass_in_registers(const AbiType *type, Classes classes) {
 }
 
 static AbiPassing pass_on_stack(const AbiType *type) {
+    if (type->is_padding) // gcc gives it registers, but never memory.
+        return (AbiPassing){.kind = ABI_IN_PIECES};
     AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
     IrParam *param = &passing.pieces[0].param;
     if (is_scalar(type)) {
@@ -137,6 +139,8 @@ static AbiPassing pass_result(const AbiType *type) {
     Classes classes = classify_type(type);
     if (classes.eightbytes[0] != MEMORY)
         return pass_in_registers(type, classes);
+    if (type->is_padding)
+        return (AbiPassing){.kind = ABI_IN_PIECES};
     return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P64, .flags = IR_RESULT_ADDRESS}}}};
 }
 
@@ -190,6 +194,8 @@ static Value advance(IrBuilder *builder, Value pointer, Value bytes) {
 
 static Value next_on_stack(IrBuilder *builder, Value list, const AbiType *type) {
     Value address = ir_load(builder, IR_P64, list, SYSV_OVERFLOW_AREA, 0, 0);
+    if (type->is_padding)
+        return address;
     if (type->alignment > 8) {
         Value negated = ir_unary(builder, IR_NEG, ir_resize(builder, IR_I64, address, false));
         address = advance(builder, address, ir_binary_int(builder, IR_AND, negated, type->alignment - 1));
