@@ -84,8 +84,9 @@ def early_declarations(n: int) -> Program:
 
 @shape(20_000)
 def scopes(n: int) -> Program:
-    return ("__attribute__((noinline)) unsigned get(unsigned *p) { return *p; }" + function(
-        "unsigned s = 0;" + each(n, lambda i: f"{{ unsigned x[2] = {{a ^ {i}}}; s += get(x); }}") + "return s;"), mixed(n))
+    body = each(n, lambda i: f"{{ unsigned x[2] = {{a ^ {i}}}; s += get(x); }}")
+    return ("__attribute__((noinline)) unsigned get(unsigned *p) { return *p; }"
+            + function(f"unsigned s = 0; {body} return s;"), mixed(n))
 
 
 @shape(50_000)

@@ -49,7 +49,8 @@ with chromium() as browser:
 
     browser.open("plain.html", "count_digits")
     browser.point_at("#graph-tab", clicks=True)
-    assert "graphviz" in browser.texts("#drawing p")[0] and any("b1 \u2192" in row for row in browser.texts("#drawing .row"))
+    assert "graphviz" in browser.texts("#drawing p")[0]
+    assert any("b1 \u2192" in row for row in browser.texts("#drawing .row"))
 
     browser.open("hostile.html")
     assert HOSTILE in browser.texts("#source-1")[0] and browser.texts("#place") == ["<b>.c:1"]
