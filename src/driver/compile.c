@@ -83,7 +83,11 @@ static void compile_together(Context *context, const Source *objects, uint32_t c
     Link link = {.output = MAKES_PIE};
     for (const Source *object = objects; object < objects + count; object++) {
         Container container = open_container(object->text, object->size);
-        if (container.has_unit)
+        const char *fault =
+            container.has_unit ? find_unit_fault(context, container.unit.bytes, container.unit.size) : NULL;
+        if (fault && !container.is_fat)
+            fatal_error(context, NO_LOCATION, "'%s' %s; recompile it", object->path, fault);
+        if (container.has_unit && !fault)
             VEC_PUSH(&context->arena, link.units,
                      open_unit(module, object->path, container.unit.bytes, container.unit.size));
     }

@@ -140,12 +140,23 @@ static bool record_link(Explainer *explainer, const InputVec *units) {
     return true;
 }
 
+static void add_compiled_object(Context *context, const Input *input, InputVec *objects) {
+    Buffer bytes = {.heap = &context->heap};
+    if (!read_whole_file(input->text, &bytes))
+        fatal_error(context, NO_LOCATION, "%s: %s", input->text, strerror(errno));
+    VEC_PUSH(&context->arena, *objects, (Input){input->text, input->language, bytes.bytes, bytes.size});
+}
+
 static bool record_level(Explainer *explainer) {
+    bool links = explainer->toolchain->command->options.lto;
     InputVec objects = {0};
-    VEC_EACH (const Input, input, explainer->inputs)
+    VEC_EACH (const Input, input, explainer->inputs) {
+        if (links && input->language == LANGUAGE_LINKER_FILE)
+            add_compiled_object(explainer->explanation.context, input, &objects);
         if (input->language < LANGUAGE_LINKER_FILE && !record_unit(explainer, *input, &objects))
             return false;
-    return !explainer->toolchain->command->options.lto || record_link(explainer, &objects);
+    }
+    return !links || record_link(explainer, &objects);
 }
 
 static const char *source_name(const Input *input) {

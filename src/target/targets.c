@@ -17,29 +17,30 @@
 
 typedef struct {
     const Target *target;
-    const char *processor; // The triple's first field...
-    const char *system;    // ...and its last ones. A vendor may stand between them.
+    const char *processors; // What the triple's first field may be...
+    const char *system;     // ...and its last ones. A vendor may stand between them.
 } KnownTriple;
 
 static const KnownTriple known_triples[] = {
     {&x86_64_target, "x86_64-", "-linux-gnu"},
-    {&i386_target, "i686-", "-linux-gnu"},
-    {&arm_hard_float_target, "arm-", "-linux-gnueabihf"},
-    {&arm_soft_float_target, "arm-", "-linux-gnueabi"},
+    {&i386_target, "i686-i386-i486-i586-", "-linux-gnu"},
+    {&arm_hard_float_target, "arm-armv7-armv7a-armv7l-", "-linux-gnueabihf"},
+    {&arm_soft_float_target, "arm-armv7-armv7a-armv7l-", "-linux-gnueabi"},
     {&arm_bare_target, "arm-", "-none-eabi"},
     {&aarch64_target, "aarch64-", "-linux-gnu"},
 };
 
 static bool triple_matches(const KnownTriple *known, const char *triple) {
     size_t length = strlen(triple);
-    size_t processor = strlen(known->processor);
+    size_t processor = strcspn(triple, "-") + 1;
     size_t system = strlen(known->system);
-    if (length + 1 < processor + system)
+    if (length + 1 < processor + system || strcmp(triple + length - system, known->system) != 0)
         return false;
-    if (memcmp(triple, known->processor, processor) != 0 || strcmp(triple + length - system, known->system) != 0)
-        return false;
+    const char *name = known->processors;
+    while (*name && strncmp(name, triple, processor) != 0)
+        name = strchr(name, '-') + 1;
     bool has_vendor = length >= processor + system;
-    return !has_vendor || !memchr(triple + processor, '-', length - processor - system);
+    return *name && (!has_vendor || !memchr(triple + processor, '-', length - processor - system));
 }
 
 const Target *find_target(const char *triple) {

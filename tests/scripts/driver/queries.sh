@@ -40,3 +40,7 @@ set +eu
 . "$ROOT/packaging/completion.bash"
 equal -fno-strict-aliasing "$(completions -fno-strict-al)"
 equal hidden "$(completions -fvisibility=h)"
+
+equal i686-linux-gnu "$("$HONE" --target=i386-pc-linux-gnu -dumpmachine)"
+equal arm-linux-gnueabihf "$("$HONE" --target=armv7l-linux-gnueabihf -dumpmachine)"
+refuses 'aarch64-linux-gnu' "$HONE" --target=armv6-linux-gnueabihf -dumpmachine

@@ -95,6 +95,8 @@ prints 'spills( +[0-9]+){2} +[1-9][0-9] ' "$HONE" --explain crowded.c
 
 write_sources
 prints 'inlined answer into main' "$HONE" --explain -flto main.c answer.c
+"$HONE" -O2 -flto -c answer.c
+prints 'inlined answer into main' "$HONE" --explain -flto main.c answer.o
 lacks 'inlined' "$HONE" --explain main.c answer.c
 
 prints 'Cycles are from the (processor|time-stamp)' "$HONE" --explain --time main.c answer.c
