@@ -42,14 +42,23 @@ static AbiPassing pass(const AbiType *type) {
     return passing;
 }
 
+// gcc finds no register for these, and then gives later arguments no general one. Its own va_arg follows the standard.
+static bool is_short_float_vector(const AbiType *type) {
+    return !type->is_aggregate && type->size < 8 && type->leaf_count && ir_is_vector(type->leaves[0].type) &&
+           (type->has_one_lane_float || ir_is_float(ir_element_type(type->leaves[0].type)));
+}
+
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
     *result = pass(&signature->result);
     if (result->kind == ABI_BY_REFERENCE) {
         result->kind = ABI_IN_MEMORY;
         result->pieces[0].param.flags = IR_RESULT_ADDRESS;
     }
-    for (uint32_t i = 0; i < signature->param_count; i++)
+    for (uint32_t i = 0; i < signature->param_count; i++) {
         params[i] = pass(&signature->params[i]);
+        if (i < signature->fixed_count && is_short_float_vector(&signature->params[i]))
+            params[i].pieces[0].param.flags |= IR_ON_STACK;
+    }
 }
 
 static Value advance(IrBuilder *builder, Value pointer, Value bytes) {

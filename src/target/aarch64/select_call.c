@@ -12,7 +12,7 @@ static void place_value(ArgumentLayout *layout, const IrParam *pieces, Place *pl
     bool is_over_aligned = pieces->alignment_log2 ? pieces->alignment_log2 > 3 : ir_type_size(pieces->type) > 8;
     if (is_general && is_over_aligned)
         *taken += *taken % 2;
-    if (*taken + count <= AAPCS_ARGUMENT_REGISTERS) {
+    if (*taken + count <= AAPCS_ARGUMENT_REGISTERS && !(pieces->flags & IR_ON_STACK)) {
         for (uint32_t i = 0; i < count; i++)
             places[i] = (Place){.reg = (is_general ? A64_X0 : A64_V0) + (*taken)++};
         return;

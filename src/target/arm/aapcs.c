@@ -62,14 +62,23 @@ static AbiPassing pass(const AbiType *type, bool uses_floats, bool is_result) {
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
     bool uses_floats = arm_passes_in_floats(signature->options, signature->convention, signature->is_variadic);
     *result = pass(&signature->result, uses_floats, true);
-    for (uint32_t i = 0; i < signature->param_count; i++)
+    bool skips_odd_word = false; // An empty value takes no word, but gcc aligns it if it is named.
+    for (uint32_t i = 0; i < signature->param_count; i++) {
         params[i] = pass(&signature->params[i], uses_floats, false);
+        IrParam *first = &params[i].pieces[0].param;
+        if (!params[i].piece_count) {
+            skips_odd_word |= i < signature->fixed_count && needs_even_word(&signature->params[i]);
+        } else if (skips_odd_word && (!uses_floats || ir_is_word(first->type))) {
+            first->alignment_log2 = 3;
+            skips_odd_word = false;
+        }
+    }
 }
 
 // The prologue has pushed the argument registers right below the stack's arguments.
 static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
     Value address = ir_load(builder, IR_P32, list, 0, 0, 0);
-    if (needs_even_word(type))
+    if (type->size && needs_even_word(type))
         address = ir_binary(builder, IR_PTRADD, address,
                             ir_binary_int(builder, IR_AND, ir_resize(builder, IR_I32, address, false), WORD));
     ir_store(builder, list, 0, ir_binary_int(builder, IR_PTRADD, address, (int64_t)align_up(type->size, WORD)), 0, 0);

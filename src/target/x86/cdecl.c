@@ -40,8 +40,10 @@ static bool is_scalar(const AbiType *type) {
     return !type->is_aggregate && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
 }
 
+// To gcc, a vector of one float is a block of words like any structure.
 static bool is_vector(const AbiType *type) {
-    return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type);
+    return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type) &&
+           !type->has_one_lane_float;
 }
 
 static bool fits_vector_register(const AbiType *type, uint32_t features) {
@@ -49,14 +51,14 @@ static bool fits_vector_register(const AbiType *type, uint32_t features) {
 }
 
 static unsigned stack_alignment(const AbiType *type) {
-    return type->has_aligned_scalar ? type->alignment : WORD;
+    return type->has_aligned_scalar && type->size ? type->alignment : WORD;
 }
 
 static AbiPassing pass_on_stack(const AbiType *type) {
     AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
     if (is_scalar(type))
         passing = pass_scalar(type);
-    else if (type->size <= ABI_MAX_PIECES * WORD && !type->has_aligned_scalar)
+    else if (type->size <= ABI_MAX_PIECES * WORD && stack_alignment(type) == WORD)
         passing = pass_in_words(type, false);
     else
         passing.pieces[0].param =
@@ -96,8 +98,9 @@ static AbiPassing pass_argument(const AbiType *type, uint32_t features, Register
     if (fits_vector_register(type, features))
         return whole(type->leaves[0].type);
     uint64_t words = align_up(type->size, WORD) / WORD;
-    bool is_integral = (!type->is_one_float || is_too_wide(type, features)) && words > 0;
-    bool fits = words <= registers->left && !(registers->is_fast && (type->is_aggregate || words > 1));
+    bool is_integral = (!type->is_one_float || type->has_one_lane_float || is_too_wide(type, features)) && words > 0;
+    bool is_block = type->is_aggregate || type->has_one_lane_float || words > 1;
+    bool fits = words <= registers->left && !(registers->is_fast && is_block);
     AbiPassing passing = pass_on_stack(type);
     if (is_integral && fits) {
         passing = is_scalar(type) ? passing : pass_in_words(type, true);
@@ -124,7 +127,7 @@ static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassi
 
 static Value build_va_arg(IrBuilder *builder, Value list, const AbiType *type) {
     Value address = ir_load(builder, IR_P32, list, 0, 0, 0);
-    if (type->has_aligned_scalar) {
+    if (stack_alignment(type) > WORD) {
         Value behind = ir_unary(builder, IR_NEG, ir_resize(builder, IR_I32, address, false));
         address = ir_binary(builder, IR_PTRADD, address, ir_binary_int(builder, IR_AND, behind, type->alignment - 1));
     }

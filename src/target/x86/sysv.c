@@ -194,7 +194,7 @@ static Value advance(IrBuilder *builder, Value pointer, Value bytes) {
 
 static Value next_on_stack(IrBuilder *builder, Value list, const AbiType *type) {
     Value address = ir_load(builder, IR_P64, list, SYSV_OVERFLOW_AREA, 0, 0);
-    if (type->is_padding)
+    if (type->is_padding || !type->size)
         return address;
     if (type->alignment > 8) {
         Value negated = ir_unary(builder, IR_NEG, ir_resize(builder, IR_I64, address, false));
