@@ -45,9 +45,7 @@ void mir_function_init(MirFunction *function, IrFunction *ir, Arena *arena) {
 void mir_grow_run(MirFunction *function) {
     size_t count = function->run ? (size_t)(function->next - function->run) : 0;
     size_t capacity = 2 * count + MIN(SHORTEST_RUN + function->ir->instr_count / 2, LONGEST_FIRST_RUN);
-    MirInstr *run = NEW_UNSET_ARRAY(function->arena, MirInstr, capacity);
-    if (count)
-        memcpy(run, function->run, count * sizeof *run);
+    MirInstr *run = arena_grow(function->arena, function->run, count * sizeof *run, capacity * sizeof *run);
     function->run = run;
     function->next = run + count;
     function->limit = run + capacity;

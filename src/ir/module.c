@@ -145,26 +145,7 @@ uint32_t ir_intern_signature(IrModule *module, const IrSignature *signature) {
     }
 }
 
-// Under -g the table gets large, so it grows on the heap, which keeps no old copies.
-static void grow_locations(IrModule *module) {
-    enum { FIRST_CAPACITY = 64 };
-    Heap *heap = module->arena->heap;
-    const IrInlinedLocation *old = module->inlined_locations.items;
-    size_t count = module->inlined_locations.count;
-    size_t capacity = MAX(2 * count, FIRST_CAPACITY);
-    bool is_on_heap = old == module->location_block;
-    if (capacity > IR_INLINED_LOCATION)
-        fatal_error(module->context, NO_LOCATION, "the unit has too many inlined instructions");
-    module->location_block = heap_resize(heap, module->location_block, capacity * sizeof *old);
-    if (!is_on_heap)
-        memcpy(module->location_block, old, count * sizeof *old);
-    module->inlined_locations.items = module->location_block;
-    module->inlined_locations.capacity = (uint32_t)capacity;
-}
-
 IrLocation ir_add_location(IrModule *module, IrInlinedLocation entry) {
-    if (UNLIKELY(module->inlined_locations.count == module->inlined_locations.capacity))
-        grow_locations(module);
-    module->inlined_locations.items[module->inlined_locations.count] = entry;
-    return module->inlined_locations.count++ | IR_INLINED_LOCATION;
+    VEC_PUSH(module->arena, module->inlined_locations, entry);
+    return (module->inlined_locations.count - 1) | IR_INLINED_LOCATION;
 }

@@ -161,7 +161,6 @@ struct IrModule {
     StringVec assembly; // Top-level asm.
     VEC(const IrSignature *) signatures;
     VEC(IrInlinedLocation) inlined_locations;
-    void *location_block;        // Holds them, once ir_add_location has had to make room.
     DebugEntryVec debug_entries; // Empty without -g.
     Map signature_by_hash;
     Map literal_by_hash;

@@ -11,6 +11,23 @@ struct ArenaChunk {
     char bytes[];
 };
 
+// What no chunk could hold has a heap block to itself. So a huge array grows without leaving its old copies behind,
+// and once it is released, other arenas can use the memory.
+struct LargeBlock {
+    LargeBlock *older;
+    size_t time; // By the arena's clock.
+    char bytes[];
+};
+
+// `block` is null, or out of the arena's list.
+static void *resize_large(Arena *arena, LargeBlock *block, size_t size) {
+    block = heap_resize(arena->heap, block, sizeof *block + size);
+    block->older = arena->large;
+    block->time = ++arena->clock;
+    arena->large = block;
+    return block->bytes;
+}
+
 // Spare chunks that are too small are freed on the way, so the list cannot pile up.
 static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
     while (arena->spare) {
@@ -23,7 +40,7 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
     return NULL;
 }
 
-void arena_add_chunk(Arena *arena, size_t size) {
+static void add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = take_spare_chunk(arena, size);
     if (!chunk) {
         size_t usual = arena->chunks ? MIN(2 * arena->chunks->size, LARGEST_CHUNK) : SMALLEST_CHUNK;
@@ -38,7 +55,36 @@ void arena_add_chunk(Arena *arena, size_t size) {
     arena->room = chunk->size;
 }
 
+void *arena_allocate_slowly(Arena *arena, size_t size) {
+    if (size >= LARGEST_CHUNK)
+        return resize_large(arena, NULL, size);
+    add_chunk(arena, align_up(size, ARENA_ALIGNMENT));
+    return arena_allocate(arena, size);
+}
+
+void *arena_grow(Arena *arena, void *old, size_t old_size, size_t size) {
+    if (old_size >= LARGEST_CHUNK) {
+        for (LargeBlock **link = &arena->large, *block; (block = *link); link = &block->older) {
+            if (block->bytes == old) {
+                *link = block->older;
+                return resize_large(arena, block, size);
+            }
+        }
+    }
+    void *moved = arena_allocate(arena, size);
+    if (old_size) {
+        memcpy(moved, old, old_size);
+        ARENA_POISON(old, old_size);
+    }
+    return moved;
+}
+
 void arena_release(Arena *arena, ArenaMark mark) {
+    while (arena->large && arena->large->time > mark.clock) {
+        LargeBlock *block = arena->large;
+        arena->large = block->older;
+        heap_free(arena->heap, block);
+    }
     while (arena->chunks != mark.chunk) {
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->older;

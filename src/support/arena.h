@@ -20,6 +20,7 @@
 #endif
 
 typedef struct ArenaChunk ArenaChunk;
+typedef struct LargeBlock LargeBlock;
 
 // `(Arena){.heap = heap}` is an empty arena.
 typedef struct Arena {
@@ -27,6 +28,8 @@ typedef struct Arena {
     size_t room;
     ArenaChunk *chunks; // Newest first.
     ArenaChunk *spare;  // Released, and kept because their pages are already mapped.
+    LargeBlock *large;  // Newest first.
+    size_t clock;       // Counts large allocations, to tell which of them came after a mark.
     Heap *heap;
 } Arena;
 
@@ -34,17 +37,18 @@ typedef struct {
     ArenaChunk *chunk;
     char *next;
     size_t room;
+    size_t clock;
 } ArenaMark;
 
 enum { ARENA_ALIGNMENT = 8 };
 
-void arena_add_chunk(Arena *arena, size_t size);
+void *arena_allocate_slowly(Arena *arena, size_t size);
 
 // Uninitialized memory, aligned to ARENA_ALIGNMENT. Never null, even for a size of zero.
 static inline void *arena_allocate(Arena *arena, size_t size) {
     size_t rounded = align_up(size, ARENA_ALIGNMENT);
     if (UNLIKELY(rounded >= arena->room))
-        arena_add_chunk(arena, rounded);
+        return arena_allocate_slowly(arena, size);
     char *result = arena->next;
     arena->next += rounded;
     arena->room -= rounded;
@@ -61,7 +65,7 @@ static inline void *arena_zeroed(Arena *arena, size_t size) {
 #define NEW_UNSET_ARRAY(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (size_t)(count)))
 
 static inline ArenaMark arena_mark(const Arena *arena) {
-    return (ArenaMark){arena->chunks, arena->next, arena->room};
+    return (ArenaMark){arena->chunks, arena->next, arena->room, arena->clock};
 }
 
 // Releases all that was allocated since the mark, for the arena to use again.
@@ -69,6 +73,9 @@ void arena_release(Arena *arena, ArenaMark mark);
 void arena_release_all(Arena *arena);
 // Gives the memory back to the heap. The arena is then empty.
 void arena_free(Arena *arena);
+
+// Like realloc, but the result counts as a new allocation. `old` may lie anywhere, and must not be used again.
+void *arena_grow(Arena *arena, void *old, size_t old_size, size_t size);
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 // These three give a string that ends in a zero byte.
