@@ -182,7 +182,7 @@ fuzz-input:
 	tests/fuzz-input $(BUILD)/fuzz-input $(KINDS) $(SECONDS:%=--seconds=%)
 
 $(BUILD)/fuzzer: tests/input/fuzzer.c $(COMPILER_OBJECTS) | $(BUILD)/hone
-	$(LINK) $(HONE_CPPFLAGS) -fsanitize=fuzzer -Wl,--wrap=open -o $@ $^
+	$(LINK) $(HONE_CPPFLAGS) -fsanitize=fuzzer -Wl,--wrap=open,--wrap=internal_error -o $@ $^
 
 scaling:
 	$(call prepare,scaling)

@@ -27,13 +27,17 @@ int __wrap_open(const char *path, int flags, ...) {
     return -1;
 }
 
-static void watch_messages(void *client, OutputKind kind, const char *text, size_t size) {
-    static const char fault[] = "hone: internal";
-    (void)client;
-    if (kind == OUTPUT_MESSAGES && size > strlen(fault) && memcmp(text, fault, strlen(fault)) == 0) {
-        fwrite(text, 1, size, stderr);
-        abort();
-    }
+// Likewise. hone would report it and carry on with the next file.
+void __wrap_internal_error(Context *context, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "internal error during '%s': %s\n", context->phase, arena_vformat(&context->arena, format, arguments));
+    va_end(arguments);
+    abort();
+}
+
+static void drop_output(void *client, OutputKind kind, const char *text, size_t size) {
+    (void)client, (void)kind, (void)text, (void)size;
 }
 
 // The sample's size picks the options, so that seeds can be plain sources.
@@ -66,7 +70,7 @@ static void choose_options(Context *context, Sample sample) {
 static void compile_as(Context *context, Sample sample, Product product) {
     choose_options(context, sample);
     Context unit;
-    context_init(&unit, &context->options, watch_messages, NULL);
+    context_init(&unit, &context->options, drop_output, NULL);
     unit.target = context->target;
     unit.options.input_name = "sample.c";
     unit.options.working_directory = ".";
@@ -141,7 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Sample sample = {memcpy(calloc(size + 1, 1), bytes, size), size};
     Options options = default_options();
     Context context;
-    context_init(&context, &options, watch_messages, NULL);
+    context_init(&context, &options, drop_output, NULL);
     context.target = find_target(NULL);
     run_or_bail_out(&context, sample);
     context_free(&context);
