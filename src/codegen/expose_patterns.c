@@ -70,7 +70,7 @@ static void widen_comparison(Widener *widener, Value comparison) {
         (!is_outside_loop(widener->mir, instr.arg[0], instr.block) &&
          !is_outside_loop(widener->mir, instr.arg[1], instr.block)))
         return;
-    bool is_signed = instr.aux != IR_EQ && instr.aux != IR_NE && !(instr.aux & IR_UNSIGNED);
+    bool is_signed = compares_signed(instr.aux);
     for (unsigned i = 0; i < 2; i++) {
         Value extended = extension_of(widener, instr.arg[i], is_signed ? IR_SEXT : IR_ZEXT, comparison);
         ir_instr(function, comparison)->arg[i] = extended;

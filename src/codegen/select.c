@@ -37,10 +37,12 @@ Reg assign_register(Selector *selector, Value value) {
     switch (instr->op) {
     case IR_CONST:
     case IR_UNDEF:
-        return state->reg = selector->rules->floating_value(selector, value);
+        state->reg = selector->rules->constant(selector, instr);
+        selector->mir->virtuals.items[state->reg].is_undefined = instr->op == IR_UNDEF;
+        return state->reg;
     case IR_GLOBAL:
-    case IR_SLOT: // The target notes the register, if all users can share it.
-        return selector->rules->floating_value(selector, value);
+    case IR_SLOT:
+        return selector->rules->address_constant(selector, value);
     case IR_TRUNC:
         if (!ir_is_vector(instr->type))
             return reg_of(selector, instr->arg[0]);
@@ -55,9 +57,9 @@ Reg assign_register(Selector *selector, Value value) {
             is_zero_extended(selector, instr->arg[0]))
             return extended_reg(selector, instr->arg[0], false, register_size(instr->type));
         break;
-    case IR_PARAM:
+    case IR_PARAM: // Nothing overwrites one on the stack, so it can be read again at any time, as a constant can.
         if (get_incoming_address(selector, instr, &address))
-            return state->reg = selector->rules->floating_value(selector, value);
+            return state->reg = selector->rules->stack_parameter(selector, instr, address);
         break;
     default:
         break;
@@ -121,6 +123,17 @@ Value find_earlier(const Selector *selector, IrOp op, Value a, Value b) {
     return NO_VALUE;
 }
 
+bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op) {
+    if (selector->values[selector->root].twin || !ir_may_contain(selector->function, twin_op))
+        return false;
+    Value earlier = find_earlier(selector, twin_op, instr->arg[0], instr->arg[1]);
+    if (!earlier)
+        return false;
+    reg_of(selector, earlier);
+    selector->values[earlier].twin = selector->root;
+    return true;
+}
+
 static bool is_used_before_root(const Selector *selector, Value value) {
     for (Value user = instr_of(selector, value)->next; user != selector->root; user = instr_of(selector, user)->next)
         IR_EACH_OPERAND (operand, instr_of(selector, user))
@@ -173,6 +186,12 @@ Piece next_piece(const Selector *selector, Piece last, uint64_t total) {
     if (size < widest && size < total - done && 2 * size <= total)
         return (Piece){total - 2 * size, 2 * (unsigned)size};
     return (Piece){done, (unsigned)size};
+}
+
+StackGrowth plan_growth(const Selector *selector, const IrInstr *alloca) {
+    int32_t unit = (int32_t)selector->frame->stack_alignment;
+    return (StackGrowth){unit, MAX((int32_t)alloca->aux - unit, 0),
+                         (int32_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit)};
 }
 
 MirAddress literal_address(Selector *selector, Wide bits, unsigned size) {

@@ -79,13 +79,20 @@ typedef struct SelectionRules {
     MirInstr trap;
 
     Reg (*integer_constant)(Selector *selector, int64_t number, unsigned size);
-    // The register of a value that belongs to no block, or of a parameter on the stack.
-    Reg (*floating_value)(Selector *selector, Value value);
+    // These three give registers that float: see mir_new_constant.
+    Reg (*constant)(Selector *selector, const IrInstr *instr); // For an IR_CONST or an IR_UNDEF.
+    // For an IR_GLOBAL or an IR_SLOT. Notes the register in `values`, if all users can share it.
+    Reg (*address_constant)(Selector *selector, Value value);
+    Reg (*stack_parameter)(Selector *selector, const IrInstr *param, MirAddress address);
     void (*emit_extension)(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
     ArgumentLayout (*lay_out_arguments)(Selector *selector, const IrSignature *signature);
 
     const IntegerPatterns *integers;
     const MemoryPatterns *memory;
+    // For the targets that use load_store.h; else null.
+    const struct AddressRules *addresses;
+    const struct CallRules *calls;
+    const struct ConditionRules *conditions;
     ValuePattern *select_choice, *select_thread_address;
     ValuePattern *select_machine; // These two are null if the target has no intrinsics.
     Pattern *select_machine_effect;
@@ -112,6 +119,8 @@ void select_function(Selector *selector);
 Reg assign_register(Selector *selector, Value value);
 // An instruction shortly before the root that applies `op` to these operands and is still to be selected, or NO_VALUE.
 Value find_earlier(const Selector *selector, IrOp op, Value a, Value b);
+// Whether the root is left to such an instruction with its operands, which computes it too. Both are emitted there.
+bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op);
 // Whether the bits of the value's register above its type are known to be zero.
 bool is_zero_extended(const Selector *selector, Value value);
 // A register with the integer extended to `size` bytes, 4 or 8.
@@ -137,6 +146,20 @@ typedef struct {
 
 // The piece after `last`, with a size of zero at the end. The last may overlap the one before it, to save moves.
 Piece next_piece(const Selector *selector, Piece last, uint64_t total);
+
+static inline Piece first_piece(const Selector *selector, uint64_t total) {
+    return next_piece(selector, (Piece){0, 0}, total);
+}
+
+// The stack arguments of calls stay at the bottom of the stack, so an IR_ALLOCA's space begins above them.
+typedef struct {
+    int32_t unit;      // The stack pointer moves by a multiple of this,
+    int32_t padding;   // and by this much more than is asked for, if the space must be aligned further.
+    int32_t arguments; // The room for those.
+} StackGrowth;
+
+StackGrowth plan_growth(const Selector *selector, const IrInstr *alloca);
+
 MirAddress literal_address(Selector *selector, Wide bits, unsigned size);
 // For targets that keep the stack protector's canary in a variable.
 const IrSymbol *stack_guard_symbol(Selector *selector);
@@ -158,8 +181,10 @@ void reserve_arguments(Selector *selector, const ArgumentLayout *layout);
 Value result_of_root(const Selector *selector, uint32_t index);
 // Copies the parameters that are wanted from their registers.
 void receive_register_parameters(Selector *selector);
-// Makes the instruction name its callee, or else returns the register that has it.
-Reg name_callee(Selector *selector, MirInstr *call, Value callee);
+// A register with an argument or a result, extended if its piece asks for that.
+Reg passed_register(Selector *selector, const IrParam *piece, Value value);
+// The function that the value is the address of, or null.
+const IrSymbol *direct_callee(const Selector *selector, Value callee);
 // The registers that the call may change.
 RegSet note_callee(Selector *selector, const IrInstr *call, const ArgumentLayout *layout);
 // The MIR flags of a call that returns.
@@ -219,6 +244,10 @@ static inline Reg new_word(Selector *selector) {
 static inline Reg reg_of(Selector *selector, Value value) {
     Reg reg = selector->values[value].reg;
     return reg ? reg : assign_register(selector, value);
+}
+
+static inline MirOperand use_of(Selector *selector, Value value) {
+    return mir_use(reg_of(selector, value));
 }
 
 static inline bool get_immediate(const Selector *selector, Value value, int64_t *number) {
@@ -283,8 +312,12 @@ static inline bool get_incoming_address(const Selector *selector, const IrInstr 
     return true;
 }
 
+static inline const IrSignature *own_signature(const Selector *selector) {
+    return ir_signature(selector->function, selector->function->signature);
+}
+
 static inline bool is_passed_by_memory(const Selector *selector, const IrInstr *param) {
-    return ir_signature(selector->function, selector->function->signature)->params[param->aux].flags & IR_BY_MEMORY;
+    return own_signature(selector)->params[param->aux].flags & IR_BY_MEMORY;
 }
 
 // The result is good until the next instruction is emitted, which asking for a register may do.
@@ -309,6 +342,11 @@ static inline Location source_location(const Selector *selector) {
 
 static inline bool is_equality(IrCondition condition) {
     return condition == IR_EQ || condition == IR_NE;
+}
+
+// Whether narrower operands must be extended by their signs.
+static inline bool compares_signed(IrCondition condition) {
+    return !is_equality(condition) && !(condition & IR_UNSIGNED);
 }
 
 static inline bool is_predicate(IrOp op) {

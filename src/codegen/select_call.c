@@ -24,16 +24,15 @@ void receive_register_parameters(Selector *selector) {
     }
 }
 
-Reg name_callee(Selector *selector, MirInstr *call, Value callee) {
+Reg passed_register(Selector *selector, const IrParam *piece, Value value) {
+    if (piece->flags & (IR_SIGN_EXTEND | IR_ZERO_EXTEND))
+        return extended_reg(selector, value, piece->flags & IR_SIGN_EXTEND, 4);
+    return reg_of(selector, value);
+}
+
+const IrSymbol *direct_callee(const Selector *selector, Value callee) {
     const IrInstr *instr = instr_of(selector, callee);
-    if (instr->op != IR_GLOBAL || instr->address.offset != 0)
-        return reg_of(selector, callee);
-    const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
-    if (!selector->options->plt && is_position_independent(selector) &&
-        !ir_binds_locally(selector->function->module, symbol))
-        return reg_of(selector, callee);
-    call->address = symbol_address(symbol, 0, 0);
-    return 0;
+    return instr->op == IR_GLOBAL && instr->address.offset == 0 ? ir_symbol_of(selector->function, instr) : NULL;
 }
 
 // The unwinder restores only those that the ABI has a callee save.
@@ -54,7 +53,7 @@ unsigned call_flags(const Selector *selector, const IrInstr *call) {
 
 // Whether the function leaves its results where the callee does.
 static bool returns_as_callee(const Selector *selector, const IrInstr *call, const IrInstr *exit) {
-    const IrSignature *own = ir_signature(selector->function, selector->function->signature);
+    const IrSignature *own = own_signature(selector);
     const IrSignature *callee = ir_signature(selector->function, call->aux);
     if (own->convention != callee->convention && !selector->rules->can_jump_to)
         return false;

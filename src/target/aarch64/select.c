@@ -38,24 +38,20 @@ Reg a64_float_constant(Selector *selector, Wide bits, unsigned size) {
     return a64_new_constant(selector, float_class(size), instr);
 }
 
-static Reg floating_value(Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    if (instr->op == IR_GLOBAL || instr->op == IR_SLOT)
-        return a64_address_constant(selector, value);
-    // Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
-    MirInstr load = make(A64_LDR, ir_type_size(instr->type));
-    if (get_incoming_address(selector, instr, &load.address))
-        return mir_new_constant(selector->mir, class_of(instr->type), load);
+static Reg constant(Selector *selector, const IrInstr *instr) {
     Wide bits = instr->op == IR_CONST ? instr->bits : (Wide){0, 0};
     unsigned size = ir_type_size(instr->type);
-    if (ir_is_vector(instr->type) && size == 8) { // So that it also serves the instructions that read high halves.
-        bits.high = bits.low;
-        size = 16;
-    }
-    Reg reg = ir_is_word(instr->type) ? a64_integer_constant(selector, (int64_t)bits.low, register_size(instr->type))
-                                      : a64_float_constant(selector, bits, size);
-    selector->mir->virtuals.items[reg].is_undefined = instr->op == IR_UNDEF;
-    return reg;
+    if (ir_is_word(instr->type))
+        return a64_integer_constant(selector, (int64_t)bits.low, register_size(instr->type));
+    if (ir_is_vector(instr->type) && size == 8) // So that it also serves the instructions that read high halves.
+        return a64_float_constant(selector, (Wide){bits.low, bits.low}, 16);
+    return a64_float_constant(selector, bits, size);
+}
+
+static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress address) {
+    MirInstr load = make(A64_LDR, ir_type_size(param->type));
+    load.address = address;
+    return mir_new_constant(selector->mir, class_of(param->type), load);
 }
 
 // The entries of a table are the distances of its blocks from the table itself, so it needs no relocation.
@@ -107,20 +103,25 @@ static const SelectionRules rules = {
     .move = A64_MOV,
     .trap = {A64_BRK, .immediate = TRAP_NUMBER},
     .integer_constant = a64_integer_constant,
-    .floating_value = floating_value,
+    .constant = constant,
+    .address_constant = anchored_constant,
+    .stack_parameter = stack_parameter,
     .emit_extension = a64_emit_extension,
     .lay_out_arguments = a64_lay_out_arguments,
     .integers = &a64_integer_patterns,
     .memory = &a64_memory_patterns,
+    .addresses = &a64_address_rules,
+    .calls = &a64_call_rules,
+    .conditions = &a64_condition_rules,
     .select_choice = a64_select_choice,
     .select_thread_address = a64_select_thread_address,
     .select_float = a64_select_float,
     .select_machine = a64_select_machine,
     .select_machine_effect = a64_select_machine_effect,
-    .select_call = a64_select_call,
+    .select_call = select_linked_call,
     .select_asm = a64_select_asm,
     .select_va_start = a64_select_va_start,
-    .select_return = a64_select_return,
+    .select_return = select_linked_return,
     .select_table_jump = select_table_jump,
     .select_entry = a64_select_entry,
     .select_truth = a64_select_truth,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/fields.h"
+#include "codegen/load_store.h"
 #include "target/aarch64/machine.h"
 #include "target/aarch64/target.h"
 
@@ -24,14 +25,16 @@ Reg a64_integer_constant(Selector *selector, int64_t number, unsigned size);
 Reg a64_float_constant(Selector *selector, Wide bits, unsigned size);
 
 // select_address.c
+
+extern const AddressRules a64_address_rules;
 // Sets the address of an access whose size is set.
 void a64_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
-// Likewise, with no index and with room to add to the offset.
-void a64_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
+
 void a64_survey_symbols(Selector *selector);
 Reg a64_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset);
-// The register of an IR_GLOBAL or IR_SLOT.
-Reg a64_address_constant(Selector *selector, Value value);
+// base + offset, in a register.
+Reg a64_offset_register(Selector *selector, Reg base, int64_t offset);
+
 void a64_select_thread_address(Selector *selector, const IrInstr *instr, Reg result);
 
 // select_integer.c
@@ -61,10 +64,7 @@ bool a64_select_insertion(Selector *selector, const IrInstr *instr, Reg result);
 void a64_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
 
 // select_condition.c
-// Sets the flags, and returns the condition that then holds if the value is true.
-A64Condition a64_emit_condition(Selector *selector, Value condition);
-// Whether the value is a truth value that a64_emit_condition computes, and that nothing else needs.
-bool a64_covers_condition(const Selector *selector, Value value);
+extern const ConditionRules a64_condition_rules;
 // Whether the value joins comparisons that one chain of instructions can make.
 bool a64_is_chain(const Selector *selector, Value value);
 // Selects the root, a comparison or a chain.
@@ -96,8 +96,8 @@ MirInstr a64_store_of(Selector *selector, Value value);
 // select_call.c
 ArgumentLayout a64_lay_out_arguments(Selector *selector, const IrSignature *signature);
 void a64_select_entry(Selector *selector);
-void a64_select_call(Selector *selector, const IrInstr *instr);
-void a64_select_return(Selector *selector, const IrInstr *instr);
+extern const CallRules a64_call_rules;
+
 void a64_select_va_start(Selector *selector, const IrInstr *instr);
 
 // asm.c
@@ -109,10 +109,6 @@ void a64_select_asm(Selector *selector, const IrInstr *instr);
 static inline bool can_take_in(const Selector *selector, Value value) {
     const ValueState *state = &selector->values[value];
     return instr_of(selector, value)->block && (state->uses == 1 || !state->reg) && is_near(selector, value);
-}
-
-static inline MirOperand use_of(Selector *selector, Value value) {
-    return mir_use(reg_of(selector, value));
 }
 
 // For the operands in which register 31 is zero, and not the stack pointer.

@@ -6,19 +6,8 @@
 #include "target/aarch64/select.h"
 
 // The linker need not reach farther than this from a symbol. It also leaves room for a slot's own offset.
-enum { LARGEST_ANCHOR_OFFSET = 1 << 20 };
+enum { LARGEST_ANCHOR_OFFSET = (1 << 20) - 1 };
 enum { PAGE_BYTES = 4096, SEVERAL_STRETCHES = 1 };
-
-static bool is_small_offset(int64_t offset) {
-    return offset > -LARGEST_ANCHOR_OFFSET && offset < LARGEST_ANCHOR_OFFSET;
-}
-
-// No page is near address zero, where a missing weak symbol is.
-static bool is_direct(const Selector *selector, const IrSymbol *symbol) {
-    if (symbol->is_ifunc || (symbol->linkage == IR_WEAK && !symbol->is_defined))
-        return false;
-    return !is_position_independent(selector) || ir_binds_locally(selector->function->module, symbol);
-}
 
 static uint64_t symbol_key(const IrSymbol *symbol) {
     return (uint64_t)symbol->index + 1;
@@ -60,35 +49,20 @@ static Reg symbol_constant(Selector *selector, unsigned op, MirAddress address) 
 
 // The offset must be zero unless the symbol is direct.
 Reg a64_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset) {
-    return symbol_constant(selector, A64_ADDRESS,
-                           symbol_address(symbol, offset, is_direct(selector, symbol) ? A64_PLAIN : A64_GOT));
+    return symbol_constant(
+        selector, A64_ADDRESS,
+        symbol_address(symbol, offset, is_at_fixed_distance(selector, symbol) ? A64_PLAIN : A64_GOT));
 }
 
-// What no constant gives is computed anew for each user, from one without the offset.
-Reg a64_address_constant(Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    int64_t offset = instr->address.offset;
-    bool takes_offset = is_small_offset(offset);
-    Reg constant;
-    if (instr->op == IR_GLOBAL) {
-        const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
-        takes_offset = offset == 0 || (takes_offset && is_direct(selector, symbol));
-        constant = a64_symbol_register(selector, symbol, takes_offset ? (int32_t)offset : 0);
-    } else {
-        MirInstr definition = make(A64_ADDRESS, 8);
-        definition.address = slot_address(instr->address.base, takes_offset ? (int32_t)offset : 0);
-        constant = mir_new_constant(selector->mir, CLASS_INT64, definition);
-    }
-    if (takes_offset)
-        return selector->values[value].reg = constant;
-    return emit_immediate(selector, A64_ADD_CONSTANT, 8, new_integer(selector, 8), constant, offset);
+Reg a64_offset_register(Selector *selector, Reg base, int64_t offset) {
+    return offset ? emit_immediate(selector, A64_ADD_CONSTANT, 8, new_word(selector), base, offset) : base;
 }
 
 // The access itself adds the low bits of the address, if the linker can scale them. An object that is used at places
 // which may be on different pages is better served by its whole address.
 static bool set_symbol_part(Selector *selector, MirInstr *access, const IrSymbol *symbol, int64_t offset) {
     if (symbol->kind != IR_OBJECT || symbol->alignment < access->size || offset % access->size != 0 ||
-        !is_small_offset(offset) || !is_direct(selector, symbol))
+        !is_within_reach(selector, offset) || !is_at_fixed_distance(selector, symbol))
         return false;
     if (map_get(&((A64Selector *)selector)->stretches, symbol_key(symbol)).number == SEVERAL_STRETCHES)
         return false;
@@ -99,25 +73,19 @@ static bool set_symbol_part(Selector *selector, MirInstr *access, const IrSymbol
     return true;
 }
 
-static bool is_near_offset(int64_t offset, unsigned size) {
-    return fits_signed(offset, 9) || (offset > 0 && offset / MAX(size, 1) <= 0xfff);
+static bool is_near_offset(const Selector *selector, const MirInstr *access, int64_t offset) {
+    (void)selector;
+    return fits_signed(offset, 9) || (offset > 0 && offset / MAX(access->size, 1) <= 0xfff);
 }
 
-void a64_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
-    const IrInstr *instr = instr_of(selector, pointer);
-    bool is_anchored = (instr->op == IR_SLOT || instr->op == IR_GLOBAL) && is_small_offset(instr->address.offset);
-    int64_t number;
-    if (is_anchored && instr->op == IR_SLOT && is_small_offset(offset))
-        access->address = slot_address(instr->address.base, (int32_t)instr->address.offset + offset);
-    else if (is_anchored && instr->op == IR_GLOBAL && is_near_offset(instr->address.offset + offset, access->size))
-        mir_set_base(access, a64_symbol_register(selector, ir_symbol_of(selector->function, instr), 0),
-                     (int32_t)instr->address.offset + offset);
-    else if (instr->op == IR_PTRADD && get_immediate(selector, instr->arg[1], &number) &&
-             is_near_offset(number + offset, access->size) && is_worth_taking(selector, pointer, 0))
-        a64_set_block_address(selector, access, instr->arg[0], (int32_t)(number + offset));
-    else
-        mir_set_base(access, reg_of(selector, pointer), offset);
-}
+const AddressRules a64_address_rules = {
+    .address = A64_ADDRESS,
+    .largest_reach = LARGEST_ANCHOR_OFFSET,
+    .is_direct = is_at_fixed_distance,
+    .symbol_register = a64_symbol_register,
+    .offset_register = a64_offset_register,
+    .is_near_offset = is_near_offset,
+};
 
 // An index may be extended from 32 bits, and scaled by the size of the access.
 static Shifted match_index(const Selector *selector, Value value, unsigned size) {
@@ -130,8 +98,7 @@ static Shifted match_index(const Selector *selector, Value value, unsigned size)
 
 static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
     const IrInstr *instr = instr_of(selector, pointer);
-    if (instr->op != IR_PTRADD || op_of(selector, instr->arg[1]) == IR_CONST || selector->values[pointer].reg ||
-        !is_worth_taking(selector, pointer, 0))
+    if (!is_worth_indexing(selector, pointer))
         return false;
     Shifted index = match_index(selector, instr->arg[1], access->size);
     // An addition would take in the shift that the access cannot, or the product, and is then the only instruction.
@@ -148,11 +115,11 @@ static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
 
 void a64_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
     const IrInstr *instr = instr_of(selector, pointer);
-    if (instr->op == IR_GLOBAL && is_small_offset(instr->address.offset) &&
+    if (instr->op == IR_GLOBAL && is_within_reach(selector, instr->address.offset) &&
         set_symbol_part(selector, access, ir_symbol_of(selector->function, instr), instr->address.offset + offset))
         return;
     if (offset != 0 || !set_indexed(selector, access, pointer))
-        a64_set_block_address(selector, access, pointer, offset);
+        set_block_address(selector, access, pointer, offset);
 }
 
 void a64_select_thread_address(Selector *selector, const IrInstr *instr, Reg result) {

@@ -2,9 +2,6 @@
 // register or its place on the stack. A frame has room at its bottom for the stack arguments of all its calls.
 #include "target/aarch64/select.h"
 
-// Survives the epilogue, and may lead to a function's `bti c`.
-enum { TAIL_CALLEE = A64_X17 };
-
 // The pieces of a value go all in registers or all on the stack, and then no later value takes a register of that kind.
 static void place_value(ArgumentLayout *layout, const IrParam *pieces, Place *places, uint32_t count) {
     bool is_general = ir_is_word(pieces->type);
@@ -67,7 +64,7 @@ void a64_select_entry(Selector *selector) {
 static void set_list_member(Selector *selector, Value list, int32_t offset, Reg value, unsigned size) {
     MirInstr store = make(A64_STR, size);
     store.operands[0] = mir_use(value);
-    a64_set_block_address(selector, &store, list, offset);
+    set_block_address(selector, &store, list, offset);
     emit(selector, store);
 }
 
@@ -89,8 +86,7 @@ void a64_select_va_start(Selector *selector, const IrInstr *instr) {
     set_list_member(selector, list, AAPCS_VR_OFFS, a64_integer_constant(selector, -16 * vectors, 4), 4);
 }
 
-// Puts the arguments in place, and returns the registers that hold them. These are set last, with nothing between them
-// and the call. A narrow argument is extended by whoever receives it.
+// A narrow argument is extended by whoever receives it.
 static RegSet pass_arguments(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
     Reg sources[A64_REGISTER_COUNT];
     RegSet used = 0;
@@ -110,22 +106,15 @@ static RegSet pass_arguments(Selector *selector, const IrInstr *call, const Argu
     return used;
 }
 
-void a64_select_call(Selector *selector, const IrInstr *instr) {
-    const IrSignature *signature = ir_signature(selector->function, instr->aux);
-    ArgumentLayout layout = a64_lay_out_arguments(selector, signature);
-    reserve_arguments(selector, &layout);
-    MirInstr call = make(A64_BL, 8);
-    call.flags = (uint8_t)call_flags(selector, instr);
-    Reg callee = name_callee(selector, &call, instr->list[0]);
-    if (callee) {
-        call.op = A64_BLR;
-        call.operands[0] = mir_use(callee);
-    }
-    RegSet writes = note_callee(selector, instr, &layout);
-    for (uint32_t i = 0; i < signature->result_count; i++) // Even one that the callee leaves undefined.
-        writes |= reg_bit(result_register(signature, i));
-    call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), writes);
-    emit(selector, call);
+static RegSet result_registers(Selector *selector, const IrSignature *signature) {
+    (void)selector;
+    RegSet registers = 0;
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        registers |= reg_bit(result_register(signature, i));
+    return registers;
+}
+
+static void take_results(Selector *selector, const IrSignature *signature) {
     for (uint32_t i = 0; i < signature->result_count; i++) {
         Value result = result_of_root(selector, i);
         if (result && selector->values[result].reg)
@@ -133,27 +122,8 @@ void a64_select_call(Selector *selector, const IrInstr *instr) {
     }
 }
 
-static bool select_tail_call(Selector *selector, const IrInstr *exit) {
-    ArgumentLayout layout;
-    const IrInstr *call = take_tail_call(selector, exit, &layout);
-    if (!call)
-        return false;
-    MirInstr jump = make(MIR_TAIL_CALL, 8);
-    Reg callee = name_callee(selector, &jump, call->list[0]);
-    RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(TAIL_CALLEE) : 0);
-    jump.effects = mir_effects(selector->mir, reads, 0);
-    if (callee) {
-        emit(selector, make_unary(A64_MOV, 8, TAIL_CALLEE, callee));
-        jump.operands[0] = mir_use(TAIL_CALLEE);
-    }
-    emit(selector, jump);
-    return true;
-}
-
-void a64_select_return(Selector *selector, const IrInstr *instr) {
-    if (select_tail_call(selector, instr))
-        return;
-    const IrSignature *signature = ir_signature(selector->function, selector->function->signature);
+static RegSet pass_results(Selector *selector, const IrInstr *instr) {
+    const IrSignature *signature = own_signature(selector);
     RegSet used = 0;
     for (uint32_t i = 0; i < instr->count; i++) {
         if (op_of(selector, instr->list[i]) == IR_UNDEF)
@@ -161,6 +131,16 @@ void a64_select_return(Selector *selector, const IrInstr *instr) {
         emit_copy(selector, result_register(signature, i), reg_of(selector, instr->list[i]));
         used |= reg_bit(result_register(signature, i));
     }
-    uint16_t effects = mir_effects(selector->mir, used, 0);
-    emit(selector, make(MIR_RETURN, 8))->effects = effects;
+    return used;
 }
+
+const CallRules a64_call_rules = {
+    .direct = A64_BL,
+    .indirect = A64_BLR,
+    .callee_operand = 0,
+    .tail_callee = A64_X17, // May lead to a function's `bti c`.
+    .pass_arguments = pass_arguments,
+    .pass_results = pass_results,
+    .result_registers = result_registers,
+    .take_results = take_results,
+};

@@ -19,10 +19,6 @@ static const uint8_t satisfying_flags[A64_CONDITION_COUNT] = {
     [A64_EQ] = Z, [A64_HS] = C, [A64_MI] = N, [A64_VS] = V, [A64_HI] = C, [A64_LT] = N, [A64_LE] = Z,
 };
 
-static bool compares_signed(IrCondition condition) {
-    return !is_equality(condition) && !(condition & IR_UNSIGNED);
-}
-
 // The second operand of a comparison, as a constant that is extended as the first will be.
 static bool get_compared_number(const Selector *selector, const IrInstr *instr, int64_t *number) {
     if (!get_immediate(selector, instr->arg[1], number))
@@ -162,7 +158,7 @@ bool a64_is_chain(const Selector *selector, Value value) {
     return last_link(selector, instr_of(selector, value), 1) >= 0;
 }
 
-static A64Condition emit_test(Selector *selector, Value value) {
+static unsigned emit_test(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     if (instr->op == IR_CMP)
         return emit_integer_comparison(selector, instr);
@@ -181,24 +177,12 @@ static A64Condition emit_test(Selector *selector, Value value) {
     return condition;
 }
 
-bool a64_covers_condition(const Selector *selector, Value value) {
-    IrOp op = op_of(selector, value);
-    return (is_predicate(op) || a64_is_chain(selector, value)) && covers(selector, value, op);
-}
-
-static bool is_tested_here(const Selector *selector, Value condition) {
-    return is_repeatable(selector, condition) || a64_covers_condition(selector, condition);
-}
-
-A64Condition a64_emit_condition(Selector *selector, Value condition) {
-    const IrInstr *instr = instr_of(selector, condition);
-    if (instr->op == IR_XOR && is_int(selector, instr->arg[1], 1) && is_tested_here(selector, instr->arg[0]))
-        return emit_test(selector, instr->arg[0]) ^ 1;
-    if (is_tested_here(selector, condition))
-        return emit_test(selector, condition);
-    emit_binary(selector, A64_SUBS, 4, ZERO_REGISTER, use_of(selector, condition), ZERO_REGISTER);
+static unsigned emit_nonzero(Selector *selector, Value value) {
+    emit_binary(selector, A64_SUBS, 4, ZERO_REGISTER, use_of(selector, value), ZERO_REGISTER);
     return A64_NE;
 }
+
+const ConditionRules a64_condition_rules = {a64_is_chain, emit_test, emit_nonzero};
 
 void a64_select_truth(Selector *selector, Reg result) {
     emit_set(selector, result, emit_test(selector, selector->root));
@@ -237,7 +221,7 @@ void a64_select_branch(Selector *selector, Value condition) {
         branch.condition = A64_IF_NONZERO;
         branch.operands[0] = use_of(selector, condition);
     } else if (instr->op != IR_CMP || !set_register_test(selector, &branch, instr)) {
-        branch.condition = a64_emit_condition(selector, condition);
+        branch.condition = emit_condition(selector, condition);
     }
     emit(selector, branch);
 }
@@ -272,6 +256,6 @@ void a64_select_choice(Selector *selector, const IrInstr *instr, Reg result) {
     }
     MirOperand n = use_or_zero(selector, first);
     MirOperand m = second ? use_or_zero(selector, second) : ZERO_REGISTER;
-    A64Condition condition = a64_emit_condition(selector, instr->arg[0]) ^ swaps;
+    A64Condition condition = emit_condition(selector, instr->arg[0]) ^ swaps;
     emit_binary(selector, op, MAX(ir_type_size(instr->type), 4), mir_def(result), n, m)->condition = condition;
 }

@@ -148,7 +148,7 @@ static void select_product(Selector *selector, const IrInstr *instr, Reg result,
 static Value truth_in(const Selector *selector, Value value) {
     if (covers(selector, value, IR_ZEXT))
         value = instr_of(selector, value)->arg[0];
-    return selector->optimizes && a64_covers_condition(selector, value) ? value : NO_VALUE;
+    return selector->optimizes && covers_condition(selector, value) ? value : NO_VALUE;
 }
 
 static void emit_conditional(Selector *selector, A64Opcode op, unsigned size, Reg result, MirOperand source,
@@ -163,7 +163,7 @@ static bool select_with_truth(Selector *selector, bool adds, Value other, Value 
         return false;
     unsigned size = register_size(type_of(selector, selector->root));
     const IrInstr *inner = instr_of(selector, other);
-    A64Condition condition = a64_emit_condition(selector, truth);
+    A64Condition condition = emit_condition(selector, truth);
     if (condition == (adds ? A64_HS : A64_LO) && covers(selector, other, adds ? IR_ADD : IR_SUB))
         emit_on_two(selector, adds ? A64_ADC : A64_SBC, size, result, inner->arg[0], inner->arg[1]);
     else if (adds)
@@ -197,7 +197,7 @@ static void select_negation(Selector *selector, const IrInstr *instr, Reg result
     if (instr->op == IR_NOT)
         emit_shifted(selector, A64_ORN, size, mir_def(result), ZERO_REGISTER, a64_match_shifted(selector, operand));
     else if (truth)
-        emit_conditional(selector, A64_CSINV, size, result, ZERO_REGISTER, a64_emit_condition(selector, truth));
+        emit_conditional(selector, A64_CSINV, size, result, ZERO_REGISTER, emit_condition(selector, truth));
     else if (covers_product(selector, operand))
         emit_multiply(selector, result, instr_of(selector, operand), ZERO_REGISTER, true);
     else

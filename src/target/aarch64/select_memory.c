@@ -12,10 +12,7 @@ static unsigned ordering_bits(const IrInstr *instr) {
 
 // Ordered accesses take no offset.
 static void set_plain_base(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
-    Reg base = reg_of(selector, pointer);
-    mir_set_base(access,
-                 offset ? emit_immediate(selector, A64_ADD_CONSTANT, 8, new_integer(selector, 8), base, offset) : base,
-                 0);
+    mir_set_base(access, a64_offset_register(selector, reg_of(selector, pointer), offset), 0);
 }
 
 static void emit_access(Selector *selector, MirInstr access, const IrInstr *instr, A64Opcode ordered) {
@@ -71,24 +68,6 @@ static void emit_piece(Selector *selector, MirInstr place, Piece piece, MirOpera
     emit(selector, place);
 }
 
-// Two loads, then two stores, so that each two can become a pair.
-static void emit_block_copy(Selector *selector, MirInstr to, Value source, uint64_t size) {
-    MirInstr from = {.flags = to.flags};
-    a64_set_block_address(selector, &from, source, 0);
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;) {
-        Piece pieces[2];
-        Reg data[2];
-        unsigned count = 0;
-        for (; count < 2 && piece.size; count++, piece = next_piece(selector, piece, size)) {
-            pieces[count] = piece;
-            data[count] = new_reg(selector, piece.size == 16 ? CLASS_FLOAT128 : integer_class(piece.size));
-            emit_piece(selector, from, piece, mir_def(data[count]));
-        }
-        for (unsigned i = 0; i < count; i++)
-            emit_piece(selector, to, pieces[i], mir_use(data[i]));
-    }
-}
-
 // A register with the byte in each of its `size` bytes, 8 or 16.
 static MirOperand repeated_byte(Selector *selector, Value byte, unsigned size) {
     const uint64_t ones = 0x0101010101010101;
@@ -112,8 +91,7 @@ static void emit_fill(Selector *selector, MirInstr to, Value byte, uint64_t size
     bool uses_vector = size >= 16 && !selector->function->options.general_regs_only &&
                        !(is_int(selector, byte, 0) && size <= LONGEST_ZERO_PAIRS);
     MirOperand data = repeated_byte(selector, byte, uses_vector ? 16 : 8);
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
-         piece = next_piece(selector, piece, size)) {
+    for (Piece piece = first_piece(selector, size); piece.size; piece = next_piece(selector, piece, size)) {
         unsigned part = uses_vector ? piece.size : MIN(piece.size, 8);
         for (unsigned done = 0; done < piece.size; done += part)
             emit_piece(selector, to, (Piece){piece.offset + done, part}, data);
@@ -123,11 +101,14 @@ static void emit_fill(Selector *selector, MirInstr to, Value byte, uint64_t size
 static void select_block_operation(Selector *selector, const IrInstr *instr) {
     MirInstr to = {.flags = instr->flags ? A64_EXACT : 0};
     uint64_t size = instr_of(selector, instr->third)->bits.low;
-    a64_set_block_address(selector, &to, instr->arg[0], 0);
-    if (instr->op == IR_COPY)
-        emit_block_copy(selector, to, instr->arg[1], size);
-    else
+    set_block_address(selector, &to, instr->arg[0], 0);
+    if (instr->op == IR_FILL) {
         emit_fill(selector, to, instr->arg[1], size);
+        return;
+    }
+    MirInstr from = {.flags = to.flags};
+    set_block_address(selector, &from, instr->arg[1], 0);
+    copy_block(selector, to, from, size, emit_piece);
 }
 
 static bool has_lse(const Selector *selector) {
@@ -182,23 +163,20 @@ static Reg emit_aligned(Selector *selector, Reg result, Reg base, int64_t offset
     return emit_immediate(selector, A64_AND, 8, result, padded, -alignment);
 }
 
-// The stack arguments of calls stay at the bottom of the stack, so the new space begins above them.
 static void select_alloca(Selector *selector, const IrInstr *instr) {
-    int64_t unit = selector->frame->stack_alignment;
-    int64_t padding = instr->aux > unit ? instr->aux - unit : 0;
-    int64_t arguments = (int64_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
+    StackGrowth growth = plan_growth(selector, instr);
     Reg wanted = extended_reg(selector, instr->arg[0], false, 8);
-    Reg bytes = emit_aligned(selector, new_integer(selector, 8), wanted, padding, unit);
+    Reg bytes = emit_aligned(selector, new_integer(selector, 8), wanted, growth.padding, growth.unit);
     emit_binary(selector, A64_SUB, 8, mir_def(A64_SP), mir_use(A64_SP), mir_use(bytes));
     if (selector->function->options.stack_clash_protection) { // A load, as nothing may have been taken.
         MirInstr probe = {A64_LDR, .size = 8, .flags = A64_EXACT};
         mir_set_base(emit(selector, probe), A64_SP, 0);
     }
     Reg result = reg_of(selector, selector->root);
-    if (padding)
-        emit_aligned(selector, result, A64_SP, arguments, instr->aux);
+    if (growth.padding)
+        emit_aligned(selector, result, A64_SP, growth.arguments, instr->aux);
     else
-        emit_immediate(selector, A64_ADD_CONSTANT, 8, result, A64_SP, arguments);
+        emit_immediate(selector, A64_ADD_CONSTANT, 8, result, A64_SP, growth.arguments);
 }
 
 static void select_prefetch(Selector *selector, const IrInstr *instr) {

@@ -13,23 +13,19 @@ Reg arm_integer_constant(Selector *selector, int64_t number, unsigned size) {
     return reg;
 }
 
-// Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
-static Reg floating_value(Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    if (instr->op == IR_GLOBAL || instr->op == IR_SLOT)
-        return arm_address_constant(selector, value);
-    MirInstr definition = make(arm_access_of(instr->type, false), ir_type_size(instr->type));
-    if (get_incoming_address(selector, instr, &definition.address)) {
-        definition.op = is_passed_by_memory(selector, instr) ? ARM_ADDRESS : definition.op;
-        definition.flags = ARM_ALIGNED;
-        return mir_new_constant(selector->mir, class_of(instr->type), definition);
-    }
-    definition.op = ARM_CONSTANT;
+static Reg constant(Selector *selector, const IrInstr *instr) {
+    MirInstr definition = make(ARM_CONSTANT, ir_type_size(instr->type));
     definition.immediate = instr->op == IR_CONST ? (int64_t)instr->bits.low : 0;
-    Reg reg = ir_is_word(instr->type) ? arm_integer_constant(selector, definition.immediate, 4)
-                                      : mir_new_constant(selector->mir, class_of(instr->type), definition);
-    selector->mir->virtuals.items[reg].is_undefined = instr->op == IR_UNDEF;
-    return reg;
+    return ir_is_word(instr->type) ? arm_integer_constant(selector, definition.immediate, 4)
+                                   : mir_new_constant(selector->mir, class_of(instr->type), definition);
+}
+
+static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress address) {
+    unsigned op = is_passed_by_memory(selector, param) ? ARM_ADDRESS : arm_access_of(param->type, false);
+    MirInstr definition = make(op, ir_type_size(param->type));
+    definition.address = address;
+    definition.flags = ARM_ALIGNED;
+    return mir_new_constant(selector->mir, class_of(param->type), definition);
 }
 
 // The table follows the jump. relax.c makes both.
@@ -82,19 +78,24 @@ static const SelectionRules rules = {
     .move = ARM_MOVE,
     .trap = {ARM_UDF},
     .integer_constant = arm_integer_constant,
-    .floating_value = floating_value,
+    .constant = constant,
+    .address_constant = anchored_constant,
+    .stack_parameter = stack_parameter,
     .emit_extension = arm_emit_extension,
     .lay_out_arguments = arm_lay_out_arguments,
     .integers = &arm_integer_patterns,
     .memory = &arm_memory_patterns,
+    .addresses = &arm_address_rules,
+    .calls = &arm_call_rules,
+    .conditions = &arm_condition_rules,
     .select_choice = arm_select_choice,
     .select_thread_address = arm_select_thread_address,
     .select_float = arm_select_float,
     .select_machine = select_machine,
-    .select_call = arm_select_call,
+    .select_call = select_linked_call,
     .select_asm = arm_select_asm,
     .select_va_start = arm_select_va_start,
-    .select_return = arm_select_return,
+    .select_return = select_linked_return,
     .select_table_jump = select_table_jump,
     .select_entry = arm_select_entry,
     .select_truth = arm_select_truth,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/fields.h"
+#include "codegen/load_store.h"
 #include "target/arm/machine.h"
 
 typedef struct {
@@ -17,16 +18,17 @@ extern const MemoryPatterns arm_memory_patterns;
 Reg arm_integer_constant(Selector *selector, int64_t number, unsigned size);
 
 // select_address.c
+
+extern const AddressRules arm_address_rules;
 // Sets the address of an access whose operation is set.
 void arm_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
-// Likewise, with no index and with any offset: arm_emit_access brings that within reach.
-void arm_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset);
+
+// Brings its offset within reach.
 void arm_emit_access(Selector *selector, MirInstr access);
 Reg arm_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offset);
-// The register of an IR_GLOBAL or IR_SLOT.
-Reg arm_address_constant(Selector *selector, Value value);
+
 // base + offset, in a register.
-Reg arm_offset_register(Selector *selector, Reg base, int32_t offset);
+Reg arm_offset_register(Selector *selector, Reg base, int64_t offset);
 void arm_select_thread_address(Selector *selector, const IrInstr *instr, Reg result);
 
 // select_operand.c
@@ -53,10 +55,7 @@ bool arm_select_field_logic(Selector *selector, const IrInstr *instr, Reg result
 void arm_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size);
 
 // select_condition.c
-// Sets the flags, and returns the condition that then holds if the value is true.
-ArmCondition arm_emit_condition(Selector *selector, Value condition);
-// Whether the value is a truth value that arm_emit_condition computes, and that nothing else needs.
-bool arm_covers_condition(const Selector *selector, Value value);
+extern const ConditionRules arm_condition_rules;
 void arm_select_truth(Selector *selector, Reg result);
 void arm_select_choice(Selector *selector, const IrInstr *instr, Reg result);
 void arm_select_branch(Selector *selector, Value condition);
@@ -72,14 +71,14 @@ void arm_split_float(Selector *selector, Value value, Reg *words);
 ArmOpcode arm_access_of(IrType type, bool stores);
 // Whether the load or store is known to be aligned to a word.
 bool arm_is_aligned(const Selector *selector, const IrInstr *access);
-void arm_emit_block_copy(Selector *selector, MirInstr to, MirInstr from, uint64_t size);
+PieceMover arm_move_piece;
 
 // select_call.c
 ArgumentLayout arm_lay_out_arguments(Selector *selector, const IrSignature *signature);
 void arm_select_entry(Selector *selector);
-void arm_select_call(Selector *selector, const IrInstr *instr);
+extern const CallRules arm_call_rules;
 bool arm_can_jump_to(Selector *selector, const IrInstr *call, const ArgumentLayout *layout);
-void arm_select_return(Selector *selector, const IrInstr *instr);
+
 void arm_select_va_start(Selector *selector, const IrInstr *instr);
 // Calls a function of the C library or of libgcc with these words in r0 and on.
 void arm_call_helper(Selector *selector, const char *name, const Reg *arguments, unsigned count);
@@ -95,10 +94,6 @@ static inline bool selects_thumb(const Selector *selector) {
 
 static inline bool has_feature(const Selector *selector, ArmFeature feature) {
     return selector->function->options.features & feature;
-}
-
-static inline MirOperand use_of(Selector *selector, Value value) {
-    return mir_use(reg_of(selector, value));
 }
 
 // d = op m

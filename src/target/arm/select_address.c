@@ -7,10 +7,6 @@
 // `movw` and `movt` hold no more of an addend. It also leaves room for a slot's own offset.
 enum { LARGEST_ANCHOR_OFFSET = INT16_MAX };
 
-static bool is_small_offset(int64_t offset) {
-    return offset >= -LARGEST_ANCHOR_OFFSET && offset <= LARGEST_ANCHOR_OFFSET;
-}
-
 static Reg symbol_constant(Selector *selector, const IrSymbol *symbol, int32_t offset, ArmModifier modifier) {
     uint64_t key = ((uint64_t)symbol->index + 1) << 37 | (uint64_t)modifier << 32 | (uint32_t)offset;
     MapValue *known = map_slot(selector->mir->arena, &((ArmSelector *)selector)->symbol_constants, key);
@@ -23,11 +19,9 @@ static Reg symbol_constant(Selector *selector, const IrSymbol *symbol, int32_t o
     return (Reg)known->number;
 }
 
-// A missing weak symbol is at address zero, which is at no fixed distance from the code.
+// `movw` and `movt` can hold any address.
 static bool is_direct(const Selector *selector, const IrSymbol *symbol) {
-    return !is_position_independent(selector) ||
-           (ir_binds_locally(selector->function->module, symbol) && !symbol->is_ifunc &&
-            (symbol->is_defined || symbol->linkage != IR_WEAK));
+    return !is_position_independent(selector) || is_at_fixed_distance(selector, symbol);
 }
 
 // The offset must be zero unless the symbol is direct.
@@ -35,56 +29,27 @@ Reg arm_symbol_register(Selector *selector, const IrSymbol *symbol, int32_t offs
     return symbol_constant(selector, symbol, offset, is_direct(selector, symbol) ? ARM_PLAIN : ARM_GOT);
 }
 
-Reg arm_offset_register(Selector *selector, Reg base, int32_t offset) {
+Reg arm_offset_register(Selector *selector, Reg base, int64_t offset) {
     if (!offset)
         return base;
     Reg sum = new_word(selector);
-    mir_set_base(emit(selector, make_def(ARM_ADDRESS, 4, sum)), base, offset);
+    mir_set_base(emit(selector, make_def(ARM_ADDRESS, 4, sum)), base, (int32_t)offset);
     return sum;
 }
 
-// What no constant gives is computed anew for each user, from one without the offset.
-Reg arm_address_constant(Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    int32_t offset = (int32_t)instr->address.offset;
-    int32_t held = is_small_offset(offset) ? offset : 0;
-    Reg constant;
-    if (instr->op == IR_GLOBAL) {
-        const IrSymbol *symbol = ir_symbol_of(selector->function, instr);
-        held = is_direct(selector, symbol) ? held : 0;
-        constant = arm_symbol_register(selector, symbol, held);
-    } else {
-        MirInstr definition = make(ARM_ADDRESS, 4);
-        definition.address = slot_address(instr->address.base, held);
-        constant = mir_new_constant(selector->mir, CLASS_INT32, definition);
-    }
-    if (held == offset)
-        selector->values[value].reg = constant;
-    return arm_offset_register(selector, constant, offset - held);
-}
-
 static bool is_near_offset(const Selector *selector, const MirInstr *access, int64_t offset) {
-    return is_small_offset(offset) && arm_near_offset(access->op, (int32_t)offset, selects_thumb(selector)) == offset;
+    return is_within_reach(selector, offset) &&
+           arm_near_offset(access->op, (int32_t)offset, selects_thumb(selector)) == offset;
 }
 
-void arm_set_block_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
-    const IrInstr *instr = instr_of(selector, pointer);
-    int64_t number;
-    if (instr->op == IR_SLOT && is_small_offset(instr->address.offset) && is_small_offset(offset))
-        access->address = slot_address(instr->address.base, (int32_t)instr->address.offset + offset);
-    else if (instr->op == IR_GLOBAL && is_small_offset(instr->address.offset) &&
-             is_near_offset(selector, access, instr->address.offset + offset))
-        mir_set_base(access, arm_symbol_register(selector, ir_symbol_of(selector->function, instr), 0),
-                     (int32_t)instr->address.offset + offset);
-    else if (instr->op == IR_PTRADD && get_immediate(selector, instr->arg[1], &number) &&
-             is_near_offset(selector, access, number + offset) && is_worth_taking(selector, pointer, 0))
-        arm_set_block_address(selector, access, instr->arg[0], (int32_t)(number + offset));
-    else if (instr->op == IR_PARAM && is_passed_by_memory(selector, instr) && is_small_offset(offset) &&
-             get_incoming_address(selector, instr, &access->address))
-        access->address.offset += offset;
-    else
-        mir_set_base(access, reg_of(selector, pointer), offset);
-}
+const AddressRules arm_address_rules = {
+    .address = ARM_ADDRESS,
+    .largest_reach = LARGEST_ANCHOR_OFFSET,
+    .is_direct = is_direct,
+    .symbol_register = arm_symbol_register,
+    .offset_register = arm_offset_register,
+    .is_near_offset = is_near_offset,
+};
 
 void arm_emit_access(Selector *selector, MirInstr access) {
     int32_t offset = access.address.offset;
@@ -100,9 +65,7 @@ static unsigned largest_index_shift(const Selector *selector, const MirInstr *ac
 
 static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
     const IrInstr *instr = instr_of(selector, pointer);
-    if (arm_form(access) == ARM_FORM_FLOAT_ACCESS || instr->op != IR_PTRADD ||
-        op_of(selector, instr->arg[1]) == IR_CONST || selector->values[pointer].reg ||
-        !is_worth_taking(selector, pointer, 0))
+    if (arm_form(access) == ARM_FORM_FLOAT_ACCESS || !is_worth_indexing(selector, pointer))
         return false;
     // An addition would take in the shift that the access cannot, or the product, and is then the only instruction.
     Shifted index = arm_match_shifted(selector, instr->arg[1]);
@@ -120,7 +83,7 @@ static bool set_indexed(Selector *selector, MirInstr *access, Value pointer) {
 
 void arm_set_address(Selector *selector, MirInstr *access, Value pointer, int32_t offset) {
     if (offset != 0 || !set_indexed(selector, access, pointer))
-        arm_set_block_address(selector, access, pointer, offset);
+        set_block_address(selector, access, pointer, offset);
 }
 
 // A microcontroller has no register for it.

@@ -105,12 +105,6 @@ static Reg whole_register(Reg reg) {
     return reg >= ARM_HIGH_HALF0 ? reg - ARM_HIGH_HALF0 + ARM_D0 : reg;
 }
 
-static Reg passed_register(Selector *selector, const IrParam *piece, Value value) {
-    if (piece->flags & (IR_SIGN_EXTEND | IR_ZERO_EXTEND))
-        return extended_reg(selector, value, piece->flags & IR_SIGN_EXTEND, 4);
-    return reg_of(selector, value);
-}
-
 static void send_in_registers(Selector *selector, Transfer *transfer, const IrParam *piece, Value value, Reg reg) {
     Reg words[2];
     if (ir_is_word(piece->type) || arm_is_float(reg)) {
@@ -165,7 +159,7 @@ static void receive(Selector *selector, const Value *values, const Place *places
 }
 
 void arm_select_entry(Selector *selector) {
-    uint32_t count = ir_signature(selector->function, selector->function->signature)->param_count;
+    uint32_t count = own_signature(selector)->param_count;
     Value *values = NEW_ARRAY(selector->mir->arena, Value, count);
     for (Value value = selector->root; op_of(selector, value) == IR_PARAM; value = instr_of(selector, value)->next)
         values[instr_of(selector, value)->aux] = value;
@@ -205,8 +199,8 @@ static void copy_to_stack(Selector *selector, Value address, uint32_t size, int3
     uint32_t rest = size - (uint32_t)skipped;
     if (rest <= LONGEST_INLINE_ARGUMENT) {
         MirInstr from = make(ARM_LDR, 4);
-        arm_set_block_address(selector, &from, address, skipped);
-        arm_emit_block_copy(selector, outgoing(ARM_STR, 4, offset + skipped), from, rest);
+        set_block_address(selector, &from, address, skipped);
+        copy_block(selector, outgoing(ARM_STR, 4, offset + skipped), from, rest, arm_move_piece);
         return;
     }
     Reg arguments[] = {new_word(selector), 0, arm_integer_constant(selector, rest, 4)};
@@ -228,13 +222,12 @@ static void send_on_stack(Selector *selector, const IrParam *piece, Value value,
 static void send_first_words(Selector *selector, Transfer *transfer, Value address, int32_t offset) {
     for (int32_t at = offset; at < 0; at += 4) {
         MirInstr load = make_def(ARM_LDR, 4, new_word(selector));
-        arm_set_block_address(selector, &load, address, at - offset);
+        set_block_address(selector, &load, address, at - offset);
         arm_emit_access(selector, load);
         add_to_transfer(transfer, (Reg)(ARM_ARGUMENT_REGISTERS + at / 4), load.operands[0].reg);
     }
 }
 
-// Puts the arguments in place, and returns the registers that hold them.
 static RegSet pass_arguments(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
     const IrParam *pieces = ir_signature(selector->function, call->aux)->params;
     Transfer transfer = {.physical = 0};
@@ -251,33 +244,26 @@ static RegSet pass_arguments(Selector *selector, const IrInstr *call, const Argu
     return send(selector, &transfer);
 }
 
-void arm_select_call(Selector *selector, const IrInstr *instr) {
-    const IrSignature *signature = ir_signature(selector->function, instr->aux);
-    ArgumentLayout layout = arm_lay_out_arguments(selector, signature);
-    reserve_arguments(selector, &layout);
-    MirInstr call = make(ARM_BL, 4);
-    call.flags = (uint8_t)call_flags(selector, instr);
-    Reg callee = name_callee(selector, &call, instr->list[0]);
-    if (callee) {
-        call.op = ARM_BLX;
-        call.operands[2] = mir_use(callee);
-    }
-    RegSet writes = note_callee(selector, instr, &layout);
+static RegSet result_registers(Selector *selector, const IrSignature *signature) {
     const Place *places = result_places(selector, signature);
-    Value results[IR_MAX_RESULTS];
-    for (uint32_t i = 0; i < signature->result_count; i++) { // Even one that the callee leaves undefined.
+    RegSet registers = 0;
+    for (uint32_t i = 0; i < signature->result_count; i++) {
         Reg reg = whole_register(places[i].reg);
-        writes |= low_mask(arm_is_float(reg) ? 1 : size_in_words(&signature->results[i])) << reg;
-        results[i] = result_of_root(selector, i);
+        registers |= low_mask(arm_is_float(reg) ? 1 : size_in_words(&signature->results[i])) << reg;
     }
-    call.effects = mir_effects(selector->mir, pass_arguments(selector, instr, &layout), writes);
-    emit(selector, call);
-    receive(selector, results, places, signature->result_count);
+    return registers;
+}
+
+static void take_results(Selector *selector, const IrSignature *signature) {
+    Value results[IR_MAX_RESULTS];
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        results[i] = result_of_root(selector, i);
+    receive(selector, results, result_places(selector, signature), signature->result_count);
 }
 
 // The callee must leave the results where this function's caller looks for them, and extended as it expects.
 bool arm_can_jump_to(Selector *selector, const IrInstr *call, const ArgumentLayout *layout) {
-    const IrSignature *own = ir_signature(selector->function, selector->function->signature);
+    const IrSignature *own = own_signature(selector);
     const IrSignature *callee = ir_signature(selector->function, call->aux);
     for (uint32_t i = 0; i < MIN(own->result_count, callee->result_count); i++)
         if (own->results[i].flags != callee->results[i].flags ||
@@ -287,33 +273,23 @@ bool arm_can_jump_to(Selector *selector, const IrInstr *call, const ArgumentLayo
     return !layout->stack_size;
 }
 
-// ip is the one register that neither holds an argument nor is restored.
-static bool select_tail_call(Selector *selector, const IrInstr *exit) {
-    ArgumentLayout layout;
-    const IrInstr *call = take_tail_call(selector, exit, &layout);
-    if (!call)
-        return false;
-    MirInstr jump = make(MIR_TAIL_CALL, 4);
-    Reg callee = name_callee(selector, &jump, call->list[0]);
-    RegSet reads = pass_arguments(selector, call, &layout) | (callee ? reg_bit(ARM_IP) : 0);
-    jump.effects = mir_effects(selector->mir, reads, 0);
-    if (callee) {
-        emit_copy(selector, ARM_IP, callee);
-        jump.operands[2] = mir_use(ARM_IP);
-    }
-    emit(selector, jump);
-    return true;
-}
-
-void arm_select_return(Selector *selector, const IrInstr *instr) {
-    if (select_tail_call(selector, instr))
-        return;
-    const IrSignature *signature = ir_signature(selector->function, selector->function->signature);
+static RegSet pass_results(Selector *selector, const IrInstr *instr) {
+    const IrSignature *signature = own_signature(selector);
     const Place *places = result_places(selector, signature);
     Transfer transfer = {.physical = 0};
     for (uint32_t i = 0; i < instr->count; i++)
         if (op_of(selector, instr->list[i]) != IR_UNDEF || (instr->count > 1 && arm_is_float(places[i].reg)))
             send_in_registers(selector, &transfer, &signature->results[i], instr->list[i], places[i].reg);
-    uint16_t effects = mir_effects(selector->mir, send(selector, &transfer), 0);
-    emit(selector, make(MIR_RETURN, 4))->effects = effects;
+    return send(selector, &transfer);
 }
+
+const CallRules arm_call_rules = {
+    .direct = ARM_BL,
+    .indirect = ARM_BLX,
+    .callee_operand = 2,
+    .tail_callee = ARM_IP,
+    .pass_arguments = pass_arguments,
+    .pass_results = pass_results,
+    .result_registers = result_registers,
+    .take_results = take_results,
+};

@@ -13,7 +13,7 @@ static const uint8_t integer_conditions[] = {
 
 // Of whole registers: narrower operands are extended as the condition asks.
 static MirInstr plain_comparison(Selector *selector, Value a, Value b, IrCondition condition) {
-    bool is_signed = !is_equality(condition) && !(condition & IR_UNSIGNED);
+    bool is_signed = compares_signed(condition);
     unsigned size = size_of(selector, a);
     if (size == 4)
         return arm_data(selector, ARM_CMP, 0, a, b);
@@ -183,7 +183,7 @@ static ArmCondition emit_chain(Selector *selector, const IrInstr *instr) {
     return condition;
 }
 
-static ArmCondition emit_test(Selector *selector, Value value) {
+static unsigned emit_test(Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     switch (instr->op) {
     case IR_CMP:
@@ -197,25 +197,13 @@ static ArmCondition emit_test(Selector *selector, Value value) {
     }
 }
 
-bool arm_covers_condition(const Selector *selector, Value value) {
-    IrOp op = op_of(selector, value);
-    return (is_predicate(op) || is_chain(selector, value)) && covers(selector, value, op);
-}
-
-static bool is_tested_here(const Selector *selector, Value condition) {
-    return is_repeatable(selector, condition) || arm_covers_condition(selector, condition);
-}
-
-ArmCondition arm_emit_condition(Selector *selector, Value condition) {
-    const IrInstr *instr = instr_of(selector, condition);
-    if (instr->op == IR_XOR && is_int(selector, instr->arg[1], 1) && is_tested_here(selector, instr->arg[0]))
-        return emit_test(selector, instr->arg[0]) ^ 1;
-    if (is_tested_here(selector, condition))
-        return emit_test(selector, condition);
-    MirOperand truth = use_of(selector, condition);
+static unsigned emit_nonzero(Selector *selector, Value value) {
+    MirOperand truth = use_of(selector, value);
     emit(selector, make(ARM_CMP, 4))->operands[1] = truth;
     return ARM_NE;
 }
+
+const ConditionRules arm_condition_rules = {is_chain, emit_test, emit_nonzero};
 
 void arm_select_truth(Selector *selector, Reg result) {
     emit_set(selector, result, emit_test(selector, selector->root), 1);
@@ -223,7 +211,7 @@ void arm_select_truth(Selector *selector, Reg result) {
 
 void arm_select_branch(Selector *selector, Value condition) {
     MirInstr branch = make(MIR_BRANCH, 4);
-    branch.condition = arm_emit_condition(selector, condition);
+    branch.condition = emit_condition(selector, condition);
     emit(selector, branch);
 }
 
@@ -280,7 +268,7 @@ void arm_select_choice(Selector *selector, const IrInstr *instr, Reg result) {
                                         instr_of(selector, value)->arg[0] == instr->arg[0];
          value = instr_of(selector, value)->previous)
         first = value;
-    ArmCondition condition = arm_emit_condition(selector, instr->arg[0]);
+    ArmCondition condition = emit_condition(selector, instr->arg[0]);
     for (Value value = first; value != selector->root; value = instr_of(selector, value)->next) {
         selector->values[value].is_done = true;
         emit_choice(selector, instr_of(selector, value), reg_of(selector, value), condition);

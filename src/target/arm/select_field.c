@@ -101,7 +101,7 @@ static bool arrives_extended(const Selector *selector, Value value, bool is_sign
     if (instr->op == IR_CALL)
         return ir_signature(function, instr->aux)->results[0].flags & wanted;
     return instr->op == IR_PARAM && !selector->parameters.places[instr->aux].is_on_stack &&
-           ir_signature(function, function->signature)->params[instr->aux].flags & wanted;
+           own_signature(selector)->params[instr->aux].flags & wanted;
 }
 
 void arm_emit_extension(Selector *selector, Reg result, Value value, bool is_signed, unsigned size) {

@@ -37,27 +37,15 @@ static void emit_long_product(Selector *selector, Reg low, Reg high, const IrIns
     emit(selector, product);
 }
 
-// Whichever half of a long product comes first makes both. Says whether the root is left to an earlier one.
-static bool is_left_to_twin(Selector *selector, IrOp op, const IrInstr *instr) {
-    Value earlier =
-        selector->values[selector->root].twin ? NO_VALUE : find_earlier(selector, op, instr->arg[0], instr->arg[1]);
-    if (earlier) {
-        reg_of(selector, earlier);
-        selector->values[earlier].twin = selector->root;
-    }
-    return earlier != NO_VALUE;
-}
-
+// Whichever half of a long product comes first makes both.
 static void select_product(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     Value later = selector->values[selector->root].twin;
     unsigned count;
     ArmOpcode step = single_step_product(selector, instr, &count);
-    bool may_be_long = instr->type == IR_I32 &&
-                       (ir_may_contain(selector->function, IR_UMULH) || ir_may_contain(selector->function, IR_SMULH));
     if (later) {
         emit_long_product(selector, result, reg_of(selector, later), instr_of(selector, later));
-    } else if (may_be_long &&
-               (is_left_to_twin(selector, IR_UMULH, instr) || is_left_to_twin(selector, IR_SMULH, instr))) {
+    } else if (instr->type == IR_I32 &&
+               (leave_to_twin(selector, instr, IR_UMULH) || leave_to_twin(selector, instr, IR_SMULH))) {
         return;
     } else if (step) {
         Reg source = reg_of(selector, instr->arg[0]);
@@ -73,7 +61,7 @@ static void select_high_product(Selector *selector, const IrInstr *instr, Reg re
         Reg low = new_word(selector);
         emit_long_product(selector, low, new_word(selector), instr);
         emit_unary(selector, ARM_MOV, size, result, low)->scale = (uint8_t)(ARM_BY_LSR + ir_type_bits(instr->type));
-    } else if (!is_left_to_twin(selector, IR_MUL, instr)) {
+    } else if (!leave_to_twin(selector, instr, IR_MUL)) {
         emit_long_product(selector, later ? reg_of(selector, later) : new_word(selector), result, instr);
     }
 }
@@ -109,13 +97,13 @@ static bool select_long_accumulation(Selector *selector, const IrInstr *highs, c
 static void emit_conditional(Selector *selector, ArmOpcode op, Reg result, Value value, Value truth, uint32_t number) {
     MirInstr instr = make_tied(op, 4, result, reg_of(selector, value));
     instr.immediate = number;
-    instr.condition = (uint8_t)(arm_emit_condition(selector, truth) ^ (op == ARM_MOV));
+    instr.condition = (uint8_t)(emit_condition(selector, truth) ^ (op == ARM_MOV));
     emit(selector, instr);
 }
 
 // a + b + carry is `adc`, a - b - borrow is `sbc`, and any other truth value is a conditional step.
 static bool select_with_truth(Selector *selector, bool adds, Value other, Value truth, Reg result) {
-    if (!arm_covers_condition(selector, truth))
+    if (!covers_condition(selector, truth))
         return false;
     const IrInstr *inner = instr_of(selector, other);
     if (op_of(selector, truth) != (adds ? IR_UADD_OVERFLOWS : IR_USUB_OVERFLOWS)) {
@@ -130,7 +118,7 @@ static bool select_with_truth(Selector *selector, bool adds, Value other, Value 
         instr = arm_data(selector, instr.op, 0, inner->arg[0], inner->arg[1]);
     else
         instr.operands[1] = use_of(selector, other);
-    arm_emit_condition(selector, truth);
+    emit_condition(selector, truth);
     emit_into(selector, result, instr);
     return true;
 }
@@ -177,8 +165,8 @@ static void select_negation(Selector *selector, const IrInstr *instr, Reg result
         MirInstr complement = make(ARM_MVN, size);
         arm_set_operand(selector, &complement, operand);
         emit_into(selector, result, complement);
-    } else if (arm_covers_condition(selector, operand)) {
-        emit_set(selector, result, arm_emit_condition(selector, operand), -1);
+    } else if (covers_condition(selector, operand)) {
+        emit_set(selector, result, emit_condition(selector, operand), -1);
     } else {
         emit(selector, make_unary(ARM_RSB, size, result, reg_of(selector, operand)));
     }
@@ -186,7 +174,7 @@ static void select_negation(Selector *selector, const IrInstr *instr, Reg result
 
 // A truth value is joined to a value by a conditional instruction: it is never made by itself.
 static bool select_logic_with_truth(Selector *selector, IrOp op, Value other, Value truth, Reg result) {
-    if (!arm_covers_condition(selector, truth) || op_of(selector, other) == IR_CONST ||
+    if (!covers_condition(selector, truth) || op_of(selector, other) == IR_CONST ||
         (op == IR_AND && !ir_is_test(selector->function, other)))
         return false;
     emit_conditional(selector,

@@ -87,29 +87,13 @@ static void select_store(Selector *selector, const IrInstr *instr) {
         emit_barrier_after(selector, instr);
 }
 
-static void emit_piece(Selector *selector, MirInstr place, Piece piece, MirOperand data) {
+void arm_move_piece(Selector *selector, MirInstr place, Piece piece, MirOperand data) {
     place.op = arm_access_of(ir_integer_type(piece.size), !mir_is_def(data));
     place.size = (uint8_t)piece.size;
     place.flags &= piece.offset % 4 ? ~ARM_ALIGNED : ~0;
     place.address.offset += (int32_t)piece.offset;
     place.operands[0] = data;
     arm_emit_access(selector, place);
-}
-
-// Two loads, then two stores, so that each two can become a pair.
-void arm_emit_block_copy(Selector *selector, MirInstr to, MirInstr from, uint64_t size) {
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;) {
-        Piece pieces[2];
-        Reg data[2];
-        unsigned count = 0;
-        for (; count < 2 && piece.size; count++, piece = next_piece(selector, piece, size)) {
-            pieces[count] = piece;
-            data[count] = new_word(selector);
-            emit_piece(selector, from, piece, mir_def(data[count]));
-        }
-        for (unsigned i = 0; i < count; i++)
-            emit_piece(selector, to, pieces[i], mir_use(data[i]));
-    }
 }
 
 static Reg repeated_byte(Selector *selector, Value byte) {
@@ -126,7 +110,7 @@ static Reg repeated_byte(Selector *selector, Value byte) {
 static MirInstr block_place(Selector *selector, const IrInstr *instr, Value pointer) {
     MirInstr place = make(ARM_LDR, 4);
     place.flags = (instr->flags ? ARM_EXACT : 0) | (is_aligned_object(selector, pointer, 0) ? ARM_ALIGNED : 0);
-    arm_set_block_address(selector, &place, pointer, 0);
+    set_block_address(selector, &place, pointer, 0);
     return place;
 }
 
@@ -134,12 +118,12 @@ static void select_block_operation(Selector *selector, const IrInstr *instr) {
     uint64_t size = instr_of(selector, instr->third)->bits.low;
     MirInstr to = block_place(selector, instr, instr->arg[0]);
     if (instr->op == IR_COPY) {
-        arm_emit_block_copy(selector, to, block_place(selector, instr, instr->arg[1]), size);
+        copy_block(selector, to, block_place(selector, instr, instr->arg[1]), size, arm_move_piece);
         return;
     }
     MirOperand data = mir_use(repeated_byte(selector, instr->arg[1]));
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size; piece = next_piece(selector, piece, size))
-        emit_piece(selector, to, piece, data);
+    for (Piece piece = first_piece(selector, size); piece.size; piece = next_piece(selector, piece, size))
+        arm_move_piece(selector, to, piece, data);
 }
 
 static void emit_atomic(Selector *selector, MirInstr atomic, const IrInstr *instr) {
@@ -221,12 +205,9 @@ static Reg emit_aligned(Selector *selector, Reg base, int32_t offset, int32_t al
     return emit(selector, mask)->operands[0].reg;
 }
 
-// The stack arguments of calls stay at the bottom of the stack, so the new space begins above them.
 static void select_alloca(Selector *selector, const IrInstr *instr) {
-    int32_t unit = (int32_t)selector->frame->stack_alignment;
-    int32_t padding = MAX((int32_t)instr->aux - unit, 0);
-    int32_t arguments = (int32_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
-    Reg bytes = emit_aligned(selector, extended_reg(selector, instr->arg[0], false, 4), padding, unit);
+    StackGrowth growth = plan_growth(selector, instr);
+    Reg bytes = emit_aligned(selector, extended_reg(selector, instr->arg[0], false, 4), growth.padding, growth.unit);
     emit_binary(selector, ARM_SUB, 4, ARM_SP, ARM_SP, bytes);
     if (selector->function->options.stack_clash_protection) { // A load, as nothing may have been taken.
         MirInstr probe = make_def(ARM_LDR, 4, new_word(selector));
@@ -234,10 +215,10 @@ static void select_alloca(Selector *selector, const IrInstr *instr) {
         mir_set_base(emit(selector, probe), ARM_SP, 0);
     }
     Reg result = reg_of(selector, selector->root);
-    if (padding)
-        emit_copy(selector, result, emit_aligned(selector, ARM_SP, arguments, (int32_t)instr->aux));
+    if (growth.padding)
+        emit_copy(selector, result, emit_aligned(selector, ARM_SP, growth.arguments, (int32_t)instr->aux));
     else
-        mir_set_base(emit(selector, make_def(ARM_ADDRESS, 4, result)), ARM_SP, arguments);
+        mir_set_base(emit(selector, make_def(ARM_ADDRESS, 4, result)), ARM_SP, growth.arguments);
 }
 
 static void select_stack_guard(Selector *selector, Reg result) {

@@ -25,7 +25,6 @@ Reg x86_sse_constant(Selector *selector, Wide bits, unsigned size) {
     return x86_vector_constant(selector, bytes, MAX(size, 4));
 }
 
-// Nothing overwrites a parameter on the stack, so it can be read again at any time, as a constant can.
 static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress address) {
     MirInstr instr =
         is_passed_by_memory(selector, param) ? make(X86_LEA, word_size(selector)) : x86_load_of(param->type);
@@ -36,21 +35,13 @@ static Reg stack_parameter(Selector *selector, const IrInstr *param, MirAddress 
     return reg;
 }
 
-static Reg floating_value(Selector *selector, Value value) {
-    const IrInstr *instr = instr_of(selector, value);
-    MirAddress address;
-    if (instr->op == IR_CONST && ir_is_word(instr->type))
+static Reg constant(Selector *selector, const IrInstr *instr) {
+    if (instr->op == IR_UNDEF)
+        return mir_new_constant(selector->mir, class_of(instr->type),
+                                ir_is_word(instr->type) ? make(X86_MOV, 4) : make(X86_ZERO_XMM, 16));
+    if (ir_is_word(instr->type))
         return x86_integer_constant(selector, (int64_t)instr->bits.low, register_size(instr->type));
-    if (instr->op == IR_CONST)
-        return x86_sse_constant(selector, instr->bits, ir_type_size(instr->type));
-    if (get_incoming_address(selector, instr, &address))
-        return stack_parameter(selector, instr, address);
-    if (instr->op != IR_UNDEF)
-        return x86_address_constant(selector, value);
-    Reg reg = mir_new_constant(selector->mir, class_of(instr->type),
-                               ir_is_word(instr->type) ? make(X86_MOV, 4) : make(X86_ZERO_XMM, 16));
-    selector->mir->virtuals.items[reg].is_undefined = true;
-    return reg;
+    return x86_sse_constant(selector, instr->bits, ir_type_size(instr->type));
 }
 
 void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value value, unsigned allowed) {
@@ -73,7 +64,7 @@ void x86_set_source(Selector *selector, MirInstr *instr, unsigned operand, Value
             return;
         }
     }
-    instr->operands[operand] = mir_use(reg_of(selector, value));
+    instr->operands[operand] = use_of(selector, value);
 }
 
 void x86_emit_binary(Selector *selector, X86Opcode op, unsigned size, Reg result, Value a, Value b) {
@@ -96,7 +87,7 @@ static void select_table_jump(Selector *selector, const IrInstr *instr) {
     MirInstr lea = make_def(X86_LEA, size, target);
     MirInstr load = make_def(size == 8 ? X86_MOVSL : X86_MOV, size, distance);
     lea.address = load.address = (MirAddress){.anchor = instr->aux, .kind = MIR_AT_TABLE};
-    load.operands[MIR_INDEX] = mir_use(reg_of(selector, instr->arg[0]));
+    load.operands[MIR_INDEX] = use_of(selector, instr->arg[0]);
     load.scale = 4;
     if (is_i386(selector)) {
         lea.operands[MIR_BASE] = mir_use(distance);
@@ -200,7 +191,9 @@ static bool repeats_flags(const MirInstr *setter, const MirInstr *instr) {
     .move = X86_MOV, \
     .trap = {X86_UD2}, \
     .integer_constant = x86_integer_constant, \
-    .floating_value = floating_value, \
+    .constant = constant, \
+    .address_constant = x86_address_constant, \
+    .stack_parameter = stack_parameter, \
     .emit_extension = x86_emit_extension, \
     .lay_out_arguments = x86_lay_out_arguments, \
     .integers = &x86_integer_patterns, \

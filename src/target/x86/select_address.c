@@ -172,9 +172,9 @@ static void apply_sum(Selector *selector, MirInstr *instr, Sum sum) {
     }
     instr->address = sum.address;
     if (sum.base)
-        instr->operands[MIR_BASE] = mir_use(reg_of(selector, sum.base));
+        instr->operands[MIR_BASE] = use_of(selector, sum.base);
     if (sum.index) {
-        instr->operands[MIR_INDEX] = mir_use(reg_of(selector, sum.index));
+        instr->operands[MIR_INDEX] = use_of(selector, sum.index);
         instr->scale = sum.scale;
     }
 }

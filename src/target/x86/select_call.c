@@ -6,10 +6,6 @@
 enum { TAIL_CALLEE = X86_R11 };
 #define MICROSOFT_EXTRA_SAVED (reg_bit(X86_RSI) | reg_bit(X86_RDI) | (RegSet)0xffc0 << X86_XMM0)
 
-static const IrSignature *own_signature(const Selector *selector) {
-    return ir_signature(selector->function, selector->function->signature);
-}
-
 static bool is_microsoft(const Selector *selector, const IrSignature *signature) {
     return signature->convention == CONVENTION_MICROSOFT && !is_i386(selector);
 }
@@ -134,11 +130,6 @@ static bool needs_extension(const IrParam *param) {
     return param->flags & (IR_SIGN_EXTEND | IR_ZERO_EXTEND);
 }
 
-static Reg argument_register(Selector *selector, const IrParam *param, Value value) {
-    return needs_extension(param) ? extended_reg(selector, value, param->flags & IR_SIGN_EXTEND, 4)
-                                  : reg_of(selector, value);
-}
-
 static void push_argument(Selector *selector, MirInstr push, uint32_t offset) {
     push.immediate = (int64_t)((uint64_t)offset << X86_ARGUMENT_OFFSET_SHIFT | (uint32_t)push.immediate);
     emit(selector, push);
@@ -158,7 +149,7 @@ static bool push_in_words(Selector *selector, const IrParam *param, Value value,
     if (!ir_is_word(param->type) && !(param->type == IR_F32 && is_best_in_memory(selector, value)))
         return false;
     if (needs_extension(param) && instr->op != IR_CONST)
-        push.operands[0] = mir_use(argument_register(selector, param, value));
+        push.operands[0] = mir_use(passed_register(selector, param, value));
     else
         x86_set_source(selector, &push, 0, value, ALLOW_ANY);
     if (param->flags & IR_ZERO_EXTEND)
@@ -176,7 +167,7 @@ static void store_argument(Selector *selector, const IrParam *param, Value value
                (is_i386(selector) && push_in_words(selector, param, value, offset))) {
         return;
     } else if (needs_extension(param)) {
-        place.operands[1] = mir_use(argument_register(selector, param, value));
+        place.operands[1] = mir_use(passed_register(selector, param, value));
         emit(selector, place);
     } else {
         x86_emit_store(selector, place, value);
@@ -211,7 +202,7 @@ static void gather_register_arguments(Selector *selector, const IrInstr *call, c
     for (uint32_t i = 0; i < signature->param_count; i++) {
         if (layout->places[i].is_on_stack)
             continue;
-        Reg value = argument_register(selector, &signature->params[i], call->list[1 + i]);
+        Reg value = passed_register(selector, &signature->params[i], call->list[1 + i]);
         add_copy(copies, layout->places[i].reg, value);
         if (signature->is_variadic && is_microsoft(selector, signature) && x86_is_sse(layout->places[i].reg)) {
             Reg bits = new_word(selector);
@@ -229,11 +220,6 @@ static RegSet emit_copies(Selector *selector, const Copies *copies) {
     for (unsigned i = 0; i < copies->count; i++)
         used |= move_to_place(selector, copies->items[i].to, copies->items[i].from);
     return used;
-}
-
-static const IrSymbol *direct_callee(const Selector *selector, Value callee) {
-    const IrInstr *instr = instr_of(selector, callee);
-    return instr->op == IR_GLOBAL && instr->address.offset == 0 ? ir_symbol_of(selector->function, instr) : NULL;
 }
 
 static bool call_needs_got(const Selector *selector, const IrSymbol *callee) {
@@ -349,7 +335,7 @@ static MirInstr store_over_parameter(Selector *selector, const IrParam *param, V
     MirInstr store = make(ir_is_word(param->type) ? X86_MOV : x86_sse_move(size), size);
     store.address = (MirAddress){.offset = (int32_t)offset, .kind = MIR_AT_INCOMING};
     if (needs_extension(param) || !get_immediate(selector, value, &store.immediate))
-        store.operands[1] = mir_use(detach_from_stack(selector, argument_register(selector, param, value)));
+        store.operands[1] = mir_use(detach_from_stack(selector, passed_register(selector, param, value)));
     return store;
 }
 

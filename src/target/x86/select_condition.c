@@ -11,7 +11,7 @@ static const uint8_t integer_conditions[] = {
 // The condition is noted for the sweep that drops repeated comparisons.
 static X86Condition emit_self_test(Selector *selector, Value value, X86Condition condition) {
     MirInstr test = make(X86_TEST, size_of(selector, value));
-    test.operands[0] = test.operands[1] = mir_use(reg_of(selector, value));
+    test.operands[0] = test.operands[1] = use_of(selector, value);
     test.condition = condition;
     emit(selector, test);
     return condition;
@@ -38,8 +38,8 @@ static bool emit_variable_bit_test(Selector *selector, Value a, Value b) {
     if (!covers(selector, a, left->op) || op_of(selector, left->arg[1]) == IR_CONST)
         return false;
     MirInstr test = make(X86_BT, register_size(left->type));
-    test.operands[0] = mir_use(reg_of(selector, word));
-    test.operands[1] = mir_use(reg_of(selector, unmasked_count(selector, left->arg[1], test.size)));
+    test.operands[0] = use_of(selector, word);
+    test.operands[1] = use_of(selector, unmasked_count(selector, left->arg[1], test.size));
     emit(selector, test);
     return true;
 }
@@ -148,7 +148,7 @@ static X86Condition emit_overflow_test(Selector *selector, const IrInstr *instr)
     unsigned size = size_of(selector, instr->arg[0]);
     if (instr->op == IR_UMUL_OVERFLOWS) {
         MirInstr multiply = make(X86_MUL_WIDE, size);
-        multiply.operands[0] = mir_use(reg_of(selector, instr->arg[0]));
+        multiply.operands[0] = use_of(selector, instr->arg[0]);
         multiply.effects = mir_effects(selector->mir, reg_bit(X86_RAX), reg_bit(X86_RAX) | reg_bit(X86_RDX));
         emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[1]));
         emit(selector, multiply);

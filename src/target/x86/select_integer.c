@@ -180,17 +180,12 @@ static bool select_cheap_product(Selector *selector, Value value, uint64_t facto
     return emit_with_register(selector, adds ? X86_ADD : X86_SUB, size, result, shifted, x);
 }
 
-// Whether the root is left to an earlier instruction that computes it too. Both are then emitted there.
-static bool leave_to_twin(Selector *selector, const IrInstr *instr, IrOp twin_op) {
-    if (selector->values[selector->root].twin || !ir_may_contain(selector->function, twin_op))
-        return false;
-    Value earlier = find_earlier(selector, twin_op, instr->arg[0], instr->arg[1]);
-    if (!earlier)
-        return false;
-    reg_of(selector, earlier);
-    selector->values[earlier].twin = selector->root;
-    share_operands(selector, instr);
-    return true;
+// The two read each operand once, which may then be in memory.
+static bool joins_twin(Selector *selector, const IrInstr *instr, IrOp twin_op) {
+    bool joins = leave_to_twin(selector, instr, twin_op);
+    if (joins)
+        share_operands(selector, instr);
+    return joins;
 }
 
 // Emits an instruction on rdx:rax, and copies out the root's half and its twin's.
@@ -226,7 +221,7 @@ static void select_product(Selector *selector, const IrInstr *instr, Reg result,
         return;
     }
     if (ir_type_size(instr->type) == word_size(selector) &&
-        (leave_to_twin(selector, instr, IR_UMULH) || leave_to_twin(selector, instr, IR_SMULH)))
+        (joins_twin(selector, instr, IR_UMULH) || joins_twin(selector, instr, IR_SMULH)))
         return;
     int64_t factor;
     if (!get_immediate(selector, instr->arg[1], &factor)) {
@@ -243,7 +238,7 @@ static void select_high_product(Selector *selector, const IrInstr *instr, Reg re
     bool is_signed = instr->op == IR_SMULH;
     size = word_size(selector);
     if (ir_type_size(instr->type) == size) {
-        if (!leave_to_twin(selector, instr, IR_MUL))
+        if (!joins_twin(selector, instr, IR_MUL))
             select_wide_product(selector, instr, result, is_signed);
         return;
     }
@@ -262,7 +257,7 @@ static void select_high_product(Selector *selector, const IrInstr *instr, Reg re
 static void select_division(Selector *selector, const IrInstr *instr, Reg result, unsigned size) {
     bool is_signed = instr->op == IR_SDIV || instr->op == IR_SREM;
     bool is_quotient = instr->op == IR_SDIV || instr->op == IR_UDIV;
-    if (leave_to_twin(selector, instr, is_quotient ? instr->op - IR_SDIV + IR_SREM : instr->op - IR_SREM + IR_SDIV))
+    if (joins_twin(selector, instr, is_quotient ? instr->op - IR_SDIV + IR_SREM : instr->op - IR_SREM + IR_SDIV))
         return;
     MirInstr divide = make(is_signed ? X86_IDIV : X86_DIV, size);
     if (ir_type_size(instr->type) == size)

@@ -170,8 +170,7 @@ void x86_emit_copy(Selector *selector, MirInstr place, Value from, uint64_t size
     }
     MirInstr source = {0};
     x86_set_address(selector, &source, from, 0);
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
-         piece = next_piece(selector, piece, size)) {
+    for (Piece piece = first_piece(selector, size); piece.size; piece = next_piece(selector, piece, size)) {
         IrType type = piece.size == 16                   ? IR_F128
                       : piece.size > word_size(selector) ? IR_F64
                                                          : ir_integer_type(piece.size);
@@ -208,8 +207,7 @@ static void emit_fill(Selector *selector, MirInstr place, Value byte, uint64_t s
     int64_t number;
     bool is_constant = ir_get_int(selector->function, byte, &number);
     selector->values[byte].uses = 2; // It may be read twice, so a load of it is not taken in.
-    for (Piece piece = next_piece(selector, (Piece){0, 0}, size); piece.size;
-         piece = next_piece(selector, piece, size)) {
+    for (Piece piece = first_piece(selector, size); piece.size; piece = next_piece(selector, piece, size)) {
         MirInstr store = at_piece(place, store_of(selector, piece), piece);
         bool is_sse = piece.size > word_size(selector);
         if (is_constant && !is_sse && (piece.size <= 4 || number == 0 || number == -1)) {
@@ -249,7 +247,7 @@ static void select_atomic_update(Selector *selector, const IrInstr *instr) {
 static void select_compare_and_swap(Selector *selector, const IrInstr *instr) {
     MirInstr swap = make(X86_LOCK_CMPXCHG, ir_type_size(instr->type));
     x86_set_address(selector, &swap, instr->arg[0], 0);
-    swap.operands[1] = mir_use(reg_of(selector, instr->third));
+    swap.operands[1] = use_of(selector, instr->third);
     swap.effects = mir_effects(selector->mir, reg_bit(X86_RAX), reg_bit(X86_RAX));
     emit_copy(selector, X86_RAX, reg_of(selector, instr->arg[1]));
     emit(selector, swap);
@@ -264,27 +262,24 @@ static Reg emit_aligned(Selector *selector, Reg result, Reg base, int64_t offset
     return emit_with_immediate(selector, X86_AND, word_size(selector), result, padded, -alignment);
 }
 
-// The stack arguments of calls stay at the bottom of the stack, so the new space begins above them.
 static void select_alloca(Selector *selector, const IrInstr *instr) {
-    int64_t unit = selector->frame->stack_alignment;
-    int64_t padding = instr->aux > unit ? instr->aux - unit : 0;
-    int64_t arguments = (int64_t)align_up(selector->mir->frame.outgoing_size, (uint64_t)unit);
+    StackGrowth growth = plan_growth(selector, instr);
     MirInstr grow = make_tied(X86_SUB, word_size(selector), X86_RSP, X86_RSP);
     int64_t size;
-    if (get_immediate(selector, instr->arg[0], &size) && size >= 0 && size < INT32_MAX - padding - unit) {
-        grow.immediate = (int64_t)align_up((uint64_t)(size + padding), (uint64_t)unit);
+    if (get_immediate(selector, instr->arg[0], &size) && size >= 0 && size < INT32_MAX - growth.padding - growth.unit) {
+        grow.immediate = (int64_t)align_up((uint64_t)(size + growth.padding), (uint64_t)growth.unit);
     } else {
         Reg bytes = extended_reg(selector, instr->arg[0], false, word_size(selector));
-        grow.operands[2] = mir_use(emit_aligned(selector, new_word(selector), bytes, padding, unit));
+        grow.operands[2] = mir_use(emit_aligned(selector, new_word(selector), bytes, growth.padding, growth.unit));
     }
     emit(selector, grow);
     if (selector->function->options.stack_clash_protection)
         mir_set_base(emit(selector, make(X86_OR, word_size(selector))), X86_RSP, 0);
     Reg result = reg_of(selector, selector->root);
-    if (padding)
-        emit_aligned(selector, result, X86_RSP, arguments, instr->aux);
+    if (growth.padding)
+        emit_aligned(selector, result, X86_RSP, growth.arguments, instr->aux);
     else
-        mir_set_base(emit(selector, make_def(X86_LEA, word_size(selector), result)), X86_RSP, (int32_t)arguments);
+        mir_set_base(emit(selector, make_def(X86_LEA, word_size(selector), result)), X86_RSP, growth.arguments);
 }
 
 static void select_block_operation(Selector *selector, const IrInstr *instr) {
