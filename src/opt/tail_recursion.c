@@ -3,6 +3,7 @@
 //
 //     return n ? n * f(n - 1) : 1;    =>    for (product = 1; n; n--) product *= n;  return product * 1;
 #include "ir/debug.h"
+#include "ir/vector.h"
 #include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/tail_calls.h"
@@ -83,7 +84,7 @@ static Block make_loop_header(IrFunction *function, Value *phis) {
 static void add_accumulator(Loop *loop) {
     IrFunction *function = loop->function;
     IrType type = ir_signature(function, function->signature)->results[0].type;
-    Value identity = ir_int(function, type, loop->op == IR_MUL ? 1 : loop->op == IR_AND ? -1 : 0);
+    Value identity = ir_splat_int(function, type, loop->op == IR_MUL ? 1 : loop->op == IR_AND ? -1 : 0);
     loop->accumulator = ir_add_phi(function, loop->header, type);
     ir_instr(function, loop->accumulator)->list[0] = identity;
 }
