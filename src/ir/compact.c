@@ -40,8 +40,7 @@ static void copy_block(Compaction *compaction, Block old_block) {
 static void rename_operands(Compaction *compaction, Value value) {
     IrFunction *new = compaction->new;
     IrInstr *instr = ir_instr(new, value);
-    if (ir_ops[instr->op].operand_count == OP_LIST)
-        instr->list = arena_copy(&new->arena, instr->list, instr->count * sizeof(Value));
+    ir_unshare_list(new, instr);
     if (instr->op == IR_PHI)
         instr->aux = 0;
     IR_EACH_OPERAND (operand, instr) {

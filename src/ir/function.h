@@ -139,6 +139,12 @@ static inline IrInstr *ir_terminator(const IrFunction *function, Block block) {
     return ir_instr(function, ir_block(function, block)->last);
 }
 
+// Whether control may leave the block before its end, from inline asm or by unwinding. What is put just before its
+// terminator does not run on every way out.
+static inline bool ir_may_leave_early(const IrFunction *function, Block block) {
+    return ir_terminator(function, block)->op == IR_ASM_GOTO || ir_terminator(function, block)->op == IR_CATCH;
+}
+
 static inline Block ir_successor(const IrFunction *function, Block block, uint32_t index) {
     return ir_block(function, block)->successors.items[index].block;
 }
@@ -258,6 +264,13 @@ Value ir_insert(IrFunction *function, const IrInstr *instr, Block block, Value b
 // Puts another instruction in this one's place, under the same name.
 void ir_rewrite(IrFunction *function, Value value, IrInstr instr);
 Value *ir_new_list(IrFunction *function, uint32_t count);
+
+// A copy of an instruction shares the original's list, if it has one, until this gives it its own.
+static inline void ir_unshare_list(IrFunction *function, IrInstr *copy) {
+    if (ir_ops[copy->op].operand_count == OP_LIST)
+        copy->list = arena_copy(&function->arena, copy->list, copy->count * sizeof(Value));
+}
+
 void ir_move(IrFunction *function, Value value, Block block, Value before);
 // Moves an instruction and all after it to the end of another block, in which they run just when they did.
 void ir_move_rest(IrFunction *function, Value first, Block block);

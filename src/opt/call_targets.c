@@ -285,7 +285,7 @@ static Finding find_target(const Index *index, Use call) {
 }
 
 static Value add_call(IrBuilder *builder, IrInstr call, Value callee) {
-    call.list = arena_copy(&builder->function->arena, call.list, call.count * sizeof(Value));
+    ir_unshare_list(builder->function, &call);
     call.list[0] = callee;
     builder->block = ir_add_block(builder->function);
     return ir_insert(builder->function, &call, builder->block, NO_VALUE, builder->location);

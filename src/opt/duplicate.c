@@ -31,8 +31,7 @@ static void copy_instrs(Duplicator *duplicator, Block block, Block copy, bool en
             instr = (IrInstr){.op = IR_JUMP};
         if (instr.op == IR_PHI)
             instr.count = instr.aux = 0;
-        if (ir_ops[instr.op].operand_count == OP_LIST)
-            instr.list = arena_copy(&function->arena, instr.list, instr.count * sizeof(Value));
+        ir_unshare_list(function, &instr);
         if (instr.op == IR_SWITCH || instr.op == IR_TABLE_JUMP)
             instr.aux = ir_copy_cases(function, &function->switches.items[instr.aux]);
         Value twin = ir_insert(function, &instr, copy, NO_VALUE, function->locations[value]);

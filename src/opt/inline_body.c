@@ -134,8 +134,7 @@ static Value count_variadics(Inlining *inlining, IrType type) {
 
 static IrInstr with_copied_operands(Inlining *inlining, const IrInstr *original) {
     IrInstr instr = *original;
-    if (ir_ops[instr.op].operand_count == OP_LIST)
-        instr.list = arena_copy(&inlining->function->arena, instr.list, instr.count * sizeof(Value));
+    ir_unshare_list(inlining->function, &instr);
     IR_EACH_OPERAND (operand, &instr) {
         *operand = copy_operand(inlining, *operand);
         const IrInstr *copy = ir_instr(inlining->function, *operand);

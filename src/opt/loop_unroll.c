@@ -145,8 +145,9 @@ static void copy_body(Unroller *unroller) {
         IrInstr instr = *ir_instr(function, value);
         if (instr.op == IR_PHI || instr.op == IR_BRANCH)
             continue;
-        IR_EACH_OPERAND (operand, &instr)
-            *operand = in_copy(unroller, *operand);
+        ir_unshare_list(function, &instr);
+IR_EACH_OPERAND (operand, &instr)
+*operand = in_copy(unroller, *operand);
         unroller->builder.location = function->locations[value];
         set_in_copy(unroller, value, ir_build(&unroller->builder, instr));
     }
