@@ -105,6 +105,11 @@ static Outcome search_block(Eliminator *eliminator, Block block, uint32_t end) {
     return PASSES_THROUGH;
 }
 
+// A value that has to be cut to shape is made at the end of its provider's block.
+static bool may_provide_at_end(const Eliminator *eliminator, const Provider *provider) {
+    return provider->event->type == eliminator->type || !ir_may_leave_early(eliminator->function, provider->block);
+}
+
 // A block that the search has entered already is taken to succeed: if it does not, the whole search fails.
 static bool is_available_after(Eliminator *eliminator, Block block) {
     if (eliminator->searched[block] == eliminator->search)
@@ -112,7 +117,7 @@ static bool is_available_after(Eliminator *eliminator, Block block) {
     eliminator->searched[block] = eliminator->search;
     Outcome outcome = search_block(eliminator, block, eliminator->memory.end[block]);
     if (outcome != PASSES_THROUGH)
-        return outcome == PROVIDES;
+ return outcome == PROVIDES && may_provide_at_end(eliminator, &VEC_LAST(eliminator->providers));
     if (block == ENTRY_BLOCK || ir_instr(eliminator->function, eliminator->place.base)->block == block ||
         --eliminator->budget < 0)
         return false;

@@ -62,9 +62,7 @@ static Block place_of_extension(const Widener *widener, Value phi, uint32_t inde
     const IrInstr *instr = ir_instr(widener->function, phi);
     Block home = ir_instr(widener->function, instr->list[index])->block;
     Block from = ir_predecessor(widener->function, instr->block, index);
-    // Control may leave a block before its end only by inline asm or by unwinding.
-    if (!home || ir_terminator(widener->function, home)->op == IR_ASM_GOTO ||
-        ir_terminator(widener->function, home)->op == IR_CATCH)
+    if (!home || ir_may_leave_early(widener->function, home))
         return from;
     return widener->frequencies[home] < widener->frequencies[from] ? home : from;
 }

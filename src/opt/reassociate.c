@@ -81,6 +81,11 @@ static Value combine(const Regrouper *regrouper, IrBuilder *builder, IrOp op, Te
     return result;
 }
 
+static Block block_before_loop(const Regrouper *regrouper, Value root) {
+    const IrLoop *loop = regrouper->nest->innermost[ir_instr(regrouper->function, root)->block];
+    return regrouper->tree->nodes[loop->header].parent;
+}
+
 static Value regroup(Regrouper *regrouper, Value root) {
     IrFunction *function = regrouper->function;
     IrOp op = ir_op(function, root);
@@ -89,14 +94,13 @@ static Value regroup(Regrouper *regrouper, Value root) {
     memset(regrouper->kind_counts, 0, sizeof regrouper->kind_counts);
     collect(regrouper, root, root, 0, &room);
     const uint32_t *counts = regrouper->kind_counts;
-    bool hoists = counts[TERM_INVARIANT] > 1 && regrouper->count > 2;
+    bool hoists = counts[TERM_INVARIANT] > 1 && regrouper->count > 2 && !ir_may_leave_early(function, block_before_loop(regrouper, root));
     if (!hoists && counts[TERM_CONSTANT] < 2 && regrouper->carried_depth < 2)
         return NO_VALUE;
     IrBuilder builder = ir_builder_before(function, root);
     Value result = NO_VALUE;
     if (hoists) {
-        Block header = regrouper->nest->innermost[builder.block]->header;
-        IrBuilder before = ir_builder_before(function, ir_block(function, regrouper->tree->nodes[header].parent)->last);
+        IrBuilder before = ir_builder_before(function, ir_block(function, block_before_loop(regrouper, root))->last);
         result = combine(regrouper, &before, op, TERM_INVARIANT, NO_VALUE);
     }
     Value constant = combine(regrouper, &builder, op, TERM_CONSTANT, NO_VALUE);
