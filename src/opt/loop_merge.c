@@ -8,6 +8,9 @@
 
 enum { MOST_COUNTERS = 16 };
 
+// No loop runs for so many iterations that their number has this many bits.
+enum { ENDLESS_BITS = 48 };
+
 typedef struct {
     const Loop *loop;
     const uint32_t *use_counts; // By value, as they were when the pass began.
@@ -59,6 +62,21 @@ static bool only_ends_loop(const Counters *counters, const CountedExit *exit) {
            counters->use_counts[test] == 1;
 }
 
+// A pointer that `loop-reduce` has made steps on even where the program computes no address, so only an access shows
+// that it is still in its object.
+static bool is_always_accessed(const Loop *loop, const Counter *pointer) {
+    const IrFunction *function = loop->function;
+    for (Block block = loop->latch; loop_contains(loop, block); block = loop->tree->nodes[block].parent) {
+        IR_EACH_INSTR (value, function, block) {
+            bool is_access = ir_op(function, value) == IR_LOAD || ir_op(function, value) == IR_STORE;
+            Value address = is_access ? ir_arg(function, value, 0) : NO_VALUE;
+            if (address == pointer->phi || address == pointer->next)
+                return true;
+        }
+    }
+    return false;
+}
+
 // Whether the other counter cannot come round to its last value early.
 static bool may_take_over(const Loop *loop, const CountedExit *exit, const Counter *other) {
     const IrFunction *function = loop->function;
@@ -68,7 +86,7 @@ static bool may_take_over(const Loop *loop, const CountedExit *exit, const Count
         return false;
     unsigned period_bits = ir_type_bits(type) - (unsigned)__builtin_ctzll((uint64_t)other->stride);
     return period_bits >= ir_type_bits(ir_type_of(function, exit->bound)) ||
-           (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop));
+           (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop) && (period_bits >= ENDLESS_BITS || is_always_accessed(loop, other)));
 }
 
 // A counter that meets its bound has gone a known distance, and one with a multiple of its step that multiple of it.
