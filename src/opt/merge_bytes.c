@@ -6,6 +6,7 @@
 #include "ir/alias.h"
 #include "opt/byte_sources.h"
 #include "opt/passes.h"
+#include "target/target.h"
 
 // How many instructions may lie between the loads that become one.
 enum { LOAD_DISTANCE = 64 };
@@ -69,6 +70,13 @@ static bool see_same_memory(const IrFunction *function, const ByteRun *run) {
     return found == low_mask(run->count);
 }
 
+// The tag of narrow loads would promise too much of a wide one: see alias_tag_implies_alignment. `lowest` is the byte
+// of the run at which that begins.
+static bool may_keep_tag(const Optimizer *optimizer, const ByteRun *run, unsigned lowest) {
+    bool begins_at_word = ir_type_of(optimizer->function, run->sources[lowest]) >= IR_I32 && !run->indices[lowest];
+    return !optimizer->context->target->layout.needs_aligned_floats || run->count < 4 || begins_at_word;
+}
+
 static Value load_whole(Optimizer *optimizer, const ByteRun *run, ByteOrder *order) {
     IrFunction *function = optimizer->function;
     IrInstr first = *ir_instr(function, run->sources[0]);
@@ -84,8 +92,9 @@ static Value load_whole(Optimizer *optimizer, const ByteRun *run, ByteOrder *ord
     if (*order == BYTES_SHUFFLED || !see_same_memory(function, run) || !opt_may_transform(optimizer))
         return NO_VALUE;
     IrBuilder builder = ir_builder_before(function, run->sources[0]);
-    return ir_load(&builder, ir_integer_type(run->count), ir_resolve(function, first.arg[0]),
-                   MIN(offsets[0], offsets[run->count - 1]), first.aux, 0);
+    unsigned lowest = *order == BYTES_ASCENDING ? 0 : run->count - 1;
+    AliasTag tag = may_keep_tag(optimizer, run, lowest) ? first.aux : 0;
+    return ir_load(&builder, ir_integer_type(run->count), ir_resolve(function, first.arg[0]), offsets[lowest], tag, 0);
 }
 
 static Value slice_whole(Optimizer *optimizer, IrBuilder *builder, const ByteRun *run, ByteOrder *order) {
