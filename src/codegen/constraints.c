@@ -4,21 +4,38 @@
 #include "codegen/select_asm.h"
 #include "target/target.h"
 
+static const ConstraintLetter common_letters[] = {
+    {'m', LETTER_MEMORY, 0, NO_NUMBER},  {'o', LETTER_MEMORY, 0, NO_NUMBER}, {'V', LETTER_MEMORY, 0, NO_NUMBER},
+    {'i', LETTER_SYMBOL, 0, ANY_NUMBER}, {'s', LETTER_SYMBOL, 0, NO_NUMBER}, {'n', 0, 0, ANY_NUMBER},
+};
+
+static const ConstraintLetter *find_letter(const ConstraintLetter *letters, size_t count, char character) {
+    for (size_t i = 0; i < count; i++)
+        if (letters[i].letter == character)
+            return &letters[i];
+    return NULL;
+}
+
 static bool add_letter(const ConstraintSyntax *syntax, Constraint *constraint, char character) {
-    for (const ConstraintLetter *letter = syntax->letters; letter < syntax->letters + syntax->letter_count; letter++) {
-        if (letter->letter != character)
-            continue;
-        constraint->registers |= letter->registers;
-        constraint->allows_symbol |= (letter->allows & LETTER_SYMBOL) != 0;
-        constraint->allows_memory |= (letter->allows & LETTER_MEMORY) != 0;
-        constraint->is_address |= (letter->allows & LETTER_ADDRESS) != 0;
-        if (letter->least <= letter->most) {
-            constraint->least = MIN(constraint->least, letter->least);
-            constraint->most = MAX(constraint->most, letter->most);
-        }
+    const char *tested = strchr(syntax->tested_letters, character);
+    if (tested) {
+        constraint->tests |= 1u << (tested - syntax->tested_letters);
         return true;
     }
-    return false;
+    const ConstraintLetter *letter = find_letter(syntax->letters, syntax->letter_count, character);
+    if (!letter)
+        letter = find_letter(common_letters, COUNT_OF(common_letters), character);
+    if (!letter)
+        return false;
+    constraint->registers |= letter->registers;
+    constraint->allows_symbol |= (letter->allows & LETTER_SYMBOL) != 0;
+    constraint->allows_memory |= (letter->allows & LETTER_MEMORY) != 0;
+    constraint->is_address |= (letter->allows & LETTER_ADDRESS) != 0;
+    if (letter->least <= letter->most) {
+        constraint->least = MIN(constraint->least, letter->least);
+        constraint->most = MAX(constraint->most, letter->most);
+    }
+    return true;
 }
 
 // Returns the text behind the item, or null if that is unknown.

@@ -30,7 +30,18 @@ static inline const IrSymbol *emitter_symbol(const Emitter *emitter, MirAddress 
     return address.kind == MIR_AT_TABLE ? emitter->tables[address.anchor] : NULL;
 }
 
-// For printers: the symbol or label that the address is relative to, and, under -fverbose-asm, a comment that names
+// For printers.
+
+static inline void print_text(Emitter *emitter, const char *text) {
+    buffer_add_string(emitter->writer->out, text);
+}
+
+static inline void print_number(Emitter *emitter, const char *before, int64_t number) {
+    print_text(emitter, before);
+    object_print_number(emitter->writer, number);
+}
+
+// The symbol or label that the address is relative to, and, under -fverbose-asm, a comment that names
 // the variable there.
 void emitter_print_anchor(Emitter *emitter, MirAddress address);
 void emitter_print_variable_name(Emitter *emitter, MirAddress address);

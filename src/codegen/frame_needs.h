@@ -49,6 +49,3 @@ typedef struct {
     RegSet tail_writes;        // What the targets of its tail calls may change.
     VEC(SelectedAsm) asms;     // Indexed by a MIR_ASM's immediate.
 } FrameNeeds;
-
-// Tells later callers what they may rely on. `scratch` are the registers that the prologue may change.
-void summarize_function(MirFunction *function, RegSet scratch);

@@ -318,6 +318,13 @@ static inline MirInstr *mir_emit(MirFunction *function) {
     return function->next++;
 }
 
+// Likewise, already with an operation and nothing else of its own.
+static inline MirInstr *mir_emit_op(MirFunction *function, unsigned op, unsigned size, IrLocation location) {
+    MirInstr *instr = mir_emit(function);
+    *instr = (MirInstr){.op = (uint16_t)op, .size = (uint8_t)size, .location = location};
+    return instr;
+}
+
 static inline void mir_close_block(MirFunction *function, MirBlock *block) {
     block->instrs = function->run;
     block->count = (uint32_t)(function->next - function->run);

@@ -9,6 +9,10 @@ void report_bad_template(const Template *template, const char *problem) {
              problem);
 }
 
+void report_bad_modifier(const Template *template) {
+    report_bad_template(template, "the operand does not take this modifier");
+}
+
 static Reg register_at(const Template *template, int position) {
     return mir_operands(template->emitter->function, template->instr)[position].reg;
 }
@@ -45,10 +49,12 @@ static const char *print_sequence(const Template *template, const char *text) {
     unsigned long number = strtoul(text, &end, 10);
     if (number - statement->first_label < statement->label_count)
         print_label(template, (uint32_t)(number - statement->first_label) + 1);
-    else if (number < statement->operand_count)
-        template->syntax->print_operand(template, &template->record->operands[number], modifier);
-    else
+    else if (number >= statement->operand_count)
         report_bad_template(template, "there is no operand of this number");
+    else if (template->record->operands[number].kind == ASM_FLAG)
+        report_bad_template(template, "the template names a flag output");
+    else
+        template->syntax->print_operand(template, &template->record->operands[number], modifier);
     return end;
 }
 

@@ -29,8 +29,9 @@ typedef struct {
 } ConstraintLetter;
 
 typedef struct {
-    const ConstraintLetter *letters;
+    const ConstraintLetter *letters; // Beside those for memory and for any constant, which all targets have.
     size_t letter_count;
+    const char *tested_letters;              // Each sets its bit of a constraint's `tests`.
     int (*find_condition)(const char *name); // Or -1.
     // Reads an item that the letters cannot describe and returns the text behind it; else null.
     const char *(*parse_special)(Constraint *constraint, const char *text);
@@ -86,7 +87,7 @@ typedef struct Template Template;
 typedef struct {
     bool has_dialects; // Of {first|second} the first is taken.
     const char *jump;  // The mnemonic.
-    void (*print_operand)(const Template *template, const AsmOperand *operand, char modifier);
+    void (*print_operand)(const Template *template, const AsmOperand *operand, char modifier); // Never of a flag.
     // Prints the instruction that sets a register to a small number.
     void (*print_move)(Buffer *out, Reg reg, unsigned number);
 } TemplateSyntax;
@@ -103,5 +104,6 @@ struct Template {
 // Appends the template of a MIR_ASM, with its operands filled in, to the writer's `out`.
 void print_template(Emitter *emitter, const MirInstr *instr, const TemplateSyntax *syntax);
 void report_bad_template(const Template *template, const char *problem);
+void report_bad_modifier(const Template *template);
 // The register of an operand, or of its address.
 Reg operand_register(const Template *template, const AsmOperand *operand);

@@ -82,17 +82,3 @@ const IrInstr *take_tail_call(Selector *selector, const IrInstr *exit, ArgumentL
     selector->location = selector->function->locations[value];
     return call;
 }
-
-// Only a function that no other can replace, at link or at load time, speaks for its symbol.
-void summarize_function(MirFunction *function, RegSet scratch) {
-    const IrFunction *ir = function->ir;
-    const FrameNeeds *info = function->target_data;
-    if (ir->options.level == 0 || ir->asms.count || ir->calls_returns_twice || ir->symbol->is_kept ||
-        !ir_definition_is_final(ir->module, ir->symbol) || !ir_binds_locally(ir->module, ir->symbol))
-        return;
-    function->summaries.items[ir->symbol->index] = (MirSummary){
-        .spared = ~(function->frame.written | info->tail_writes | scratch),
-        .takes_any_alignment = !info->aligns_calls && !info->moves_stack_pointer &&
-                               function->frame.locals_alignment <= ir_type_size(ir->module->size_type),
-    };
-}

@@ -16,14 +16,8 @@ static const ConstraintLetter letters[] = {
     {'x', 0,                             (RegSet)0xffff << A64_V0, NO_NUMBER},
     {'y', 0,                             (RegSet)0xff << A64_V0,   NO_NUMBER},
     {'p', LETTER_ADDRESS,                A64_GENERAL_REGISTERS,    NO_NUMBER},
-    {'m', LETTER_MEMORY,                 0,                        NO_NUMBER},
-    {'o', LETTER_MEMORY,                 0,                        NO_NUMBER},
-    {'V', LETTER_MEMORY,                 0,                        NO_NUMBER},
     {'Q', LETTER_MEMORY,                 0,                        NO_NUMBER},
-    {'i', LETTER_SYMBOL,                 0,                        ANY_NUMBER},
-    {'s', LETTER_SYMBOL,                 0,                        NO_NUMBER},
     {'S', LETTER_SYMBOL,                 0,                        NO_NUMBER},
-    {'n', 0,                             0,                        ANY_NUMBER},
     {'Z', 0,                             0,                        0, 0},
     {'g', LETTER_MEMORY,                 A64_GENERAL_REGISTERS,    ANY_NUMBER},
     {'X', LETTER_SYMBOL | LETTER_MEMORY, A64_GENERAL_REGISTERS | A64_VECTOR_REGISTERS, ANY_NUMBER},
@@ -47,23 +41,19 @@ static const char *parse_special(Constraint *constraint, const char *text) {
         constraint->allows_memory = true;
         return text + 3;
     }
-    const char *letter = strchr(tested_letters, *text);
-    if (!letter)
-        return NULL;
-    constraint->tests |= 1u << (letter - tested_letters);
-    return text + 1;
+    return NULL;
 }
 
 static int find_condition(const char *name) {
     for (int condition = 0; condition < A64_CONDITION_COUNT; condition++)
         if (strcmp(name, a64_condition_names[condition]) == 0)
             return condition;
-    return strcmp(name, "cs") == 0 || strcmp(name, "hs") == 0   ? A64_HS
-           : strcmp(name, "cc") == 0 || strcmp(name, "lo") == 0 ? A64_LO
-                                                                : -1;
+    if (strcmp(name, "cs") == 0 || strcmp(name, "hs") == 0)
+        return A64_HS;
+    return strcmp(name, "cc") == 0 || strcmp(name, "lo") == 0 ? A64_LO : -1;
 }
 
-static const ConstraintSyntax constraints = {letters, COUNT_OF(letters), find_condition, parse_special};
+static const ConstraintSyntax constraints = {letters, COUNT_OF(letters), tested_letters, find_condition, parse_special};
 
 unsigned a64_asm_constraint(const char *text) {
     return constraint_allowances(&constraints, text);
@@ -110,7 +100,7 @@ void a64_select_asm(Selector *selector, const IrInstr *instr) {
 static void print_register(const Template *template, Reg reg, char modifier) {
     bool is_vector = a64_is_vector(reg);
     if (modifier && !strchr(is_vector ? "bhsdq" : "wxa", modifier))
-        report_bad_template(template, "the operand does not take this modifier");
+        report_bad_modifier(template);
     else if (is_vector)
         buffer_format(template->out, "%c%u", modifier ? modifier : 'v', reg - A64_V0);
     else if (modifier == 'a')
@@ -122,7 +112,7 @@ static void print_register(const Template *template, Reg reg, char modifier) {
 static void print_constant(const Template *template, const AsmOperand *operand, char modifier) {
     ObjectWriter *writer = template->emitter->writer;
     if (modifier && !strchr("wxcnaAL", modifier)) {
-        report_bad_template(template, "the operand does not take this modifier");
+        report_bad_modifier(template);
     } else if (operand->symbol) {
         buffer_add_string(template->out, modifier == 'L' ? ":lo12:" : "");
         object_print_symbol(writer, operand->symbol);
@@ -137,8 +127,6 @@ static void print_constant(const Template *template, const AsmOperand *operand, 
 static void print_operand(const Template *template, const AsmOperand *operand, char modifier) {
     if (operand->kind == ASM_CONSTANT)
         print_constant(template, operand, modifier);
-    else if (operand->kind == ASM_FLAG)
-        report_bad_template(template, "the template names a flag output");
     else
         print_register(template, operand_register(template, operand), operand->kind == ASM_IN_MEMORY ? 'a' : modifier);
 }

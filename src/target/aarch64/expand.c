@@ -12,9 +12,8 @@ typedef struct {
 } Expansion;
 
 static MirInstr *emit(Expansion expansion, unsigned op, unsigned size, Reg d) {
-    MirInstr *instr = mir_emit(expansion.function);
-    *instr =
-        (MirInstr){.op = (uint16_t)op, .size = (uint8_t)size, .operands = {mir_def(d)}, .location = expansion.location};
+    MirInstr *instr = mir_emit_op(expansion.function, op, size, expansion.location);
+    instr->operands[0] = mir_def(d);
     return instr;
 }
 

@@ -21,8 +21,6 @@ enum {
     LARGEST_PAIR_STEP = 496,   // That `stp` and `ldp` can both make,
     LARGEST_SINGLE_STEP = 240, // and `str` and `ldr`.
     MOST_SAVES = 20,
-    MOST_UNROLLED_PROBES = 4, // Beyond that, a loop is shorter.
-    LARGEST_UNPROBED = 1024,  // What gcc's callees assume of the stack above them.
 };
 
 typedef struct {
@@ -35,33 +33,33 @@ typedef struct {
 } Finisher;
 
 // x16 may be an operand of an `asm`, and then live while the other operands are put in place.
-static Reg choose_scratch(const Finisher *finisher) {
+static Reg choose_scratch(const FramePlan *plan) {
     RegSet named = 0;
-    VEC_EACH (const SelectedAsm, record, finisher->plan.needs->asms)
+    VEC_EACH (const SelectedAsm, record, plan->needs->asms)
         for (uint32_t i = 0; i < record->statement->operand_count; i++)
             if (record->operands[i].kind == ASM_IN_REGISTER && record->operands[i].position < 0)
                 named |= reg_bit(record->operands[i].fixed);
     if (named & reg_bit(A64_X16) && named & reg_bit(A64_LR))
-        error_at(finisher->plan.function->context, finisher->plan.function->ir->symbol->location,
+        error_at(plan->function->context, plan->function->ir->symbol->location,
                  "a function cannot have 'asm' operands both in 'x16' and in 'x30'");
     return named & reg_bit(A64_X16) ? A64_LR : A64_X16;
 }
 
-static bool has_record(const Finisher *finisher) {
-    const FramePlan *plan = &finisher->plan;
+static bool has_record(const FramePlan *plan) {
     return plan->needs->has_frame_pointer || (plan->function->frame.has_calls && !plan->options->omit_frame_pointer);
 }
 
 static void list_saves(Finisher *finisher) {
-    const MirFrame *frame = &finisher->plan.function->frame;
+    FramePlan *plan = &finisher->plan;
+    const MirFrame *frame = &plan->function->frame;
     RegSet record = reg_bit(A64_FP) | reg_bit(A64_LR);
     RegSet changed = frame->written | frame->reserved | reg_bit(finisher->scratch) |
-                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (has_record(finisher) ? record : 0);
+                     (frame->has_calls ? reg_bit(A64_LR) : 0) | (has_record(plan) ? record : 0);
     REG_EACH (reg, changed & record)
         finisher->saves[finisher->save_count++] = (Reg)reg;
     REG_EACH (reg, changed & A64_CALLEE_SAVED)
         finisher->saves[finisher->save_count++] = (Reg)reg;
-    finisher->signs_return = changed & reg_bit(A64_LR) && finisher->plan.options->cf_protection & CF_PROTECT_RETURN;
+    finisher->signs_return = changed & reg_bit(A64_LR) && plan->options->cf_protection & CF_PROTECT_RETURN;
 }
 
 // How many registers, from this one on, one instruction saves.
@@ -71,119 +69,92 @@ static unsigned saved_together(const Finisher *finisher, unsigned index) {
 }
 
 static void plan_frame(Finisher *finisher) {
-    const MirFrame *frame = &finisher->plan.function->frame;
-    const FrameNeeds *needs = finisher->plan.needs;
-    finisher->scratch = choose_scratch(finisher);
+    FramePlan *plan = &finisher->plan;
+    const MirFrame *frame = &plan->function->frame;
+    const FrameNeeds *needs = plan->needs;
+    finisher->scratch = choose_scratch(plan);
     list_saves(finisher);
 
     uint64_t arguments = align_up(frame->outgoing_size, needs->stack_alignment);
     uint64_t size = align_up(arguments + frame->locals_size, needs->stack_alignment);
-    check_frame_size(&finisher->plan, size);
+    check_frame_size(plan, size);
     uint64_t saved = WORD * (uint64_t)finisher->save_count;
     uint64_t above_saves = align_up(saved, MAX(frame->locals_alignment, WORD));
     uint64_t whole = align_up(above_saves + frame->locals_size, STACK_ALIGNMENT);
-    finisher->plan.locals_base = A64_SP;
-    if (saved && !arguments && !needs->moves_stack_pointer && !finisher->plan.realigns &&
+    plan->locals_base = A64_SP;
+    if (saved && !arguments && !needs->moves_stack_pointer && !plan->realigns &&
         whole <= (saved_together(finisher, 0) == 2 ? LARGEST_PAIR_STEP : LARGEST_SINGLE_STEP)) {
-        finisher->plan.pushed = (int32_t)whole;
-        finisher->plan.locals_offset = (int32_t)above_saves;
+        plan->pushed = (int32_t)whole;
+        plan->locals_offset = (int32_t)above_saves;
         return;
     }
-    finisher->plan.pushed = (int32_t)align_up(saved, STACK_ALIGNMENT);
-    finisher->plan.allotted = (int32_t)size;
-    finisher->plan.locals_offset = (int32_t)arguments - (frame->uses_frame_pointer ? finisher->plan.allotted : 0);
+    plan->pushed = (int32_t)align_up(saved, STACK_ALIGNMENT);
+    plan->allotted = (int32_t)size;
+    plan->locals_offset = (int32_t)arguments - (frame->uses_frame_pointer ? plan->allotted : 0);
     if (needs->moves_stack_pointer)
-        finisher->plan.locals_base = frame->uses_frame_pointer ? A64_FP : A64_LOCALS_POINTER;
+        plan->locals_base = frame->uses_frame_pointer ? A64_FP : A64_LOCALS_POINTER;
 }
 
-static void resolve_address(const Finisher *finisher, MirInstr *instr, bool has_frame) {
-    int32_t offset = instr->address.offset;
-    if (instr->address.kind == MIR_AT_SLOT) {
-        resolve_slot(&finisher->plan, instr);
-    } else if (finisher->plan.needs->has_frame_pointer) {
-        mir_set_base(instr, A64_FP, finisher->plan.pushed + offset);
-    } else {
-        mir_set_base(instr, A64_SP, (has_frame ? finisher->plan.pushed + finisher->plan.allotted : 0) + offset);
-    }
-}
-
-static MirInstr *emit_on(Finisher *finisher, unsigned op, Reg reg, int64_t number) {
-    MirInstr *instr = plan_emit(&finisher->plan, op);
-    instr->operands[0] = mir_def(reg);
-    instr->immediate = number;
-    return instr;
-}
-
-static void emit_addition(Finisher *finisher, Reg to, Reg from, int64_t number) {
-    MirInstr sum = {A64_ADD_CONSTANT, .operands = {mir_def(to), mir_use(from)}, .location = finisher->plan.location,
+static void emit_addition(FramePlan *plan, Reg to, Reg from, int64_t number) {
+    MirInstr sum = {A64_ADD_CONSTANT, .operands = {mir_def(to), mir_use(from)}, .location = plan->location,
                     .immediate = number};
-    a64_expand(finisher->plan.function, &sum, A64_X16);
+    a64_expand(plan->function, &sum, A64_X16);
 }
 
 static void describe_saves(Finisher *finisher, MirOp rule) {
+    FramePlan *plan = &finisher->plan;
     for (unsigned i = 0; i < finisher->save_count; i++)
-        emit_frame_rule(&finisher->plan, rule, finisher->saves[i], WORD * (int64_t)i - finisher->plan.pushed);
+        emit_frame_rule(plan, rule, finisher->saves[i], WORD * (int64_t)i - plan->pushed);
 }
 
-static void emit_probe(Finisher *finisher) {
-    MirInstr *store = plan_emit(&finisher->plan, A64_STR);
+static void emit_probe(FramePlan *plan) {
+    MirInstr *store = plan_emit(plan, A64_STR);
     store->flags = A64_EXACT;
     mir_set_base(store, A64_SP, 0);
 }
 
-// Touches each page as the stack pointer passes it, so that it cannot jump over the guard. Returns the bytes done.
-static int32_t emit_probes(Finisher *finisher) {
+static int32_t probe_in_loop(FramePlan *plan, int32_t bytes) {
     enum { LOOP_LENGTH = 12 };
-    int32_t pages = finisher->plan.allotted / PROBE_INTERVAL;
-    int32_t bytes = pages * PROBE_INTERVAL;
-    if (pages <= MOST_UNROLLED_PROBES) {
-        for (int32_t i = 1; i <= pages; i++) {
-            emit_addition(finisher, A64_SP, A64_SP, -PROBE_INTERVAL);
-            describe_depth(&finisher->plan, finisher->plan.pushed + i * PROBE_INTERVAL);
-            emit_probe(finisher);
-        }
-        return bytes;
-    }
-    emit_addition(finisher, A64_X16, A64_SP, -bytes);
-    if (!finisher->plan.needs->has_frame_pointer)
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_X16, finisher->plan.pushed + bytes);
-    emit_addition(finisher, A64_SP, A64_SP, -PROBE_INTERVAL);
-    emit_probe(finisher);
-    MirInstr *compare = plan_emit(&finisher->plan, A64_SUBS);
+    emit_addition(plan, A64_X16, A64_SP, -bytes);
+    if (!plan->needs->has_frame_pointer)
+        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_X16, plan->pushed + bytes);
+    emit_addition(plan, A64_SP, A64_SP, -PROBE_INTERVAL);
+    emit_probe(plan);
+    MirInstr *compare = plan_emit(plan, A64_SUBS);
     compare->operands[1] = mir_use(A64_SP);
     compare->operands[2] = mir_use(A64_X16);
-    MirInstr *again = plan_emit(&finisher->plan, A64_BCOND);
+    MirInstr *again = plan_emit(plan, A64_BCOND);
     again->condition = A64_NE;
     again->immediate = -LOOP_LENGTH;
-    describe_depth(&finisher->plan, finisher->plan.pushed + bytes);
+    describe_depth(plan, plan->pushed + bytes);
     return bytes;
 }
 
 // Moves the stack pointer in steps of one instruction, between which the unwind rules hold.
-static void move_stack_pointer(Finisher *finisher, int32_t depth, int32_t new_depth) {
+static void move_stack_pointer(FramePlan *plan, int32_t depth, int32_t new_depth) {
     int32_t distance = depth - new_depth;
     int32_t first = fits_signed(distance, 24) ? distance - distance % 4096 : 0;
     if (first) {
-        emit_addition(finisher, A64_SP, A64_SP, first);
-        describe_depth(&finisher->plan, depth - first);
+        emit_addition(plan, A64_SP, A64_SP, first);
+        describe_depth(plan, depth - first);
     }
     if (distance != first) {
-        emit_addition(finisher, A64_SP, A64_SP, distance - first);
-        describe_depth(&finisher->plan, new_depth);
+        emit_addition(plan, A64_SP, A64_SP, distance - first);
+        describe_depth(plan, new_depth);
     }
 }
 
+static const StackSteps stack_steps = {move_stack_pointer, emit_probe, probe_in_loop};
+
 // The lowest registers' instruction also moves the stack pointer past all that is pushed.
 static void emit_transfer(Finisher *finisher, unsigned index, bool restores) {
+    FramePlan *plan = &finisher->plan;
     static const uint16_t opcodes[2][2] = {{A64_STR, A64_STP}, {A64_LDR, A64_LDP}};
     unsigned count = saved_together(finisher, index);
-    MirInstr *transfer = plan_emit(&finisher->plan, opcodes[restores][count - 1]);
+    MirInstr *transfer = plan_emit(plan, opcodes[restores][count - 1]);
     for (unsigned i = 0; i < count; i++)
         transfer->operands[i] = (MirOperand){finisher->saves[index + i], restores ? MIR_DEF : MIR_USE};
-    mir_set_base(transfer, A64_SP,
-                 index      ? WORD * (int32_t)index
-                 : restores ? finisher->plan.pushed
-                            : -finisher->plan.pushed);
+    mir_set_base(transfer, A64_SP, index ? WORD * (int32_t)index : restores ? plan->pushed : -plan->pushed);
     transfer->address.modifier = index ? A64_PLAIN : restores ? A64_POST_INDEX : A64_PRE_INDEX;
     transfer->flags = A64_EXACT;
 }
@@ -194,57 +165,55 @@ static void transfer_upper_saves(Finisher *finisher, bool restores) {
 }
 
 static void emit_prologue(Finisher *finisher) {
+    FramePlan *plan = &finisher->plan;
     if (finisher->signs_return) {
-        plan_emit(&finisher->plan, A64_PACIASP);
-        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
+        plan_emit(plan, A64_PACIASP);
+        plan_emit(plan, MIR_CFI_NEGATE_RA);
     }
     if (finisher->save_count) {
         emit_transfer(finisher, 0, false);
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP, finisher->plan.pushed);
+        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_SP, plan->pushed);
         transfer_upper_saves(finisher, false);
         describe_saves(finisher, MIR_CFI_OFFSET);
     }
-    if (has_record(finisher))
-        emit_addition(finisher, A64_FP, A64_SP, 0);
-    if (finisher->plan.needs->has_frame_pointer)
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_FP, finisher->plan.pushed);
-    if (finisher->plan.realigns)
-        emit_on(finisher, A64_AND, A64_SP, -(int64_t)finisher->plan.needs->stack_alignment)->operands[1] =
-            mir_use(A64_FP);
-    bool probes = finisher->plan.options->stack_clash_protection;
-    int32_t done = probes ? emit_probes(finisher) : 0;
-    move_stack_pointer(finisher, finisher->plan.pushed + done, finisher->plan.pushed + finisher->plan.allotted);
-    if (probes && finisher->plan.allotted - done > (finisher->plan.needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
-        emit_probe(finisher);
-    if (finisher->plan.locals_base == A64_LOCALS_POINTER)
-        emit_addition(finisher, A64_LOCALS_POINTER, A64_SP, 0);
+    if (has_record(plan))
+        emit_addition(plan, A64_FP, A64_SP, 0);
+    if (plan->needs->has_frame_pointer)
+        describe_pointer(plan);
+    if (plan->realigns) {
+        MirInstr *mask = plan_emit(plan, A64_AND);
+        mask->operands[0] = mir_def(A64_SP);
+        mask->operands[1] = mir_use(A64_FP);
+        mask->immediate = -(int64_t)plan->needs->stack_alignment;
+    }
+    int32_t untouched = allot_frame(plan, &stack_steps);
+    if (plan->options->stack_clash_protection && untouched > (plan->needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
+        emit_probe(plan);
+    if (plan->locals_base == A64_LOCALS_POINTER)
+        emit_addition(plan, A64_LOCALS_POINTER, A64_SP, 0);
 }
 
 static void emit_epilogue(Finisher *finisher) {
-    if (finisher->plan.needs->has_frame_pointer &&
-        (finisher->plan.allotted || finisher->plan.realigns || finisher->plan.needs->moves_stack_pointer))
-        emit_addition(finisher, A64_SP, A64_FP, 0);
+    FramePlan *plan = &finisher->plan;
+    if (plan->needs->has_frame_pointer && (plan->allotted || plan->realigns || plan->needs->moves_stack_pointer))
+        emit_addition(plan, A64_SP, A64_FP, 0);
     else
-        move_stack_pointer(finisher, finisher->plan.pushed + finisher->plan.allotted, finisher->plan.pushed);
+        move_stack_pointer(plan, stack_depth(plan, true), plan->pushed);
     if (finisher->save_count) {
         transfer_upper_saves(finisher, true);
         emit_transfer(finisher, 0, true);
         describe_saves(finisher, MIR_CFI_RESTORE);
-        emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, A64_SP, 0);
+        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_SP, 0);
     }
     if (finisher->signs_return) {
-        plan_emit(&finisher->plan, A64_AUTIASP);
-        plan_emit(&finisher->plan, MIR_CFI_NEGATE_RA);
+        plan_emit(plan, A64_AUTIASP);
+        plan_emit(plan, MIR_CFI_NEGATE_RA);
     }
 }
 
-static void restate_rules(FramePlan *plan, bool in_frame) {
+static void restate_saves(FramePlan *plan, MirOp rule) {
     Finisher *finisher = (Finisher *)plan;
-    if (in_frame && plan->needs->has_frame_pointer)
-        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_FP, plan->pushed);
-    else
-        emit_frame_rule(plan, MIR_CFI_DEF_CFA, A64_SP, in_frame ? plan->pushed + plan->allotted : 0);
-    describe_saves(finisher, in_frame ? MIR_CFI_OFFSET : MIR_CFI_RESTORE);
+    describe_saves(finisher, rule);
     if (finisher->signs_return)
         plan_emit(plan, MIR_CFI_NEGATE_RA);
 }
@@ -288,15 +257,15 @@ static void emit_body(FramePlan *plan, Block number) {
     if (block->opens_frame)
         emit_prologue(finisher);
     for (MirInstr *instr = block->instrs; instr != mir_terminator(block); instr++) {
-        if (instr->address.kind == MIR_AT_SLOT || instr->address.kind == MIR_AT_INCOMING)
-            resolve_address(finisher, instr, block->has_frame);
+        if (is_in_frame(instr->address))
+            resolve_frame_address(plan, instr, block->has_frame);
         a64_expand(plan->function, instr, block->has_frame ? finisher->scratch : A64_X16);
         if (jump_targets && instr->flags & MIR_RETURNS_TWICE)
             plan_emit(plan, A64_BTI_J);
     }
 }
 
-static const FinishRules finish_rules = {A64_B, A64_BRK, restate_rules, emit_body, emit_branch, emit_exit};
+static const FinishRules finish_rules = {A64_B, A64_BRK, restate_saves, emit_body, emit_branch, emit_exit};
 
 static const MirOperand *compared_operands(const MirInstr *instr) {
     bool compares =
@@ -316,9 +285,10 @@ void a64_finish(MirFunction *function) {
     summarize_function(function, 0);
     if (function->ir->options.level > 0)
         drop_repeats(function, &repeat_rules);
-    Finisher finisher = {.plan = new_frame_plan(function, A64_SP)};
+    Finisher finisher = {.plan = new_frame_plan(function, A64_SP, A64_FP)};
     plan_frame(&finisher);
-    publish_frame(&finisher.plan, finisher.plan.pushed);
+    finisher.plan.pointer_depth = finisher.plan.pushed;
+    publish_frame(&finisher.plan);
     if (function->ir->options.cf_protection & CF_PROTECT_BRANCH)
         finisher.jump_targets = find_jump_targets(function);
     finish_blocks(&finisher.plan, &finish_rules);

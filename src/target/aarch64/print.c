@@ -17,21 +17,12 @@ typedef struct {
     unsigned size; // Of the registers, if that is not the instruction's.
 } Text;
 
-static void print(Emitter *emitter, const char *text) {
-    buffer_add_string(emitter->writer->out, text);
-}
-
-static void print_number(Emitter *emitter, const char *before, int64_t number) {
-    print(emitter, before);
-    object_print_number(emitter->writer, number);
-}
-
 void a64_print_register(Emitter *emitter, MirOperand operand, unsigned size) {
     static const char vector_letters[][2] = {"b", "h", "s", "d", "q"};
     if (!operand.role)
-        print(emitter, size == 8 ? "xzr" : "wzr");
+        print_text(emitter, size == 8 ? "xzr" : "wzr");
     else if (operand.reg == A64_SP)
-        print(emitter, size == 8 ? "sp" : "wsp");
+        print_text(emitter, size == 8 ? "sp" : "wsp");
     else if (a64_is_vector(operand.reg))
         print_number(emitter, vector_letters[floor_log2(size)], operand.reg - A64_V0);
     else
@@ -52,15 +43,15 @@ static void print_anchor(Emitter *emitter, const MirInstr *instr) {
         [A64_TLSDESC_LO12] = ":tlsdesc_lo12:",
     };
     if (!instr->address.kind) {
-        print(emitter, ".");
+        print_text(emitter, ".");
         object_print_addend(emitter->writer, instr->immediate);
         return;
     }
-    print(emitter, prefixes[instr->address.modifier]);
+    print_text(emitter, prefixes[instr->address.modifier]);
     emitter_print_anchor(emitter, instr->address);
     object_print_addend(emitter->writer, instr->address.offset);
     if (instr->address.modifier == A64_TPREL_HI12)
-        print(emitter, ", lsl 12");
+        print_text(emitter, ", lsl 12");
 }
 
 static void print_shifted(Emitter *emitter, const MirInstr *instr, MirOperand operand, unsigned size) {
@@ -70,20 +61,20 @@ static void print_shifted(Emitter *emitter, const MirInstr *instr, MirOperand op
     bool is_narrow = shift >= A64_UXTB && shift != A64_UXTX && shift != A64_SXTX;
     a64_print_register(emitter, operand, is_narrow ? 4 : size);
     if (shift != A64_LSL || instr->scale)
-        print(emitter, names[shift]);
+        print_text(emitter, names[shift]);
     if (instr->scale || (shift != A64_LSL && shift < A64_UXTB))
         print_number(emitter, " ", instr->scale);
 }
 
 void a64_print_address(Emitter *emitter, const MirInstr *instr) {
     MirAddress address = instr->address;
-    print(emitter, "[");
+    print_text(emitter, "[");
     a64_print_register(emitter, instr->operands[MIR_BASE], 8);
     if (instr->operands[MIR_INDEX].role) {
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         print_shifted(emitter, instr, instr->operands[MIR_INDEX], 8);
     } else if (address.modifier >= A64_LO12) {
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         print_anchor(emitter, instr);
     } else if (address.modifier == A64_POST_INDEX) {
         print_number(emitter, "], ", address.offset);
@@ -91,7 +82,7 @@ void a64_print_address(Emitter *emitter, const MirInstr *instr) {
     } else if (address.offset || address.modifier == A64_PRE_INDEX) {
         print_number(emitter, ", ", address.offset);
     }
-    print(emitter, address.modifier == A64_PRE_INDEX ? "]!" : "]");
+    print_text(emitter, address.modifier == A64_PRE_INDEX ? "]!" : "]");
 }
 
 static void print_value(Emitter *emitter, const MirInstr *instr, const Text *text, char letter) {
@@ -107,13 +98,13 @@ static void print_value(Emitter *emitter, const MirInstr *instr, const Text *tex
         break;
     case 'c':
     case 'C':
-        print(emitter, a64_condition_names[instr->condition ^ (letter == 'C')]);
+        print_text(emitter, a64_condition_names[instr->condition ^ (letter == 'C')]);
         break;
     case 'f':
         print_vfp_immediate(emitter->writer->out, (uint64_t)instr->immediate, instr->size);
         break;
     case 'z':
-        print(emitter, "#0.0");
+        print_text(emitter, "#0.0");
         break;
     case 'i':
     case 'k':
@@ -280,42 +271,42 @@ static void print_suffixes(Emitter *emitter, const MirInstr *instr, A64Form form
     static const char *const orderings[] = {"", "a", "l", "al"};
     bool is_atomic = form >= A64_FORM_ORDERED && form <= A64_FORM_UPDATE;
     if (form == A64_FORM_BRANCH_IF)
-        print(emitter, a64_condition_names[instr->condition]);
+        print_text(emitter, a64_condition_names[instr->condition]);
     if (form == A64_FORM_CHECKSUM)
         buffer_add_byte(emitter->writer->out, "bhwx"[floor_log2(instr->size)]);
     if (form == A64_FORM_SWAP_IF || form == A64_FORM_UPDATE)
-        print(emitter, orderings[instr->scale]);
+        print_text(emitter, orderings[instr->scale]);
     if ((is_atomic || (form == A64_FORM_ACCESS && !a64_holds_vector(instr->operands[0]))) && instr->size < 4)
-        print(emitter, instr->size == 1 ? "b" : "h");
+        print_text(emitter, instr->size == 1 ? "b" : "h");
     else if (instr->op == A64_LDRS64)
-        print(emitter, "w");
+        print_text(emitter, "w");
 }
 
 static void print_instruction(Emitter *emitter, const MirInstr *instr, const A64InstructionInfo *info) {
     Text text = text_of(instr, info);
     if (instr->op == A64_TLSDESC_CALL) {
-        print(emitter, ".tlsdesccall\t");
+        print_text(emitter, ".tlsdesccall\t");
         emitter_print_anchor(emitter, instr->address);
-        print(emitter, "\n\t");
+        print_text(emitter, "\n\t");
     }
-    print(emitter, text.mnemonic);
+    print_text(emitter, text.mnemonic);
     print_suffixes(emitter, instr, info->form);
     for (const char *letter = text.operands; *letter; letter++) {
-        print(emitter, letter == text.operands ? "\t" : ", ");
+        print_text(emitter, letter == text.operands ? "\t" : ", ");
         print_operand(emitter, instr, &text, *letter);
     }
     if (info->form == A64_FORM_THREAD)
-        print(emitter, ", tpidr_el0");
+        print_text(emitter, ", tpidr_el0");
     emitter_print_variable_name(emitter, instr->address);
 }
 
 void a64_print(Emitter *emitter, const MirInstr *instr) {
-    print(emitter, "\t");
+    print_text(emitter, "\t");
     if (instr->op == MIR_ASM)
         a64_print_asm(emitter, instr);
     else if (a64_instructions[instr->op].form == A64_FORM_NEON)
         a64_print_neon(emitter, instr);
     else
         print_instruction(emitter, instr, &a64_instructions[instr->op]);
-    print(emitter, "\n");
+    print_text(emitter, "\n");
 }

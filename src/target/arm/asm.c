@@ -18,13 +18,7 @@ static const ConstraintLetter letters[] = {
     {'t', 0,                             ARM_FLOAT_REGISTERS,              NO_NUMBER},
     {'x', 0,                             (RegSet)0xff << ARM_D0,           NO_NUMBER},
     {'p', LETTER_ADDRESS,                ARM_GENERAL_REGISTERS,            NO_NUMBER},
-    {'m', LETTER_MEMORY,                 0,                                NO_NUMBER},
-    {'o', LETTER_MEMORY,                 0,                                NO_NUMBER},
-    {'V', LETTER_MEMORY,                 0,                                NO_NUMBER},
     {'Q', LETTER_MEMORY,                 0,                                NO_NUMBER},
-    {'i', LETTER_SYMBOL,                 0,                                ANY_NUMBER},
-    {'s', LETTER_SYMBOL,                 0,                                NO_NUMBER},
-    {'n', 0,                             0,                                ANY_NUMBER},
     {'j', 0,                             0,                                0, UINT16_MAX},
     {'J', 0,                             0,                                -4095, 4095},
     {'g', LETTER_MEMORY,                 ARM_GENERAL_REGISTERS,            ANY_NUMBER},
@@ -53,9 +47,7 @@ static const char *parse_special(Constraint *constraint, const char *text) {
         constraint->allows_memory = true;
         return text + 2;
     }
-    const char *letter = strchr(tested_letters, *text);
-    constraint->tests |= letter ? 1u << (letter - tested_letters) : 0;
-    return letter ? text + 1 : NULL;
+    return NULL;
 }
 
 static int find_condition(const char *name) {
@@ -65,7 +57,7 @@ static int find_condition(const char *name) {
     return strcmp(name, "hs") == 0 ? ARM_HS : strcmp(name, "lo") == 0 ? ARM_LO : -1;
 }
 
-static const ConstraintSyntax constraints = {letters, COUNT_OF(letters), find_condition, parse_special};
+static const ConstraintSyntax constraints = {letters, COUNT_OF(letters), tested_letters, find_condition, parse_special};
 
 unsigned arm_asm_constraint(const char *text) {
     return constraint_allowances(&constraints, text);
@@ -177,7 +169,7 @@ static void print_register(const Template *template, const AsmOperand *operand, 
     bool is_memory = operand->kind == ASM_IN_MEMORY;
     bool is_high = modifier == 'R' || modifier == 'H' || modifier == 'p';
     if (modifier && !strchr(is_memory ? "aACEm" : arm_is_float(reg) ? "Pp" : "aQRH", modifier)) {
-        report_bad_template(template, "the operand does not take this modifier");
+        report_bad_modifier(template);
         return;
     }
     bool has_brackets = is_memory ? modifier != 'm' : modifier == 'a';
@@ -194,7 +186,7 @@ static void print_constant(const Template *template, const AsmOperand *operand, 
     ObjectWriter *writer = template->emitter->writer;
     int64_t number = operand->number;
     if (modifier && !strchr("cnaBL", modifier)) {
-        report_bad_template(template, "the operand does not take this modifier");
+        report_bad_modifier(template);
         return;
     }
     buffer_add_string(template->out, modifier ? "" : "#");
@@ -211,8 +203,6 @@ static void print_constant(const Template *template, const AsmOperand *operand, 
 static void print_operand(const Template *template, const AsmOperand *operand, char modifier) {
     if (operand->kind == ASM_CONSTANT)
         print_constant(template, operand, modifier);
-    else if (operand->kind == ASM_FLAG)
-        report_bad_template(template, "the template names a flag output");
     else
         print_register(template, operand, modifier);
 }

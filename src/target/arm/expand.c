@@ -6,9 +6,8 @@
 #include "target/vfp_immediate.h"
 
 static MirInstr *emit(ArmExpansion expansion, unsigned op) {
-    MirInstr *instr = mir_emit(expansion.function);
-    *instr =
-        (MirInstr){.op = (uint16_t)op, .size = 4, .condition = expansion.condition, .location = expansion.location};
+    MirInstr *instr = mir_emit_op(expansion.function, op, 4, expansion.location);
+    instr->condition = expansion.condition;
     return instr;
 }
 

@@ -17,24 +17,19 @@
 #include "object/arm.h"
 #include "target/arm/machine.h"
 
-enum {
-    MOST_UNROLLED_PROBES = 4, // Beyond that, a loop is shorter.
-    LARGEST_UNPROBED = 1024,
-};
-
 typedef struct {
     FramePlan plan;
-    bool is_thumb;
-    Reg frame_pointer;
     RegSet generals, floats;              // Those that are saved.
-    int32_t parameters_end, generals_end; // The depths below the CFA at which these parts end,
-    int32_t pointer_depth;                // and that of the frame pointer.
+    int32_t parameters_end, generals_end; // The depths below the CFA at which these parts end.
 } Finisher;
 
-static ArmExpansion expansion_of(const Finisher *finisher) {
-    const FramePlan *plan = &finisher->plan;
-    return (ArmExpansion){plan->function, plan->location, ARM_ALWAYS, finisher->is_thumb,
+static ArmExpansion expansion_of(const FramePlan *plan) {
+    return (ArmExpansion){plan->function, plan->location, ARM_ALWAYS, uses_thumb(plan->function),
                           plan->function->frame.reserved & reg_bit(ARM_IP)};
+}
+
+static void emit_addition(FramePlan *plan, Reg to, Reg from, int32_t number) {
+    arm_emit_addition(expansion_of(plan), to, from, number);
 }
 
 static int32_t count_of(RegSet registers) {
@@ -43,13 +38,13 @@ static int32_t count_of(RegSet registers) {
 
 // Saving lr lets the `pop` return. One more register in the list aligns the stack for nothing.
 static void choose_saves(Finisher *finisher, bool needs_alignment, bool has_locals) {
-    const FramePlan *plan = &finisher->plan;
+    FramePlan *plan = &finisher->plan;
     const MirFrame *frame = &plan->function->frame;
     RegSet changed = (frame->written | frame->reserved) & (ARM_CALLEE_SAVED | reg_bit(ARM_LR));
     RegSet floats = changed & ARM_FLOAT_REGISTERS;
     RegSet generals = changed != floats || frame->has_calls ? (changed ^ floats) | reg_bit(ARM_LR) : 0;
     RegSet spare = ARM_CALLEE_SAVED & ARM_GENERAL_REGISTERS & ~generals;
-    if (finisher->is_thumb && !(generals & 0x0f00))
+    if (uses_thumb(plan->function) && !(generals & 0x0f00))
         spare &= UINT8_MAX;
     if (needs_alignment && !has_locals && generals && spare &&
         (count_of(generals) + plan->needs->pushed_parameters) % 2)
@@ -71,7 +66,7 @@ static void plan_frame(Finisher *finisher) {
     finisher->parameters_end = 4 * needs->pushed_parameters;
     finisher->generals_end = finisher->parameters_end + 4 * count_of(finisher->generals);
     plan->pushed = finisher->generals_end + 8 * count_of(finisher->floats);
-    finisher->pointer_depth = finisher->is_thumb ? plan->pushed : finisher->parameters_end + 4;
+    plan->pointer_depth = uses_thumb(plan->function) ? plan->pushed : finisher->parameters_end + 4;
     if (plan->realigns)
         size = align_up(size, needs->stack_alignment);
     else if (needs_alignment)
@@ -79,20 +74,11 @@ static void plan_frame(Finisher *finisher) {
     plan->allotted = (int32_t)size;
     plan->locals_base = !needs->moves_stack_pointer ? ARM_SP
                         : plan->realigns            ? ARM_LOCALS_POINTER
-                                                    : finisher->frame_pointer;
+                                                    : plan->frame_pointer;
+    plan->parameters_use_pointer = plan->realigns || needs->moves_stack_pointer;
     plan->locals_offset = (int32_t)arguments;
     if (frame->uses_frame_pointer)
-        plan->locals_offset += finisher->pointer_depth - plan->pushed - plan->allotted;
-}
-
-static void resolve_address(const Finisher *finisher, MirInstr *instr, bool has_frame) {
-    const FramePlan *plan = &finisher->plan;
-    if (instr->address.kind == MIR_AT_SLOT)
-        resolve_slot(plan, instr);
-    else if (plan->realigns || plan->needs->moves_stack_pointer)
-        mir_set_base(instr, finisher->frame_pointer, finisher->pointer_depth + instr->address.offset);
-    else
-        mir_set_base(instr, ARM_SP, (has_frame ? plan->pushed + plan->allotted : 0) + instr->address.offset);
+        plan->locals_offset += plan->pointer_depth - plan->pushed - plan->allotted;
 }
 
 static void describe_registers(FramePlan *plan, MirOp rule, RegSet registers, int32_t depth) {
@@ -102,25 +88,21 @@ static void describe_registers(FramePlan *plan, MirOp rule, RegSet registers, in
     }
 }
 
-static void restate_rules(FramePlan *plan, bool in_frame) {
+static void restate_saves(FramePlan *plan, MirOp rule) {
     const Finisher *finisher = (const Finisher *)plan;
-    if (in_frame && plan->needs->has_frame_pointer)
-        emit_frame_rule(plan, MIR_CFI_DEF_CFA, finisher->frame_pointer, finisher->pointer_depth);
-    else
-        emit_frame_rule(plan, MIR_CFI_DEF_CFA, ARM_SP, in_frame ? plan->pushed + plan->allotted : 0);
-    describe_registers(plan, in_frame ? MIR_CFI_OFFSET : MIR_CFI_RESTORE, finisher->generals, finisher->generals_end);
-    describe_registers(plan, in_frame ? MIR_CFI_OFFSET : MIR_CFI_RESTORE, finisher->floats, plan->pushed);
+    describe_registers(plan, rule, finisher->generals, finisher->generals_end);
+    describe_registers(plan, rule, finisher->floats, plan->pushed);
 }
 
 // Moves the stack pointer in steps of one instruction, between which the unwind rules hold.
-static void move_stack_pointer(Finisher *finisher, int32_t depth, int32_t new_depth) {
+static void move_stack_pointer(FramePlan *plan, int32_t depth, int32_t new_depth) {
     while (depth != new_depth) {
         bool grows = new_depth > depth;
-        int32_t part =
-            (int32_t)arm_addable_part((uint32_t)(grows ? new_depth - depth : depth - new_depth), finisher->is_thumb);
-        arm_emit_addition(expansion_of(finisher), ARM_SP, ARM_SP, grows ? -part : part);
+        int32_t part = (int32_t)arm_addable_part((uint32_t)(grows ? new_depth - depth : depth - new_depth),
+                                                 uses_thumb(plan->function));
+        emit_addition(plan, ARM_SP, ARM_SP, grows ? -part : part);
         depth += grows ? part : -part;
-        describe_depth(&finisher->plan, depth);
+        describe_depth(plan, depth);
     }
 }
 
@@ -131,24 +113,13 @@ static void emit_probe(FramePlan *plan) {
     mir_set_base(store, ARM_SP, 0);
 }
 
-// Touches each page as the stack pointer passes it, so that it cannot jump over the guard. Returns the bytes done.
-static int32_t emit_probes(Finisher *finisher) {
-    FramePlan *plan = &finisher->plan;
-    int32_t pages = plan->allotted / PROBE_INTERVAL;
-    int32_t bytes = pages * PROBE_INTERVAL;
-    if (pages <= MOST_UNROLLED_PROBES) {
-        for (int32_t depth = plan->pushed; depth < plan->pushed + bytes; depth += PROBE_INTERVAL) {
-            move_stack_pointer(finisher, depth, depth + PROBE_INTERVAL);
-            emit_probe(plan);
-        }
-        return bytes;
-    }
+static int32_t probe_in_loop(FramePlan *plan, int32_t bytes) {
     MirAddress again = block_address(arm_new_label(plan->function));
-    arm_emit_addition(expansion_of(finisher), ARM_IP, ARM_SP, -bytes);
+    emit_addition(plan, ARM_IP, ARM_SP, -bytes);
     if (!plan->needs->has_frame_pointer)
         emit_frame_rule(plan, MIR_CFI_DEF_CFA, ARM_IP, plan->pushed + bytes);
     plan_emit(plan, ARM_LABEL)->address = again;
-    arm_emit_addition(expansion_of(finisher), ARM_SP, ARM_SP, -PROBE_INTERVAL);
+    emit_addition(plan, ARM_SP, ARM_SP, -PROBE_INTERVAL);
     emit_probe(plan);
     MirInstr *compare = plan_emit(plan, ARM_CMP);
     compare->operands[1] = mir_use(ARM_SP);
@@ -160,71 +131,69 @@ static int32_t emit_probes(Finisher *finisher) {
     return bytes;
 }
 
+static const StackSteps stack_steps = {move_stack_pointer, emit_probe, probe_in_loop};
+
 // Thumb cannot mask the stack pointer itself.
-static void emit_realignment(Finisher *finisher) {
-    arm_emit_addition(expansion_of(finisher), ARM_IP, ARM_SP, 0);
-    MirInstr *clear = plan_emit(&finisher->plan, ARM_BFC);
+static void emit_realignment(FramePlan *plan) {
+    emit_addition(plan, ARM_IP, ARM_SP, 0);
+    MirInstr *clear = plan_emit(plan, ARM_BFC);
     clear->operands[0] = mir_def(ARM_IP);
     clear->operands[1] = mir_use(ARM_IP);
-    clear->immediate = floor_log2(finisher->plan.needs->stack_alignment);
-    arm_emit_addition(expansion_of(finisher), ARM_SP, ARM_IP, 0);
+    clear->immediate = floor_log2(plan->needs->stack_alignment);
+    emit_addition(plan, ARM_SP, ARM_IP, 0);
 }
 
-static void emit_push(Finisher *finisher, ArmOpcode op, RegSet registers, int32_t depth) {
+static void emit_push(FramePlan *plan, ArmOpcode op, RegSet registers, int32_t depth) {
     if (!registers)
         return;
-    arm_emit_list(expansion_of(finisher), op, registers);
-    emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, ARM_SP, depth);
-    describe_registers(&finisher->plan, MIR_CFI_OFFSET, registers & ~low_mask(ARM_ARGUMENT_REGISTERS), depth);
+    arm_emit_list(expansion_of(plan), op, registers);
+    emit_frame_rule(plan, MIR_CFI_DEF_CFA, ARM_SP, depth);
+    describe_registers(plan, MIR_CFI_OFFSET, registers & ~low_mask(ARM_ARGUMENT_REGISTERS), depth);
 }
 
 static void emit_prologue(Finisher *finisher) {
     FramePlan *plan = &finisher->plan;
     const FrameNeeds *needs = plan->needs;
     RegSet parameters = low_mask(ARM_ARGUMENT_REGISTERS) & ~low_mask(ARM_ARGUMENT_REGISTERS - needs->pushed_parameters);
-    emit_push(finisher, ARM_PUSH, parameters, finisher->parameters_end);
-    emit_push(finisher, ARM_PUSH, finisher->generals, finisher->generals_end);
-    emit_push(finisher, ARM_VPUSH, finisher->floats, plan->pushed);
+    emit_push(plan, ARM_PUSH, parameters, finisher->parameters_end);
+    emit_push(plan, ARM_PUSH, finisher->generals, finisher->generals_end);
+    emit_push(plan, ARM_VPUSH, finisher->floats, plan->pushed);
     if (needs->has_frame_pointer) {
-        arm_emit_addition(expansion_of(finisher), finisher->frame_pointer, ARM_SP,
-                          plan->pushed - finisher->pointer_depth);
-        emit_frame_rule(plan, MIR_CFI_DEF_CFA, finisher->frame_pointer, finisher->pointer_depth);
+        emit_addition(plan, plan->frame_pointer, ARM_SP, plan->pushed - plan->pointer_depth);
+        describe_pointer(plan);
     }
     if (plan->realigns)
-        emit_realignment(finisher);
-    bool probes = plan->options->stack_clash_protection;
-    int32_t done = probes ? emit_probes(finisher) : 0;
-    move_stack_pointer(finisher, plan->pushed + done, plan->pushed + plan->allotted);
-    if (probes && plan->allotted - done > (needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
+        emit_realignment(plan);
+    int32_t untouched = allot_frame(plan, &stack_steps);
+    if (plan->options->stack_clash_protection && untouched > (needs->moves_stack_pointer ? 0 : LARGEST_UNPROBED))
         emit_probe(plan);
     if (plan->locals_base == ARM_LOCALS_POINTER)
-        arm_emit_addition(expansion_of(finisher), ARM_LOCALS_POINTER, ARM_SP, 0);
+        emit_addition(plan, ARM_LOCALS_POINTER, ARM_SP, 0);
 }
 
-static void emit_pop(Finisher *finisher, ArmOpcode op, RegSet registers, int32_t depth) {
+static void emit_pop(FramePlan *plan, ArmOpcode op, RegSet registers, int32_t depth) {
     if (!registers)
         return;
-    arm_emit_list(expansion_of(finisher), op, registers);
-    describe_registers(&finisher->plan, MIR_CFI_RESTORE, registers, 0);
-    emit_frame_rule(&finisher->plan, MIR_CFI_DEF_CFA, ARM_SP, depth);
+    arm_emit_list(expansion_of(plan), op, registers);
+    describe_registers(plan, MIR_CFI_RESTORE, registers, 0);
+    emit_frame_rule(plan, MIR_CFI_DEF_CFA, ARM_SP, depth);
 }
 
 // Says whether it has returned as well.
 static bool emit_epilogue(Finisher *finisher, bool may_return) {
     FramePlan *plan = &finisher->plan;
     if (plan->realigns || plan->needs->moves_stack_pointer || (plan->needs->has_frame_pointer && plan->allotted))
-        arm_emit_addition(expansion_of(finisher), ARM_SP, finisher->frame_pointer,
-                          finisher->pointer_depth - plan->pushed);
+        emit_addition(plan, ARM_SP, plan->frame_pointer, plan->pointer_depth - plan->pushed);
     else
-        move_stack_pointer(finisher, plan->pushed + plan->allotted, plan->pushed);
-    emit_pop(finisher, ARM_VPOP, finisher->floats, finisher->generals_end);
+        move_stack_pointer(plan, stack_depth(plan, true), plan->pushed);
+    emit_pop(plan, ARM_VPOP, finisher->floats, finisher->generals_end);
     if (may_return && finisher->generals && !finisher->parameters_end) {
-        arm_emit_list(expansion_of(finisher), ARM_POP, finisher->generals ^ reg_bit(ARM_LR) ^ reg_bit(ARM_PC));
+        arm_emit_list(expansion_of(plan), ARM_POP, finisher->generals ^ reg_bit(ARM_LR) ^ reg_bit(ARM_PC));
         return true;
     }
-    emit_pop(finisher, ARM_POP, finisher->generals, finisher->parameters_end);
+    emit_pop(plan, ARM_POP, finisher->generals, finisher->parameters_end);
     if (finisher->parameters_end) {
-        arm_emit_addition(expansion_of(finisher), ARM_SP, ARM_SP, finisher->parameters_end);
+        emit_addition(plan, ARM_SP, ARM_SP, finisher->parameters_end);
         emit_frame_rule(plan, MIR_CFI_DEF_CFA, ARM_SP, 0);
     }
     return false;
@@ -255,10 +224,10 @@ static void emit_body(FramePlan *plan, Block number) {
     const MirBlock block = *mir_block(plan->function, number);
     if (block.opens_frame)
         emit_prologue(finisher);
-    ArmExpansion expansion = expansion_of(finisher);
+    ArmExpansion expansion = expansion_of(plan);
     for (MirInstr *instr = block.instrs; instr != mir_terminator(&block); instr++) {
-        if (instr->address.kind == MIR_AT_SLOT || instr->address.kind == MIR_AT_INCOMING)
-            resolve_address(finisher, instr, block.has_frame);
+        if (is_in_frame(instr->address))
+            resolve_frame_address(plan, instr, block.has_frame);
         arm_expand(expansion, instr);
     }
 }
@@ -273,7 +242,22 @@ static bool sets_constant(const MirInstr *instr) {
 }
 
 static const RepeatRules repeat_rules = {ARM_D0, compared_operands, sets_constant, arm_writes_flags};
-static const FinishRules finish_rules = {ARM_B, ARM_UDF, restate_rules, emit_body, emit_branch, emit_exit};
+static const FinishRules finish_rules = {ARM_B, ARM_UDF, restate_saves, emit_body, emit_branch, emit_exit};
+
+// For the unwind tables.
+static const ArmFrame *describe_frame(const Finisher *finisher) {
+    const FramePlan *plan = &finisher->plan;
+    ArmFrame *frame = NEW(plan->function->arena, ArmFrame);
+    *frame = (ArmFrame){.parameter_bytes = (uint32_t)finisher->parameters_end,
+                        .generals = (uint16_t)finisher->generals,
+                        .floats = (uint16_t)(finisher->floats >> ARM_D0),
+                        .local_bytes = (uint32_t)plan->allotted};
+    if (plan->parameters_use_pointer) {
+        frame->pointer = (uint8_t)plan->frame_pointer;
+        frame->pointer_offset = (uint32_t)(plan->pushed - plan->pointer_depth);
+    }
+    return frame;
+}
 
 // A linker's veneer, on the way to any function, may change ip.
 void arm_finish(MirFunction *function) {
@@ -281,11 +265,10 @@ void arm_finish(MirFunction *function) {
     summarize_function(function, reg_bit(ARM_IP) | reg_bit(ARM_LR));
     if (optimizes)
         drop_repeats(function, &repeat_rules);
-    Finisher finisher = {.plan = new_frame_plan(function, ARM_SP), .is_thumb = uses_thumb(function)};
-    finisher.frame_pointer =
-        function->frame.reserved & reg_bit(THUMB_FRAME_POINTER) ? THUMB_FRAME_POINTER : ARM_FRAME_POINTER;
+    Reg pointer = function->frame.reserved & reg_bit(THUMB_FRAME_POINTER) ? THUMB_FRAME_POINTER : ARM_FRAME_POINTER;
+    Finisher finisher = {.plan = new_frame_plan(function, ARM_SP, pointer)};
     plan_frame(&finisher);
-    publish_frame(&finisher.plan, finisher.pointer_depth);
+    publish_frame(&finisher.plan);
     finish_blocks(&finisher.plan, &finish_rules);
     if (optimizes && function->ir->options.goal != GOAL_DEBUGGING) {
         arm_join_accesses(function);
@@ -295,15 +278,5 @@ void arm_finish(MirFunction *function) {
     arm_place_literals(function);
     arm_relax(function);
 
-    const FramePlan *plan = &finisher.plan;
-    ArmFrame *frame = NEW(function->arena, ArmFrame);
-    *frame = (ArmFrame){.parameter_bytes = (uint32_t)finisher.parameters_end,
-                        .generals = (uint16_t)finisher.generals,
-                        .floats = (uint16_t)(finisher.floats >> ARM_D0),
-                        .local_bytes = (uint32_t)plan->allotted};
-    if (plan->realigns || plan->needs->moves_stack_pointer) {
-        frame->pointer = (uint8_t)finisher.frame_pointer;
-        frame->pointer_offset = (uint32_t)(plan->pushed - finisher.pointer_depth);
-    }
-    function->frame.compact = frame;
+    function->frame.compact = describe_frame(&finisher);
 }

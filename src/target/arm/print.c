@@ -11,15 +11,6 @@
 
 static const char *const shift_names[] = {"lsl", "lsr", "asr", "ror"};
 
-static void print(Emitter *emitter, const char *text) {
-    buffer_add_string(emitter->writer->out, text);
-}
-
-static void print_number(Emitter *emitter, const char *before, int64_t number) {
-    print(emitter, before);
-    object_print_number(emitter->writer, number);
-}
-
 void arm_print_register(Buffer *out, Reg reg, unsigned size) {
     static const char *const names[] = {"r0", "r1", "r2",  "r3",  "r4", "r5", "r6", "r7",
                                         "r8", "r9", "r10", "r11", "ip", "sp", "lr", "pc"};
@@ -30,15 +21,15 @@ void arm_print_register(Buffer *out, Reg reg, unsigned size) {
 }
 
 static void print_register(Emitter *emitter, const char *before, Reg reg, unsigned size) {
-    print(emitter, before);
+    print_text(emitter, before);
     arm_print_register(emitter->writer->out, reg, size);
 }
 
 static void print_shift(Emitter *emitter, unsigned shift) {
     if (!shift)
         return;
-    print(emitter, ", ");
-    print(emitter, shift_names[shift >> 5]);
+    print_text(emitter, ", ");
+    print_text(emitter, shift_names[shift >> 5]);
     print_number(emitter, " #", shift & ARM_SHIFT_COUNT_MASK);
 }
 
@@ -60,13 +51,13 @@ static void print_address(Emitter *emitter, const MirInstr *instr) {
     } else if (address.offset || arm_writes_back(instr)) {
         print_number(emitter, address.modifier == ARM_POST_INDEX ? "], #" : ", #", address.offset);
     }
-    print(emitter, address.modifier == ARM_PRE_INDEX ? "]!" : address.modifier == ARM_POST_INDEX ? "" : "]");
+    print_text(emitter, address.modifier == ARM_PRE_INDEX ? "]!" : address.modifier == ARM_POST_INDEX ? "" : "]");
 }
 
 static void print_list(Emitter *emitter, RegSet registers) {
     REG_EACH (reg, registers)
         print_register(emitter, reg == first_reg(registers) ? "{" : ", ", (Reg)reg, 8);
-    print(emitter, "}");
+    print_text(emitter, "}");
 }
 
 static void print_halfword(Emitter *emitter, const MirInstr *instr) {
@@ -74,7 +65,7 @@ static void print_halfword(Emitter *emitter, const MirInstr *instr) {
         print_number(emitter, "#", instr->immediate);
         return;
     }
-    print(emitter, instr->op == ARM_MOVW ? "#:lower16:" : "#:upper16:");
+    print_text(emitter, instr->op == ARM_MOVW ? "#:lower16:" : "#:upper16:");
     print_anchor(emitter, instr->address);
 }
 
@@ -90,21 +81,21 @@ static void print_word(Emitter *emitter, const MirInstr *instr) {
         return;
     }
     print_anchor(emitter, instr->address);
-    print(emitter, suffixes[instr->address.modifier]);
+    print_text(emitter, suffixes[instr->address.modifier]);
     if (!instr->immediate)
         return;
-    print(emitter, instr->address.modifier ? "+(.-(" : "-(");
+    print_text(emitter, instr->address.modifier ? "+(.-(" : "-(");
     object_print_label(emitter->writer, block_label((Block)instr->immediate));
     print_number(emitter, "+", arm_pc_bias(emits_thumb(emitter)));
-    print(emitter, instr->address.modifier ? "))" : ")");
+    print_text(emitter, instr->address.modifier ? "))" : ")");
 }
 
 static void print_distance(Emitter *emitter, const MirInstr *instr) {
-    print(emitter, "(");
+    print_text(emitter, "(");
     print_anchor(emitter, instr->address);
-    print(emitter, "-");
+    print_text(emitter, "-");
     object_print_label(emitter->writer, block_label((Block)instr->immediate));
-    print(emitter, ")/2");
+    print_text(emitter, ")/2");
 }
 
 static void print_second_operand(Emitter *emitter, const MirInstr *instr) {
@@ -122,22 +113,22 @@ static void print_second_operand(Emitter *emitter, const MirInstr *instr) {
 static void print_special_operand(Emitter *emitter, const MirInstr *instr, char letter) {
     switch (letter) {
     case 'f':
-        print(emitter, "#");
+        print_text(emitter, "#");
         print_vfp_immediate(emitter->writer->out, (uint64_t)instr->immediate, instr->size);
         break;
     case 'c':
-        print(emitter, arm_condition_names[instr->scale]);
+        print_text(emitter, arm_condition_names[instr->scale]);
         break;
     case 't':
         print_register(emitter, "[pc, ", instr->operands[2].reg, 4);
-        print(emitter, instr->op == ARM_TBH ? ", lsl #1]" : "]");
+        print_text(emitter, instr->op == ARM_TBH ? ", lsl #1]" : "]");
         break;
     case 'p':
         print_register(emitter, "p15, 0, ", instr->operands[0].reg, 4);
-        print(emitter, ", c13, c0, 3");
+        print_text(emitter, ", c13, c0, 3");
         break;
     case 's':
-        print(emitter, "APSR_nzcv, FPSCR");
+        print_text(emitter, "APSR_nzcv, FPSCR");
         break;
     case 'w':
         print_word(emitter, instr);
@@ -173,7 +164,7 @@ static void print_operand(Emitter *emitter, const MirInstr *instr, char letter) 
 // The mask has a bit for each later instruction, which is the lowest of its condition, and then a one.
 static void print_then_and_else(Emitter *emitter, const MirInstr *instr) {
     for (unsigned mask = (unsigned)instr->immediate; mask & 7; mask = mask << 1 & 15)
-        print(emitter, mask >> 3 == (instr->scale & 1u) ? "t" : "e");
+        print_text(emitter, mask >> 3 == (instr->scale & 1u) ? "t" : "e");
 }
 
 // Where the size depends on a distance, it is stated, since the assembler might find another.
@@ -203,12 +194,12 @@ static void print_instruction(Emitter *emitter, const MirInstr *instr) {
     if (instr->op == ARM_IT)
         print_then_and_else(emitter, instr);
     if (info->form <= ARM_FORM_MULTIPLY && instr->flags & ARM_SETS_FLAGS)
-        print(emitter, "s");
-    print(emitter, arm_condition_names[instr->condition]);
-    print(emitter, mnemonic + stem);
-    print(emitter, suffix_of(instr, info->form, emits_thumb(emitter)));
+        print_text(emitter, "s");
+    print_text(emitter, arm_condition_names[instr->condition]);
+    print_text(emitter, mnemonic + stem);
+    print_text(emitter, suffix_of(instr, info->form, emits_thumb(emitter)));
     for (const char *letter = operands; *letter; letter++) {
-        print(emitter, letter == operands ? "\t" : ", ");
+        print_text(emitter, letter == operands ? "\t" : ", ");
         print_operand(emitter, instr, *letter);
     }
     emitter_print_variable_name(emitter, instr->address);
@@ -220,11 +211,11 @@ void arm_print(Emitter *emitter, const MirInstr *instr) {
     } else if (instr->op == ARM_ALIGN) {
         object_align_code(emitter->writer, 2, 3);
     } else {
-        print(emitter, "\t");
+        print_text(emitter, "\t");
         if (instr->op == MIR_ASM)
             arm_print_asm(emitter, instr);
         else
             print_instruction(emitter, instr);
-        print(emitter, "\n");
+        print_text(emitter, "\n");
     }
 }

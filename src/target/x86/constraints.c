@@ -24,12 +24,6 @@ static const ConstraintLetter letters[] = {
     {'x', 0,                             X86_SSE_REGISTERS,               NO_NUMBER},
     {'v', 0,                             X86_SSE_REGISTERS,               NO_NUMBER},
     {'p', LETTER_ADDRESS,                ANY_GENERAL,                     NO_NUMBER},
-    {'m', LETTER_MEMORY,                 0,                               NO_NUMBER},
-    {'o', LETTER_MEMORY,                 0,                               NO_NUMBER},
-    {'V', LETTER_MEMORY,                 0,                               NO_NUMBER},
-    {'i', LETTER_SYMBOL,                 0,                               ANY_NUMBER},
-    {'s', LETTER_SYMBOL,                 0,                               NO_NUMBER},
-    {'n', 0,                             0,                               ANY_NUMBER},
     {'e', 0,                             0,                               INT32_MIN, INT32_MAX},
     {'Z', 0,                             0,                               0, UINT32_MAX},
     {'I', 0,                             0,                               0, 31},
@@ -72,8 +66,8 @@ static const char *i386_parse_special(Constraint *constraint, const char *text) 
     return text + 1;
 }
 
-const ConstraintSyntax x86_constraints = {letters, COUNT_OF(letters), find_condition, parse_special};
-const ConstraintSyntax i386_constraints = {letters, COUNT_OF(letters), find_condition, i386_parse_special};
+const ConstraintSyntax x86_constraints = {letters, COUNT_OF(letters), "", find_condition, parse_special};
+const ConstraintSyntax i386_constraints = {letters, COUNT_OF(letters), "", find_condition, i386_parse_special};
 
 unsigned x86_asm_constraint(const char *text) {
     return constraint_allowances(&x86_constraints, text);

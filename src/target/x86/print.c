@@ -21,18 +21,14 @@ const char *x86_register_name(Reg reg, unsigned size) {
     return x86_is_sse(reg) ? sse[size == 32][reg & 15] : general[floor_log2(MIN(size, 8) | 1)][reg];
 }
 
-static void print(Emitter *emitter, const char *text) {
-    buffer_add_string(emitter->writer->out, text);
-}
-
 static void print_register(Emitter *emitter, Reg reg, unsigned size) {
-    print(emitter, "%");
-    print(emitter, x86_register_name(reg, size));
+    print_text(emitter, "%");
+    print_text(emitter, x86_register_name(reg, size));
 }
 
 static void print_anchor(Emitter *emitter, MirAddress address, const char *suffix) {
     emitter_print_anchor(emitter, address);
-    print(emitter, suffix);
+    print_text(emitter, suffix);
     object_print_addend(emitter->writer, address.offset);
 }
 
@@ -59,27 +55,25 @@ void x86_print_address(Emitter *emitter, const MirInstr *instr) {
     MirOperand base = instr->operands[MIR_BASE];
     MirOperand index = instr->operands[MIR_INDEX];
     if (x86_uses_fs(address))
-        print(emitter, size == 8 ? "%fs:" : "%gs:");
+        print_text(emitter, size == 8 ? "%fs:" : "%gs:");
     if (address.kind != MIR_AT_REGISTERS)
         print_anchor(emitter, address, modifier_suffix(emitter, instr));
     else if (address.offset || !base.role)
         object_print_number(emitter->writer, address.offset);
     if (x86_is_rip_relative(emitter, instr))
-        print(emitter, "(%rip)");
+        print_text(emitter, "(%rip)");
     if (!base.role && !index.role)
         return;
-    print(emitter, "(");
+    print_text(emitter, "(");
     if (base.role)
         print_register(emitter, base.reg, size);
     if (index.role) {
-        print(emitter, ",");
+        print_text(emitter, ",");
         print_register(emitter, index.reg, x86_is_sse(index.reg) ? x86_memory_size(instr) : size);
     }
-    if (index.role && instr->scale > 1) {
-        print(emitter, ",");
-        object_print_number(emitter->writer, instr->scale);
-    }
-    print(emitter, ")");
+    if (index.role && instr->scale > 1)
+        print_number(emitter, ",", instr->scale);
+    print_text(emitter, ")");
 }
 
 static void print_operand(Emitter *emitter, const MirInstr *instr, MirOperand operand, unsigned size) {
@@ -90,24 +84,23 @@ static void print_operand(Emitter *emitter, const MirInstr *instr, MirOperand op
 }
 
 static void print_immediate(Emitter *emitter, int64_t number) {
-    print(emitter, "$");
-    object_print_number(emitter->writer, number);
+    print_number(emitter, "$", number);
 }
 
 // Each of these four is followed by the destination.
 static void print_source(Emitter *emitter, const MirInstr *instr, unsigned size) {
     print_operand(emitter, instr, x86_source(instr), size);
-    print(emitter, ", ");
+    print_text(emitter, ", ");
 }
 
 static void print_byte_immediate(Emitter *emitter, const MirInstr *instr) {
     print_immediate(emitter, (uint8_t)instr->immediate);
-    print(emitter, ", ");
+    print_text(emitter, ", ");
 }
 
 static void print_count(Emitter *emitter, const MirInstr *instr, bool is_in_cl) {
     if (is_in_cl)
-        print(emitter, "%cl, ");
+        print_text(emitter, "%cl, ");
     else
         print_byte_immediate(emitter, instr);
 }
@@ -118,12 +111,12 @@ static void print_any_source(Emitter *emitter, const MirInstr *instr, unsigned s
         return;
     }
     if (instr->address.modifier == X86_IMMEDIATE) {
-        print(emitter, "$");
+        print_text(emitter, "$");
         print_anchor(emitter, instr->address, "");
     } else {
         print_immediate(emitter, x86_immediate(instr));
     }
-    print(emitter, ", ");
+    print_text(emitter, ", ");
 }
 
 // Prints all operands but the destination.
@@ -139,11 +132,11 @@ static void print_sources(Emitter *emitter, const MirInstr *instr, const X86Inst
         break;
     case X86_FORM_SELF:
         print_register(emitter, instr->operands[0].reg, size);
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         break;
     case X86_FORM_IMUL:
         print_immediate(emitter, x86_immediate(instr));
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         print_source(emitter, instr, size);
         break;
     case X86_FORM_SHIFT:
@@ -191,7 +184,7 @@ static void print_jump_target(Emitter *emitter, const MirInstr *instr) {
             is_near = !instr->operands[1].role;
         print_anchor(emitter, instr->address, is_near ? "" : "@PLT");
     } else {
-        print(emitter, "*");
+        print_text(emitter, "*");
         print_operand(emitter, instr, instr->operands[0], x86_address_size(emitter));
     }
 }
@@ -204,9 +197,9 @@ static void print_call_for_thread_local(Emitter *emitter, const MirInstr *instr)
         {"@tlsldm", "(%ebx), %eax\n\tcall\t"},
     };
     print_anchor(emitter, instr->address, sequences[instr->op - X86_TLS_GLOBAL][0]);
-    print(emitter, sequences[instr->op - X86_TLS_GLOBAL][1]);
+    print_text(emitter, sequences[instr->op - X86_TLS_GLOBAL][1]);
     object_print_symbol(emitter->writer, x86_thread_local_helper(emitter));
-    print(emitter, "@PLT");
+    print_text(emitter, "@PLT");
 }
 
 static void print_mmx_move(Emitter *emitter, const MirInstr *instr) {
@@ -224,21 +217,20 @@ static void print_operands(Emitter *emitter, const MirInstr *instr, const X86Ins
     } else if (info->form == X86_FORM_TLS) {
         print_call_for_thread_local(emitter, instr);
     } else if (info->form == X86_FORM_GOT) {
-        print(emitter, "$_GLOBAL_OFFSET_TABLE_");
+        print_text(emitter, "$_GLOBAL_OFFSET_TABLE_");
         object_print_addend(emitter->writer, instr->immediate);
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         print_register(emitter, instr->operands[0].reg, 4);
     } else if (info->form == X86_FORM_MMX) {
         print_mmx_move(emitter, instr);
     } else if (info->form == X86_FORM_X87_STACK) {
-        print(emitter, "%st(");
-        object_print_number(emitter->writer, instr->immediate);
-        print(emitter, ")");
+        print_number(emitter, "%st(", instr->immediate);
+        print_text(emitter, ")");
     } else if (info->form == X86_FORM_RETURN || (info->form == X86_FORM_PUSH && has_no_operand)) {
         print_immediate(emitter, instr->immediate);
     } else if (info->form == X86_FORM_RM_REG && !x86_source(instr).role) {
         print_register(emitter, instr->operands[0].reg, size);
-        print(emitter, ", ");
+        print_text(emitter, ", ");
         x86_print_address(emitter, instr);
     } else {
         print_sources(emitter, instr, info, size);
@@ -269,40 +261,40 @@ static unsigned printed_size(const Emitter *emitter, const MirInstr *instr, cons
 static void print_vector_instruction(Emitter *emitter, const MirInstr *instr) {
     X86VectorOperands operands = x86_vector_operands(instr);
     if (instr->flags & X86_VEX && x86_has_vex_form(instr->op))
-        print(emitter, "v");
-    print(emitter, x86_instructions[instr->op].mnemonic);
-    print(emitter, operands.suffix);
-    print(emitter, "\t");
+        print_text(emitter, "v");
+    print_text(emitter, x86_instructions[instr->op].mnemonic);
+    print_text(emitter, operands.suffix);
+    print_text(emitter, "\t");
     if (operands.has_immediate)
         print_byte_immediate(emitter, instr);
     for (unsigned i = operands.count; i-- > 0;) {
         print_operand(emitter, instr, operands.items[i].operand, operands.items[i].size);
-        print(emitter, i ? ", " : "");
+        print_text(emitter, i ? ", " : "");
     }
 }
 
 static void print_general_instruction(Emitter *emitter, const MirInstr *instr) {
     const X86InstructionInfo *info = &x86_instructions[instr->op];
     if (info->properties & (X86_LOCKED | X86_NOTRACK))
-        print(emitter, info->properties & X86_LOCKED ? "lock " : "notrack ");
+        print_text(emitter, info->properties & X86_LOCKED ? "lock " : "notrack ");
     if (is_jump_to_definition(emitter, instr))
-        print(emitter, "{disp32} ");
-    print(emitter, info->mnemonic);
+        print_text(emitter, "{disp32} ");
+    print_text(emitter, info->mnemonic);
     if (info->properties & X86_HAS_CONDITION)
-        print(emitter, x86_condition_names[instr->condition]);
+        print_text(emitter, x86_condition_names[instr->condition]);
     if (info->form != X86_FORM_FIXED) {
         unsigned size = printed_size(emitter, instr, info);
-        print(emitter, size_suffix(instr, info, size));
-        print(emitter, "\t");
+        print_text(emitter, size_suffix(instr, info, size));
+        print_text(emitter, "\t");
         print_operands(emitter, instr, info, size);
     }
 }
 
 void x86_print(Emitter *emitter, const MirInstr *instr) {
-    print(emitter, "\t");
+    print_text(emitter, "\t");
     if (instr->op == MIR_ASM) {
         x86_print_asm(emitter, instr);
-        print(emitter, "\n");
+        print_text(emitter, "\n");
         return;
     }
     if (x86_instructions[instr->op].form >= X86_FORM_SSE)
@@ -310,5 +302,5 @@ void x86_print(Emitter *emitter, const MirInstr *instr) {
     else
         print_general_instruction(emitter, instr);
     emitter_print_variable_name(emitter, instr->address);
-    print(emitter, "\n");
+    print_text(emitter, "\n");
 }

@@ -58,15 +58,13 @@ static void print_operand(const Template *template, const AsmOperand *operand, c
     if (modifier == 'z' && is_power_of_two(operand->size) && operand->size <= 8)
         buffer_add_byte(template->out, "bwlq"[floor_log2(operand->size)]);
     else if (modifier && !strchr("bwkqhxtgVaAcnPplHy", modifier))
-        report_bad_template(template, "the operand does not take this modifier");
+        report_bad_modifier(template);
     else if (operand->kind == ASM_CONSTANT)
         print_constant(template, operand, modifier);
     else if (operand->kind == ASM_IN_MEMORY)
         print_memory(template, operand, modifier);
     else if (operand->kind == ASM_STACKED)
         buffer_format(template->out, operand->fixed || modifier == 'y' ? "%%st(%u)" : "%%st", operand->fixed);
-    else if (operand->kind == ASM_FLAG)
-        report_bad_template(template, "the template names a flag output");
     else
         print_register(template, operand_register(template, operand), operand->size, modifier);
 }
