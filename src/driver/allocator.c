@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "support/base.h"
@@ -13,7 +14,9 @@ enum {
     HUGE_PAGE = 2 << 20,
     // Clearing a huge page costs about as much as faulting in this much, so the smallest units are spared it.
     SMALL_PAGES_PART = 256 << 10,
-    FIRST_HEAP_SIZE = 256 << 20, // Address space, not memory.
+    // Address space, not memory. Past it the pages are small again.
+    FIRST_HEAP_SIZE = sizeof(void *) == 8 ? 1 << 30 : 256 << 20,
+    SHARE_OF_ADDRESS_LIMIT = 8,
     HEAP_STEP = 16 << 20,
     LARGEST_HEAP_BLOCK = 32 << 20, // The most that glibc allows. A larger block gets a mapping of its own.
 };
@@ -27,7 +30,9 @@ void tune_allocator(void) {
     // The heap starts at a random address. A block that is never used fills it up to where the small pages start.
     uintptr_t start = (uintptr_t)sbrk(0);
     uintptr_t huge_start = align_up(start + 2 * SMALL_PAGES_PART, HUGE_PAGE);
-    mallopt(M_TOP_PAD, FIRST_HEAP_SIZE);
+    struct rlimit addresses;
+    getrlimit(RLIMIT_AS, &addresses);
+    mallopt(M_TOP_PAD, (int)MIN(FIRST_HEAP_SIZE, addresses.rlim_cur / SHARE_OF_ADDRESS_LIMIT));
     char *volatile filler = malloc(huge_start - SMALL_PAGES_PART - start);
     mallopt(M_TOP_PAD, HEAP_STEP);
     uintptr_t end = (uintptr_t)sbrk(0);

@@ -5,8 +5,11 @@ ValueTable value_table_new(const IrFunction *function, const IrDominators *tree,
     return (ValueTable){tree, arena, NEW_ARRAY(arena, Value, capacity), 0, capacity};
 }
 
+// The first place tried follows from the operands' names. So a walk through a function walks through the table too,
+// and seldom misses the cache however large both are.
 static inline Value *probe(const ValueTable *table, const IrFunction *function, const IrInstr *instr) {
-    for (uint32_t index = ir_hash(instr);; index++) {
+    uint32_t hash = ir_hash(instr);
+    for (uint32_t index = instr->arg[0] + instr->arg[1] + (hash >> 31);; index = hash++) {
         Value *entry = &table->entries[index & (table->capacity - 1)];
         if (!*entry || ir_same_computation(ir_instr(function, *entry), instr))
             return entry;

@@ -116,6 +116,8 @@ static const Step late_steps[] = {
 
 // A function is rebuilt when this share of its instructions are deleted ones.
 enum { COMPACTION_DIVISOR = 2, LEAST_COMPACTED = 64 };
+// And when it is too large for the cache, and this share of the steps from block to block are leaps in memory.
+enum { SCATTER_DIVISOR = 4, MOST_CACHED_BLOCKS = 8192, LONGEST_STEP = 4 };
 
 typedef struct {
     Optimizer optimizer; // First, so that a visitor can get from it to the rest.
@@ -198,12 +200,24 @@ static bool run_pass(Pipeline *pipeline, PassId id) {
     return changed;
 }
 
+static bool is_scattered(Optimizer *optimizer) {
+    if (optimizer->function->blocks.count <= MOST_CACHED_BLOCKS || optimizer->function->options.level == 0)
+        return false;
+    IrOrder order = opt_order(optimizer);
+    uint32_t leaps = 0;
+    for (uint32_t i = 1; i < order.count; i++)
+        leaps += order.blocks[i] - order.blocks[i - 1] > LONGEST_STEP;
+    return leaps > order.count / SCATTER_DIVISOR;
+}
+
 static bool run_if_useful(Pipeline *pipeline, PassId id) {
     Optimizer *optimizer = &pipeline->optimizer;
     if (!level_has_pass(&optimizer->function->options, id) || pipeline->is_disabled[id] ||
         pipeline->changes_seen[id] == pipeline->changes || (passes[id].level > 0 && !opt_may_transform(optimizer)))
         return false;
     bool changed = run_pass(pipeline, id);
+    if (changed && is_scattered(optimizer))
+        ir_compact(optimizer->function);
     pipeline->changes += changed;
     pipeline->changes_seen[id] = pipeline->changes;
     return changed;
