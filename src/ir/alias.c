@@ -11,10 +11,6 @@ enum { MOST_SWEEPS = 8, MOST_STEPS = 16 };
 // Larger offsets and sizes count as unknown, so that sums of them cannot overflow.
 enum { PLACE_OFFSET_BITS = 48 };
 
-static bool is_address(const IrInstr *instr) {
-    return instr->op == IR_SLOT || instr->op == IR_GLOBAL;
-}
-
 static bool same_origin(const IrFunction *function, Value a, Value b) {
     return places_share_base(function, &(Place){.base = a}, &(Place){.base = b});
 }
@@ -124,7 +120,7 @@ AliasOracle alias_oracle(const IrFunction *function, const IrOrder *order, Arena
     return oracle;
 }
 
-Value alias_origin(const AliasOracle *oracle, Value pointer) {
+static Value origin_of(const AliasOracle *oracle, Value pointer) {
     const IrFunction *function = oracle->function;
     for (unsigned step = 0; step < MOST_STEPS; step++) {
         if (pointer < oracle->origin_count)
@@ -149,9 +145,9 @@ Place place_at(const AliasOracle *oracle, Value address, int64_t offset, uint64_
         place.base = ir_arg(function, place.base, 0);
         instr = ir_instr(function, place.base);
     }
-    if (is_address(instr))
+    if (ir_is_address(instr->op))
         place.offset += sign_extend((uint64_t)instr->address.offset, PLACE_OFFSET_BITS);
-    place.origin = alias_origin(oracle, place.base);
+    place.origin = origin_of(oracle, place.base);
     return place;
 }
 
@@ -162,10 +158,9 @@ static uint64_t block_size(const IrFunction *function, const IrInstr *instr) {
 
 Place place_of(const AliasOracle *oracle, const IrInstr *instr) {
     const IrFunction *function = oracle->function;
-    if (instr->op == IR_LOAD || instr->op == IR_STORE) {
-        IrType type = instr->op == IR_LOAD ? instr->type : ir_type_of(function, instr->arg[1]);
-        return place_at(oracle, instr->arg[0], instr->offset, ir_type_size(type), instr->aux);
-    }
+    if (instr->op == IR_LOAD || instr->op == IR_STORE)
+        return place_at(oracle, instr->arg[0], instr->offset, ir_type_size(ir_accessed_type(function, instr)),
+                        instr->aux);
     if (instr->op == IR_COPY || instr->op == IR_FILL)
         return place_at(oracle, instr->arg[0], 0, block_size(function, instr), 0);
     return place_at(oracle, instr->arg[0], 0,
@@ -253,7 +248,7 @@ static bool ranges_overlap(int64_t a, uint64_t a_size, int64_t b, uint64_t b_siz
 // If `indexed` is base[i] for the other place's own base, and i is known not to be negative or to be small.
 static bool index_misses(const IrFunction *function, const Place *indexed, const Place *other) {
     if (ir_op(function, indexed->base) != IR_PTRADD || ir_arg(function, indexed->base, 0) != other->base ||
-        is_address(ir_instr(function, other->base)))
+        ir_is_address(ir_op(function, other->base)))
         return false;
     uint64_t greatest = ir_possible_bits(function, ir_arg(function, indexed->base, 1));
     return greatest < (uint64_t)1 << MIN(PLACE_OFFSET_BITS, ir_type_bits(function->module->size_type) - 1) &&
@@ -281,7 +276,7 @@ bool place_is_private(const AliasOracle *oracle, const Place *place) {
     return lies_in_slot(oracle, place) && is_unescaped(oracle, place->origin, ORIGIN_LOCAL);
 }
 
-bool place_is_constant(const AliasOracle *oracle, const Place *place) {
+static bool place_is_constant(const AliasOracle *oracle, const Place *place) {
     const IrSymbol *symbol = symbol_of_origin(oracle, place->origin);
     return symbol && symbol->is_constant;
 }

@@ -7,13 +7,17 @@
 // It stays right while a pass moves, deletes and adds instructions, so long as no address newly escapes.
 typedef struct {
     const IrFunction *function;
-    Value *origins; // By pointer: see alias_origin.
+    Value *origins; // By pointer.
     uint32_t origin_count;
     bool *slot_escapes;
     bool *escapes; // By origin that is no slot.
 } AliasOracle;
 
 #define UNKNOWN_SIZE UINT32_MAX
+
+// A pointer's *origin* is what it was derived from by arithmetic, phis and selects; NO_VALUE if it may be one of
+// several things; UNTRACKED if it is newer than the oracle and leads to no older pointer.
+#define UNTRACKED UINT32_MAX
 
 // Some bytes of memory, from base + offset on.
 typedef struct {
@@ -26,11 +30,6 @@ typedef struct {
 // The function must have no forwards.
 AliasOracle alias_oracle(const IrFunction *function, const IrOrder *order, Arena *arena);
 
-// What the pointer was derived from by arithmetic, phis and selects; NO_VALUE if it may be one of several things;
-// UNTRACKED if it is newer than the oracle and leads to no older pointer.
-#define UNTRACKED UINT32_MAX
-Value alias_origin(const AliasOracle *oracle, Value pointer);
-
 Place place_at(const AliasOracle *oracle, Value address, int64_t offset, uint64_t size, AliasTag tag);
 // What a load reads; or what a store, copy, fill or lifetime mark writes.
 Place place_of(const AliasOracle *oracle, const IrInstr *instr);
@@ -42,8 +41,8 @@ Place place_of_source(const AliasOracle *oracle, const IrInstr *copy);
 static inline bool places_share_base(const IrFunction *function, const Place *a, const Place *b) {
     const IrInstr *first = ir_instr(function, a->base);
     const IrInstr *second = ir_instr(function, b->base);
-    return a->base == b->base || ((first->op == IR_SLOT || first->op == IR_GLOBAL) && first->op == second->op &&
-                                  first->address.base == second->address.base);
+    return a->base == b->base ||
+           (ir_is_address(first->op) && first->op == second->op && first->address.base == second->address.base);
 }
 
 // Whether all of `inner` is sure to lie in `outer`.
@@ -55,8 +54,6 @@ static inline bool place_covers(const IrFunction *function, const Place *outer, 
 bool places_may_overlap(const AliasOracle *oracle, const Place *a, const Place *b);
 // Whether it lies in a slot that nothing but this function's own accesses can reach.
 bool place_is_private(const AliasOracle *oracle, const Place *place);
-// Whether it lies in a constant.
-bool place_is_constant(const AliasOracle *oracle, const Place *place);
 // Whether it is sure to lie inside a variable, so that a load from it cannot fault.
 bool place_is_valid(const AliasOracle *oracle, const Place *place);
 

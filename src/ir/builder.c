@@ -47,8 +47,7 @@ Value ir_unary(IrBuilder *builder, IrOp op, Value a) {
 }
 
 Value ir_binary_flagged(IrBuilder *builder, IrOp op, unsigned flags, Value a, Value b) {
-    bool gives_truth = op >= IR_SADD_OVERFLOWS && op <= IR_UMUL_OVERFLOWS;
-    IrType type = gives_truth ? IR_TRUTH : ir_type_of(builder->function, a);
+    IrType type = ir_is_overflow_test(op) ? IR_TRUTH : ir_type_of(builder->function, a);
     return ir_build(builder, (IrInstr){.op = op, .type = type, .flags = (uint16_t)flags, .arg = {a, b}});
 }
 

@@ -84,8 +84,8 @@ typedef struct IrDebug {
     VEC(DebugState) states;
     IndexVec defined; // By Value, as far as there are any: a DebugValue, or DEBUG_WAS_REMOVED and an IrOp.
     IndexVec slots;   // By slot, likewise: the debug value that is its address.
-    uint32_t
-        signature; // The one whose parameters the IR_PARAM records count. If it is not the function's, they are void.
+    // The one whose parameters the IR_PARAM records count. If it is not the function's, they are void.
+    uint32_t signature;
     uint64_t unpassed; // A bit for each parameter that some caller leaves undefined. The last stands for the rest too.
     uint32_t layer_count; // Of those that passes have finished.
     bool is_final;        // The optimizer is done: what the back end removes, it replaces.

@@ -10,8 +10,7 @@ typedef uint32_t DebugEntryIndex;
 // An entry uses only the fields that its kind names here, and `name`, `location` and `next`.
 typedef enum {
     // `text` is the working directory, `number` the Standard, `size` the level of -g. Its children are its file-scope
-    // variables, and `type` is
-    // the first of a list of the next four kinds.
+    // variables, and `type` is the first of a list of the next four kinds.
     DEBUG_UNIT,
     DEBUG_DEFINE, // `text` is the definition as it stands after #define.
     DEBUG_UNDEFINE,

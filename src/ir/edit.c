@@ -95,7 +95,13 @@ Block ir_split_edge(IrFunction *function, Block from, uint32_t successor) {
     return middle;
 }
 
-void ir_move_successors(IrFunction *function, Block from, Block to) {
+Block ir_block_on_edge(IrFunction *function, IrEdge incoming) {
+    bool is_only_way = ir_block(function, incoming.block)->successors.count == 1;
+    return is_only_way ? incoming.block : ir_split_edge(function, incoming.block, incoming.index);
+}
+
+// Gives all of one block's successors to another that has none.
+static void move_successors(IrFunction *function, Block from, Block to) {
     IrEdgeVec *successors = &ir_block(function, to)->successors;
     function->graph_version++;
     SWAP(IrEdgeVec, *successors, ir_block(function, from)->successors);
@@ -107,7 +113,7 @@ Block ir_split_block(IrFunction *function, Value first) {
     Block tail = ir_add_block(function);
     Block head = ir_instr(function, first)->block;
     ir_move_rest(function, first, tail);
-    ir_move_successors(function, head, tail);
+    move_successors(function, head, tail);
     return tail;
 }
 
@@ -140,7 +146,7 @@ bool ir_absorb_successor(IrFunction *function, Block block) {
         ir_replace(function, phi, ir_instr(function, phi)->list[0]);
     ir_remove_terminator(function, block);
     ir_move_rest(function, ir_block(function, next)->first, block);
-    ir_move_successors(function, next, block);
+    move_successors(function, next, block);
     return true;
 }
 

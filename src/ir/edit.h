@@ -14,10 +14,10 @@ uint32_t ir_redirect_edge(IrFunction *function, Block from, uint32_t successor, 
 void ir_bypass(IrFunction *function, Block from, uint32_t successor, uint32_t onward);
 // Puts a new block on an edge, and returns it.
 Block ir_split_edge(IrFunction *function, Block from, uint32_t successor);
+// A block whose end is passed just when this predecessor edge is taken: its source, or else a new one on the edge.
+Block ir_block_on_edge(IrFunction *function, IrEdge incoming);
 // Moves `first`, all after it and the successors to a new block, and returns that. The old one has no terminator.
 Block ir_split_block(IrFunction *function, Value first);
-// Gives all of one block's successors to another that has none.
-void ir_move_successors(IrFunction *function, Block from, Block to);
 // Replaces the terminator by a jump along one of its edges.
 void ir_keep_only_successor(IrFunction *function, Block block, uint32_t successor);
 // Removes the terminator and its edges.

@@ -131,8 +131,8 @@ bool ir_evaluate(const IrInstr *instr, IrType operand_type, Wide a, Wide b, cons
     IrOp op = instr->op;
     unsigned bits = ir_type_bits(operand_type);
     if (op < IR_ADD || op > IR_FCONVERT || op == IR_SELECT || bits > WIDE_BITS ||
- (ir_is_vector(operand_type) && op != IR_BITCAST))
- return false;
+        (ir_is_vector(operand_type) && op != IR_BITCAST))
+        return false;
     if (op != IR_BITCAST && (ir_is_float(operand_type) || ir_is_float(instr->type))) {
         FloatStatus status = 0;
         *result = evaluate_float(instr, operand_type, a, b, &status);

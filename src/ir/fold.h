@@ -15,7 +15,7 @@ void ir_fold_address_slowly(IrFunction *function, IrInstr *access);
 // Moves the constant part of a load's or store's address into its offset.
 static inline void ir_fold_address(IrFunction *function, IrInstr *access) {
     const IrInstr *address = ir_instr(function, access->arg[0]);
-    if (address->op == IR_PTRADD || ((address->op == IR_SLOT || address->op == IR_GLOBAL) && address->address.offset))
+    if (address->op == IR_PTRADD || (ir_is_address(address->op) && address->address.offset))
         ir_fold_address_slowly(function, access);
 }
 

@@ -109,7 +109,7 @@ static Value split_pointer(IrFunction *function, Value pointer, Value *offset) {
         *offset = ir_arg(function, pointer, 1);
         return ir_arg(function, pointer, 0);
     }
-    bool is_address = instr.op == IR_GLOBAL || instr.op == IR_SLOT;
+    bool is_address = ir_is_address(instr.op);
     *offset = ir_int(function, function->module->size_type, is_address ? instr.address.offset : 0);
     instr.address.offset = 0;
     return is_address ? ir_floating(function, &instr) : pointer;

@@ -255,7 +255,7 @@ static Value fold_rounding(IrFunction *function, const IrInstr *rounding) {
     const IrInstr *number = ir_instr(function, rounding->arg[0]);
     if (number->op != IR_CONST || ir_is_vector(rounding->type))
         return number->op == IR_FROUND ? rounding->arg[0] : NO_VALUE;
-    FloatFormat format = (FloatFormat)(rounding->type - IR_F16);
+    FloatFormat format = ir_float_format(rounding->type);
     return ir_const(function, rounding->type, float_round_to_integral(format, number->bits, rounding->aux, NULL));
 }
 

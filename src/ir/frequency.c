@@ -68,7 +68,7 @@ static void classify_blocks(Estimate *estimate) {
 // The odds of the condition being true.
 static float condition_odds(const IrFunction *function, Value condition) {
     const IrInstr *test = ir_instr(function, condition);
-    if (test->op >= IR_SADD_OVERFLOWS && test->op <= IR_UMUL_OVERFLOWS)
+    if (ir_is_overflow_test(test->op))
         return ODDS_OF_NAN;
     if (test->op != IR_CMP && test->op != IR_FCMP)
         return 1;

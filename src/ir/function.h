@@ -196,6 +196,13 @@ static inline bool ir_is_int(const IrFunction *function, Value value, int64_t nu
     return ir_get_int(function, value, &actual) && actual == number;
 }
 
+// What a load reads or a store writes; IR_VOID for any other instruction.
+static inline IrType ir_accessed_type(const IrFunction *function, const IrInstr *access) {
+    if (access->op == IR_STORE)
+        return ir_type_of(function, access->arg[1]);
+    return access->op == IR_LOAD ? access->type : IR_VOID;
+}
+
 // The symbol of an IR_GLOBAL.
 static inline IrSymbol *ir_symbol_of(const IrFunction *function, const IrInstr *global) {
     return function->module->symbols.items[global->address.base];

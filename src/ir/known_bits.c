@@ -114,7 +114,7 @@ static KnownBits look_inside(const IrFunction *function, Value value, unsigned d
     case IR_POPCOUNT:
         return between_bits(0, floor_log2(bits) + 1);
     default:
-        return between_bits(0, instr->op >= IR_CMP && instr->op <= IR_UMUL_OVERFLOWS ? 1 : 64);
+        return between_bits(0, ir_gives_truth(instr->op) ? 1 : 64);
     }
 }
 
@@ -136,7 +136,7 @@ KnownBits ir_known_bits(const IrFunction *function, Value value) {
 static bool is_test(const IrFunction *function, Value value, unsigned depth) {
     IrOp op = ir_op(function, value);
     if (op != IR_AND && op != IR_OR && op != IR_XOR)
-        return op >= IR_CMP && op <= IR_UMUL_OVERFLOWS;
+        return ir_gives_truth(op);
     Value right = ir_arg(function, value, 1);
     return depth < DEEPEST_LOOK && is_test(function, ir_arg(function, value, 0), depth + 1) &&
            (ir_is_int(function, right, 1) || is_test(function, right, depth + 1));

@@ -198,6 +198,34 @@ static inline bool ir_op_is(IrOp op, unsigned properties) {
     return ir_ops[op].properties & properties;
 }
 
+// Remainders too. Of integers.
+static inline bool ir_is_division(IrOp op) {
+    return op >= IR_SDIV && op <= IR_UREM;
+}
+
+static inline bool ir_is_overflow_test(IrOp op) {
+    return op >= IR_SADD_OVERFLOWS && op <= IR_UMUL_OVERFLOWS;
+}
+
+// A comparison or an overflow test.
+static inline bool ir_gives_truth(IrOp op) {
+    return op >= IR_CMP && op <= IR_UMUL_OVERFLOWS;
+}
+
+// Whether it is a constant address, held in the instruction's `address`.
+static inline bool ir_is_address(IrOp op) {
+    return op == IR_GLOBAL || op == IR_SLOT;
+}
+
+// A load, store, copy or fill.
+static inline bool ir_is_access(IrOp op) {
+    return op >= IR_LOAD && op <= IR_FILL;
+}
+
+static inline bool ir_is_lifetime_mark(IrOp op) {
+    return op == IR_SLOT_BEGIN || op == IR_SLOT_END;
+}
+
 // Rotations too.
 static inline bool ir_is_shift(IrOp op) {
     return op >= IR_SHL && op <= IR_ROTR;
@@ -303,7 +331,7 @@ enum {
     // Calls only.
     IR_TAIL = 1 << 11,   // The block returns this call's results next, and the callee needs nothing in the frame.
     IR_CAUGHT = 1 << 12, // See IR_CATCH.
-    IR_RESULT_UNUSED = 1 << 15,      // Found by dead-code. Whoever gives the call a user clears it.
+    IR_RESULT_UNUSED = 1 << 15,      // Found by dead-code. Only a `const` call may gain a user later.
     IR_FORWARDS_VARIADICS = 1 << 13, // Ends in __builtin_va_arg_pack().
 };
 

@@ -48,7 +48,7 @@ static void print_offset(Buffer *out, int64_t offset) {
 static void print_value(Buffer *out, const IrFunction *function, Value value) {
     value = ir_resolve(function, value);
     const IrInstr *instr = ir_instr(function, value);
-    if (instr->op == IR_GLOBAL || instr->op == IR_SLOT) {
+    if (ir_is_address(instr->op)) {
         if (instr->op == IR_GLOBAL)
             print_name(out, ir_symbol_of(function, instr));
         else

@@ -6,8 +6,6 @@
 #include "support/diagnostics.h"
 #include "support/names.h"
 
-enum { MOST_LANES = 64 };
-
 void ir_scan_fail(const IrScanner *scanner, const char *expected) {
     fatal_error(scanner->context, NO_LOCATION, "%s:%u: expected %s", scanner->path, scanner->line, expected);
 }
@@ -110,7 +108,8 @@ IrType ir_scan_type(IrScanner *scanner) {
         if (strncmp(scanner->next, ir_type_names[type], length) == 0 && scanner->next[length] == 'x') {
             scanner->next += length + 1;
             uint64_t lanes = (uint64_t)ir_scan_number(scanner);
-            if (is_power_of_two(lanes) && lanes <= MOST_LANES)
+            if (is_power_of_two(lanes) && lanes <= IR_MOST_LANES &&
+                ir_is_valid_type(ir_vector_type((IrType)type, (unsigned)lanes)))
                 return ir_vector_type((IrType)type, (unsigned)lanes);
         }
     }

@@ -29,6 +29,8 @@ enum {
     IR_LANE_SHIFT = 4,
 };
 
+enum { IR_LARGEST_VECTOR = 128, IR_MOST_LANES = IR_LARGEST_VECTOR };
+
 static inline bool ir_is_integer(IrType type) {
     return type >= IR_I8 && type <= IR_I128;
 }
@@ -70,6 +72,15 @@ static inline unsigned ir_type_size(IrType type) {
 
 static inline unsigned ir_type_bits(IrType type) {
     return 8 * ir_type_size(type);
+}
+
+// For one that was read from a file.
+static inline bool ir_is_valid_type(IrType type) {
+    IrType element = ir_element_type(type);
+    if (!ir_is_vector(type))
+        return type < IR_SCALAR_TYPE_COUNT;
+    bool is_lane = (element >= IR_I8 && element <= IR_I64) || (element >= IR_F16 && element <= IR_F64);
+    return is_lane && ir_type_size(type) <= IR_LARGEST_VECTOR;
 }
 
 // `size` is 1, 2, 4, 8 or 16.

@@ -11,8 +11,6 @@
 #include "ir/builder.h"
 #include "target/target.h"
 
-enum { IR_LARGEST_VECTOR = 128, IR_MOST_LANES = IR_LARGEST_VECTOR };
-
 // Builds a lanewise instruction. For one lane, it builds the scalar instructions that mean the same.
 Value ir_lanewise(IrBuilder *builder, IrInstr instr);
 // An operation from IR_SMIN to IR_BLEND in terms of simpler ones; NO_VALUE for an IR_MASK of vectors.

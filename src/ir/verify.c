@@ -116,7 +116,7 @@ static bool arithmetic_fits(const IrFunction *function, const IrInstr *instr, Ir
         return a == IR_TRUTH && b == instr->type && ir_type_of(function, instr->third) == b;
     if (op == IR_PTRADD)
         return ir_is_pointer(a) && a == instr->type && b == function->module->size_type;
-    if (op >= IR_CMP && op <= IR_UMUL_OVERFLOWS)
+    if (ir_gives_truth(op))
         return a == b && !ir_is_vector(a) && instr->type == IR_TRUTH && ir_is_float(a) == (op == IR_FCMP);
     bool has_right_class = op >= IR_FADD ? ir_is_float(ir_element_type(a)) : ir_is_integer(ir_element_type(a));
     return has_right_class && a == instr->type &&

@@ -120,7 +120,7 @@ static Value transfer_constant(Stream *stream, IrFunction *function, IrInstr ins
 static Value transfer_floating(Stream *stream, IrFunction *function, IrInstr instr) {
     TRANSFER(stream, instr.op, IR_OP_COUNT - 1);
     check_stream(stream, ir_op_is(instr.op, OP_FLOATS), "an instruction is in no block");
-    if (instr.op != IR_GLOBAL && instr.op != IR_SLOT)
+    if (!ir_is_address(instr.op))
         return transfer_constant(stream, function, instr);
     TRANSFER_SIGNED(stream, instr.address.offset);
     if (instr.op == IR_SLOT)

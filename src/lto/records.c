@@ -4,19 +4,12 @@
 #include "support/context.h"
 #include "target/target.h"
 
-enum { LARGEST_ALIGNMENT_LOG2 = 28, LARGEST_VECTOR = 128 };
-
-static bool is_type(const IrModule *module, IrType type) {
-    IrType element = ir_element_type(type);
-    if (!ir_is_vector(type))
-        return type < IR_SCALAR_TYPE_COUNT && (!ir_is_pointer(type) || type == module->pointer_type);
-    bool is_lane = (element >= IR_I8 && element <= IR_I64) || (element >= IR_F16 && element <= IR_F64);
-    return is_lane && ir_type_size(type) <= LARGEST_VECTOR;
-}
+enum { LARGEST_ALIGNMENT_LOG2 = 28 };
 
 void transfer_type(Stream *stream, IrType *type) {
     TRANSFER(stream, *type, UINT8_MAX);
-    check_stream(stream, is_type(stream->module, *type), "a type is unknown");
+    check_stream(stream, ir_is_valid_type(*type) && (!ir_is_pointer(*type) || *type == stream->module->pointer_type),
+                 "a type is unknown");
 }
 
 void transfer_alignment(Stream *stream, uint32_t *alignment) {

@@ -17,13 +17,10 @@ static inline void need(Marker *marker, Value value, uint8_t reason) {
     marker->marks[value] |= reason;
 }
 
-static bool is_lifetime_mark(IrOp op) {
-    return op == IR_SLOT_BEGIN || op == IR_SLOT_END;
-}
-
 // A stack height that nothing restores need not be remembered.
 static bool is_root(const IrFunction *function, const IrInstr *instr) {
-    if (!ir_op_is(instr->op, OP_UPDATES | OP_ENDS_BLOCK) || is_lifetime_mark(instr->op) || instr->op == IR_STACK_SAVE)
+    if (!ir_op_is(instr->op, OP_UPDATES | OP_ENDS_BLOCK) || ir_is_lifetime_mark(instr->op) ||
+        instr->op == IR_STACK_SAVE)
         return false;
     return ir_has_effect(function, instr);
 }
@@ -57,7 +54,7 @@ bool remove_dead_code(Optimizer *optimizer) {
             instr->flags |= IR_RESULT_UNUSED;
         if (marker.marks[value] || instr->op < IR_PARAM)
             continue;
-        if (is_lifetime_mark(instr->op) &&
+        if (ir_is_lifetime_mark(instr->op) &&
             !function->slots.items[ir_instr(function, instr->arg[0])->address.base].is_unused)
             continue;
         ir_remove(function, value);

@@ -128,8 +128,7 @@ bool expand_divisions(Optimizer *optimizer) {
     for (Value value = 1; value < function->instr_count; value++) {
         IrOp op = ir_op(function, value);
         int64_t divisor;
-        if (op < IR_SDIV || op > IR_UREM || !ir_get_splat_int(function, ir_arg(function, value, 1), &divisor) ||
-            divisor == 0)
+        if (!ir_is_division(op) || !ir_get_splat_int(function, ir_arg(function, value, 1), &divisor) || divisor == 0)
             continue;
         bool is_wide = ir_type_of(function, value) > function->module->size_type;
         if (is_wide && opt_for_size(optimizer) && !is_power_of_two((uint64_t)divisor)) // The call is far shorter.

@@ -45,7 +45,7 @@ static void add_call(const IrFunction *function, const IrInstr *call, Effects *e
 }
 
 static void add_instr(const IrFunction *function, const IrInstr *instr, Effects *effects) {
-    bool is_access = instr->op >= IR_LOAD && instr->op <= IR_FILL && is_plain_access(instr);
+    bool is_access = ir_is_access(instr->op) && is_plain_access(instr);
     if (instr->op == IR_RETURN) {
         effects->returns = true;
     } else if (instr->op == IR_CALL) {
@@ -56,7 +56,7 @@ static void add_instr(const IrFunction *function, const IrInstr *instr, Effects 
         if (instr->op != IR_LOAD && !is_local(function, instr->arg[0]))
             add_write(effects, alias_filter(instr->op == IR_STORE ? instr->aux : 0));
     } else if (instr->op == IR_RETURN_ADDRESS || instr->op == IR_FRAME_ADDRESS ||
-               (instr->op != IR_SLOT_BEGIN && instr->op != IR_SLOT_END && ir_op_is(instr->op, OP_UPDATES))) {
+               (!ir_is_lifetime_mark(instr->op) && ir_op_is(instr->op, OP_UPDATES))) {
         add_write(effects, UINT64_MAX);
     }
 }

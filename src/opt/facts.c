@@ -88,7 +88,7 @@ static Range range_by_definition(Facts *facts, Value value, unsigned depth) {
     case IR_POPCOUNT:
         return range_unsigned(0, bits, bits);
     default:
-        if (instr->op >= IR_CMP && instr->op <= IR_UMUL_OVERFLOWS)
+        if (ir_gives_truth(instr->op))
             return range_unsigned(0, 1, bits);
         if (instr->op < IR_ADD || instr->op > IR_ASHR)
             return range_of_type(bits);

@@ -117,7 +117,7 @@ static bool is_available_after(Eliminator *eliminator, Block block) {
     eliminator->searched[block] = eliminator->search;
     Outcome outcome = search_block(eliminator, block, eliminator->memory.end[block]);
     if (outcome != PASSES_THROUGH)
- return outcome == PROVIDES && may_provide_at_end(eliminator, &VEC_LAST(eliminator->providers));
+        return outcome == PROVIDES && may_provide_at_end(eliminator, &VEC_LAST(eliminator->providers));
     if (block == ENTRY_BLOCK || ir_instr(eliminator->function, eliminator->place.base)->block == block ||
         --eliminator->budget < 0)
         return false;
@@ -281,9 +281,7 @@ static void move_loads_to_edges(Eliminator *eliminator) {
     IrFunction *function = eliminator->function;
     VEC_EACH (const EdgeLoad, each, eliminator->edge_loads) {
         IrEdge edge = ir_block(function, each->target)->predecessors.items[each->predecessor];
-        Block block = ir_block(function, edge.block)->successors.count > 1
-                          ? ir_split_edge(function, edge.block, edge.index)
-                          : edge.block;
+        Block block = ir_block_on_edge(function, edge);
         ir_move(function, each->load, block, ir_block(function, block)->last);
     }
 }

@@ -210,7 +210,7 @@ static Value split_constant(IrFunction *function, Value value, int64_t *number) 
     IrInstr instr = *ir_instr(function, value);
     if (ir_get_int(function, value, number))
         return NO_VALUE;
-    if (instr.op != IR_SLOT && instr.op != IR_GLOBAL)
+    if (!ir_is_address(instr.op))
         return split_offset(function, value, number);
     *number = instr.address.offset;
     instr.address.offset = 0;

@@ -28,13 +28,6 @@ static bool has_effects(const Loop *loop) {
     return false;
 }
 
-static bool is_used_outside(const Deleter *deleter, Value value) {
-    IR_EACH_USER (user, &deleter->uses, value)
-        if (!loop_contains(deleter->loop, ir_instr(deleter->function, *user)->block))
-            return true;
-    return false;
-}
-
 // Whether the value is a function of the counters alone.
 static bool has_closed_form(Deleter *deleter, Value value) {
     Counter counter;
@@ -78,7 +71,7 @@ static bool find_results(Deleter *deleter, IndexVec *results) {
     deleter->work = 0;
     LOOP_EACH_BLOCK(block, deleter->loop) {
         IR_EACH_INSTR (value, deleter->function, block) {
-            if (!is_used_outside(deleter, value))
+            if (!is_used_after(deleter->loop, &deleter->uses, value))
                 continue;
             if (!has_closed_form(deleter, value))
                 return false;

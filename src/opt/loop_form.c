@@ -90,6 +90,13 @@ bool has_one_way_out(const Loop *loop) {
     return true;
 }
 
+bool is_used_after(const Loop *loop, const IrUses *uses, Value value) {
+    IR_EACH_USER (user, uses, value)
+        if (!loop_contains(loop, ir_instr(loop->function, *user)->block))
+            return true;
+    return false;
+}
+
 bool loop_has_calls(const Loop *loop) {
     LOOP_EACH_BLOCK(block, loop)
     IR_EACH_INSTR (value, loop->function, block)

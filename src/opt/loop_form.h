@@ -1,6 +1,7 @@
 // A loop as the loop passes see it, and the few changes to its edges that several of them make.
 #pragma once
 
+#include "ir/uses.h"
 #include "opt/duplicate.h"
 
 // It describes the graph as it was when the pass began. A block made since then counts as outside every loop.
@@ -61,7 +62,9 @@ bool is_exit_branch(const Loop *loop, Block block, uint32_t *leaving);
 bool may_interrupt(const IrFunction *function, const IrInstr *instr);
 // Whether the loop has one exit, and every iteration either takes it or comes round.
 bool has_one_way_out(const Loop *loop);
-// Whether the loop holds a call, inline asm or the like.
+// For a value of the loop.
+bool is_used_after(const Loop *loop, const IrUses *uses, Value value);
+// Whether the loop holds a call or inline asm.
 bool loop_has_calls(const Loop *loop);
 // The sum of its instr_costs; or UINT32_MAX if that exceeds the limit, or if the loop cannot be copied.
 uint32_t loop_copy_cost(const Loop *loop, uint32_t limit);

@@ -183,7 +183,7 @@ static bool is_free(const Hoister *hoister, const IrInstr *instr) {
     if (instr->op == IR_SHL && instr->type == function->module->size_type &&
         ir_get_int(function, instr->arg[1], &count))
         return (uint64_t)count <= floor_log2(hoister->loop->optimizer->context->target->costs.largest_index_scale);
-    return (instr->op >= IR_CMP && instr->op <= IR_UMUL_OVERFLOWS) || instr->op == IR_TRUNC;
+    return ir_gives_truth(instr->op) || instr->op == IR_TRUNC;
 }
 
 // Whether the loop needs one of the operands for nothing else.

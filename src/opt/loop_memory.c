@@ -113,7 +113,7 @@ void remark_on_conflict(LoopMemory *memory, Value access, Value other) {
     Place place = place_of(loop_oracle(memory), ir_instr(function, access));
     const char *culprit = instr->op == IR_CALL ? "call" : instr->op == IR_ASM ? "asm" : "operation";
     const char *advice = "; a copy in a local variable would allow it";
-    if (instr->op == IR_LOAD || instr->op == IR_STORE || instr->op == IR_COPY || instr->op == IR_FILL) {
+    if (ir_is_access(instr->op)) {
         Place touched = place_of(loop_oracle(memory), instr);
         // A variable that the loop itself assigns is no surprise.
         if (places_share_base(function, &place, &touched))

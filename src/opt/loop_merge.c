@@ -86,7 +86,8 @@ static bool may_take_over(const Loop *loop, const CountedExit *exit, const Count
         return false;
     unsigned period_bits = ir_type_bits(type) - (unsigned)__builtin_ctzll((uint64_t)other->stride);
     return period_bits >= ir_type_bits(ir_type_of(function, exit->bound)) ||
-           (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop) && (period_bits >= ENDLESS_BITS || is_always_accessed(loop, other)));
+           (ir_is_pointer(type) && !function->options.wrapv_pointer && has_one_way_out(loop) &&
+            (period_bits >= ENDLESS_BITS || is_always_accessed(loop, other)));
 }
 
 // A counter that meets its bound has gone a known distance, and one with a multiple of its step that multiple of it.

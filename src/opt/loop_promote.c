@@ -35,14 +35,10 @@ typedef struct {
     VEC(Promotion) promotions;
 } Promoter;
 
-static IrType accessed_type(const IrFunction *function, const IrInstr *access) {
-    return access->op == IR_LOAD ? access->type : ir_type_of(function, access->arg[1]);
-}
-
 static bool is_same_access(const IrFunction *function, const IrInstr *store, const IrInstr *other) {
     return (other->op == IR_LOAD || other->op == IR_STORE) && is_plain_access(other) &&
            other->arg[0] == store->arg[0] && other->offset == store->offset && other->aux == store->aux &&
-           accessed_type(function, other) == accessed_type(function, store);
+           ir_accessed_type(function, other) == ir_accessed_type(function, store);
 }
 
 // Adds the accesses to exactly the place. Fails if anything else in the list stands in the way.
@@ -114,7 +110,7 @@ static bool is_worth_promoting(Promoter *promoter, const Promotion *promotion) {
 static bool plan_promotion(Promoter *promoter, const Loop *loop, Value store, Manner manner) {
     const IrInstr *instr = ir_instr(promoter->function, store);
     Promotion promotion = {loop, manner, store, place_of(loop_oracle(&promoter->memory), instr),
-                           .type = accessed_type(promoter->function, instr)};
+                           .type = ir_accessed_type(promoter->function, instr)};
     if (!gather(promoter, &promotion, &promoter->memory.writers) ||
         !gather(promoter, &promotion, &promoter->memory.loads) || !is_worth_promoting(promoter, &promotion))
         return false;

@@ -146,8 +146,8 @@ static void copy_body(Unroller *unroller) {
         if (instr.op == IR_PHI || instr.op == IR_BRANCH)
             continue;
         ir_unshare_list(function, &instr);
-IR_EACH_OPERAND (operand, &instr)
-*operand = in_copy(unroller, *operand);
+        IR_EACH_OPERAND (operand, &instr)
+            *operand = in_copy(unroller, *operand);
         unroller->builder.location = function->locations[value];
         set_in_copy(unroller, value, ir_build(&unroller->builder, instr));
     }

@@ -5,11 +5,8 @@ enum { FILTER_BITS_PER_EVENT = 16, FILTER_UNIT = 8 };
 
 static MemoryEvent describe(const MemoryEvents *memory, Value value) {
     const IrInstr *instr = ir_instr(memory->function, value);
-    MemoryEvent event = {.instr = value, .op = instr->op, .type = instr->type};
-    if (instr->op == IR_STORE)
-        event.type = ir_type_of(memory->function, instr->arg[1]);
-    bool has_place =
-        (instr->op >= IR_LOAD && instr->op <= IR_FILL) || instr->op == IR_SLOT_BEGIN || instr->op == IR_SLOT_END;
+    MemoryEvent event = {.instr = value, .op = instr->op, .type = ir_accessed_type(memory->function, instr)};
+    bool has_place = ir_is_access(instr->op) || ir_is_lifetime_mark(instr->op);
     event.is_plain = has_place && is_plain_access(instr);
     if (event.is_plain)
         event.place = place_of(&memory->oracle, instr);
@@ -40,8 +37,7 @@ MemoryEvents find_memory_events(Optimizer *optimizer) {
 // A place wider than a unit is noted by its base alone.
 static uint32_t filter_bit(const MemoryEvents *memory, const Place *place, bool by_base) {
     const IrInstr *base = ir_instr(memory->function, place->base);
-    bool is_address = base->op == IR_SLOT || base->op == IR_GLOBAL;
-    uint64_t key = is_address ? pair_key(base->op, base->address.base) : place->base;
+    uint64_t key = ir_is_address(base->op) ? pair_key(base->op, base->address.base) : place->base;
     uint64_t hash = hash_mix(hash_mix(0, key), by_base ? UINT64_MAX : (uint64_t)place->offset / FILTER_UNIT);
     return (uint32_t)((hash >> 32) * memory->noted.word_count * 64 >> 32);
 }

@@ -64,8 +64,7 @@ static bool find_parts(Promoter *promoter, const SlotUse *uses, uint32_t count) 
         const IrInstr *instr = ir_instr(function, use->instr);
         if (instr->op == IR_COPY || instr->op == IR_FILL)
             return false;
-        Part part = {
-            use->offset, use->size, instr->op == IR_SLOT_BEGIN ? IR_VOID : accessed_type(function, instr), false, {0}};
+        Part part = {use->offset, use->size, .type = ir_accessed_type(function, instr)};
         if (part.type && (!promoter->parts.count || compare_parts(&VEC_LAST(promoter->parts), &part) != 0))
             VEC_PUSH(promoter->optimizer->scratch, promoter->parts, part);
     }
@@ -115,7 +114,7 @@ static void add_reshaped_access(Promoter *promoter, Part *part, const SlotUse *u
     IrFunction *function = promoter->function;
     IrInstr access = *ir_instr(function, use->instr);
     IrBuilder builder = ir_builder_before(function, use->instr);
-    IrType type = accessed_type(function, &access);
+    IrType type = ir_accessed_type(function, &access);
     bool is_whole = use->size == ir_type_size(part->type);
     unsigned offset = (unsigned)(use->offset - part->offset);
     Value old = NO_VALUE;
@@ -142,7 +141,7 @@ static void add_access(Promoter *promoter, const SlotUse *use) {
         return;
     }
     Part *part = part_at(promoter, use->offset);
-    if (accessed_type(promoter->function, instr) == part->type)
+    if (ir_accessed_type(promoter->function, instr) == part->type)
         VEC_PUSH(scratch, part->accesses, use->instr);
     else
         add_reshaped_access(promoter, part, use);
@@ -199,7 +198,8 @@ static bool has_loads_to_spare(const Promoter *promoter, const SlotUse *uses, ui
     bool has_load = false;
     for (const SlotUse *use = uses; use < uses + count; use++) {
         const IrInstr *instr = ir_instr(promoter->function, use->instr);
-        if (instr->op == IR_STORE && accessed_type(promoter->function, instr) != part_at(promoter, use->offset)->type)
+        if (instr->op == IR_STORE &&
+            ir_accessed_type(promoter->function, instr) != part_at(promoter, use->offset)->type)
             return false;
         has_load |= instr->op == IR_LOAD;
     }

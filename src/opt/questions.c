@@ -48,7 +48,7 @@ static bool find_extent(IrFunction *function, Value pointer, Extent *extent) {
     for (unsigned step = 0; step < MOST_STEPS; step++) {
         const IrInstr *instr = ir_instr(function, pointer);
         int64_t added;
-        if (instr->op == IR_SLOT || instr->op == IR_GLOBAL)
+        if (ir_is_address(instr->op))
             return address_extent(function, *instr, extent);
         if (instr->op == IR_CALL)
             return allocation_extent(function, instr, extent);

@@ -94,7 +94,8 @@ static Value regroup(Regrouper *regrouper, Value root) {
     memset(regrouper->kind_counts, 0, sizeof regrouper->kind_counts);
     collect(regrouper, root, root, 0, &room);
     const uint32_t *counts = regrouper->kind_counts;
-    bool hoists = counts[TERM_INVARIANT] > 1 && regrouper->count > 2 && !ir_may_leave_early(function, block_before_loop(regrouper, root));
+    bool hoists = counts[TERM_INVARIANT] > 1 && regrouper->count > 2 &&
+                  !ir_may_leave_early(function, block_before_loop(regrouper, root));
     if (!hoists && counts[TERM_CONSTANT] < 2 && regrouper->carried_depth < 2)
         return NO_VALUE;
     IrBuilder builder = ir_builder_before(function, root);

@@ -1,8 +1,7 @@
 // Partial redundancies: lets the paths that meet or part at a block share a computation.
 //
-//     if (c) x = a / b;  y = a / b;          =>    if (c) y = x = a / b; else y = a / b;      (already done on one way
-//     in) if (c) f(p->x + 1); else g(p->x + 1);  =>    t = p->x + 1; if (c) f(t); else g(t);      (needed on both ways
-//     out)
+//     if (c) x = a / b;  y = a / b;               =>    if (c) y = x = a / b; else y = a / b;
+//     if (c) f(p->x + 1); else g(p->x + 1);       =>    t = p->x + 1; if (c) f(t); else g(t);
 #include "ir/alias.h"
 #include "opt/passes.h"
 
@@ -123,9 +122,7 @@ static bool join_earlier_values(Sharer *sharer, Value value) {
     for (uint32_t i = 0; i < count; i++) {
         IrEdge edge = ir_block(function, block)->predecessors.items[i];
         if (!values[i]) {
-            Block from = ir_block(function, edge.block)->successors.count > 1
-                             ? ir_split_edge(function, edge.block, edge.index)
-                             : edge.block;
+            Block from = ir_block_on_edge(function, edge);
             values[i] = ir_insert(function, &lacking, from, ir_block(function, from)->last,
                                   debug_out_of_order(function, function->locations[value]));
         }

@@ -12,7 +12,7 @@ static bool describe_use(const IrFunction *function, const IrInstr *instr, uint3
     case IR_LOAD:
     case IR_STORE:
         use->offset = (int64_t)((uint64_t)use->offset + (uint64_t)instr->offset);
-        size = ir_type_size(instr->op == IR_LOAD ? instr->type : ir_type_of(function, instr->arg[1]));
+        size = ir_type_size(ir_accessed_type(function, instr));
         if (index != 0)
             return false;
         break;
@@ -82,8 +82,7 @@ static const char *why_kept(const IrFunction *function, const IrInstr *user) {
         return "its address is passed to a call that is not inlined";
     if (user->op == IR_PTRADD)
         return "it is indexed by a value that is not constant";
-    return user->op >= IR_LOAD && user->op <= IR_FILL && !is_plain_access(user) ? "it is volatile or atomic"
-                                                                                : "its address is kept";
+    return ir_is_access(user->op) && !is_plain_access(user) ? "it is volatile or atomic" : "its address is kept";
 }
 
 // Changes nothing: says at its first such use why each variable is still in memory.

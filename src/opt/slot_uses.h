@@ -30,10 +30,3 @@ SlotUses find_slot_uses(Optimizer *optimizer);
 void split_block_operations(Optimizer *optimizer, const SlotUses *slots);
 // Turns accesses to two floats at once into accesses to each. Says whether there were any.
 bool split_float_pairs(Optimizer *optimizer, const SlotUses *slots);
-
-// IR_VOID if the instruction is no load or store.
-static inline IrType accessed_type(const IrFunction *function, const IrInstr *access) {
-    if (access->op == IR_STORE)
-        return ir_type_of(function, ir_resolve(function, access->arg[1]));
-    return access->op == IR_LOAD ? access->type : IR_VOID;
-}

@@ -44,7 +44,7 @@ static void find_shapes(Splitter *splitter) {
             continue;
         IrType *shape = &splitter->shapes[use->slot][use->offset];
         if (use->size > ir_type_size(*shape))
-            *shape = instr->op == IR_LOAD ? instr->type : ir_type_of(function, instr->arg[1]);
+            *shape = ir_accessed_type(function, instr);
     }
 }
 

@@ -30,11 +30,11 @@ bool split_float_pairs(Optimizer *optimizer, const SlotUses *slots) {
     Map pairs = {0}; // By slot and eight bytes: some float lies there.
     const SlotUse *end = slots->uses + slots->count;
     for (const SlotUse *use = slots->uses; use < end; use++)
-        if (accessed_type(function, ir_instr(function, use->instr)) == IR_F32 && use->offset % HALF == 0)
+        if (ir_accessed_type(function, ir_instr(function, use->instr)) == IR_F32 && use->offset % HALF == 0)
             map_slot(optimizer->scratch, &pairs, pair_key(use->slot, (uint32_t)(use->offset / PAIR)))->number = true;
     bool changed = false;
     for (const SlotUse *use = slots->uses; use < end; use++) {
-        IrType type = accessed_type(function, ir_instr(function, use->instr));
+        IrType type = ir_accessed_type(function, ir_instr(function, use->instr));
         if ((type == IR_F64 || type == IR_I64) && use->offset % PAIR == 0 &&
             map_get(&pairs, pair_key(use->slot, (uint32_t)(use->offset / PAIR))).number) {
             split_access(function, use->instr);

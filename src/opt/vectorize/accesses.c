@@ -64,7 +64,7 @@ static bool decline_access(const Plan *plan, Value access, const char *reason) {
 static bool add_access(Plan *plan, Value access, uint32_t position) {
     const IrInstr *instr = ir_instr(plan->function, access);
     bool is_store = instr->op == IR_STORE;
-    IrType type = lane_type(is_store ? ir_type_of(plan->function, ir_arg(plan->function, access, 1)) : instr->type);
+    IrType type = lane_type(ir_accessed_type(plan->function, instr));
     Linear linear = {.base = ir_arg(plan->function, access, 0)};
     if (!type)
         return decline_access(plan, access, "is of a type that vectors do not hold");

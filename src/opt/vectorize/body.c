@@ -168,11 +168,10 @@ static void make_harmless(Reader *reader, const IrInstr *instr, Node **operands)
 
 static bool read_operation(Reader *reader, Value value, bool is_conditional, Node **node) {
     IrInstr instr = *ir_instr(reader->function, value);
-    if (!has_lanewise_form(reader->function, &instr)) {
-        bool divides = instr.op >= IR_SDIV && instr.op <= IR_UREM;
-        return decline(reader->plan, "vectors cannot do the %s at line %u", divides ? "division" : "operation",
+    if (!has_lanewise_form(reader->function, &instr))
+        return decline(reader->plan, "vectors cannot do the %s at line %u",
+                       ir_is_division(instr.op) ? "division" : "operation",
                        opt_line_of(reader->loop->optimizer, value));
-    }
     Node *operands[3] = {NULL};
     for (unsigned i = 0; i < ir_operand_count(&instr); i++) {
         operands[i] = node_of(reader, instr.operands[i]);

@@ -8,7 +8,6 @@
 
 // Each check costs time before the loop, and code.
 enum { MOST_CHECKS = 8, MOST_CHECKS_EAGERLY = 16 };
-enum { MOST_LANES = IR_MOST_LANES };
 // A load that takes its bytes from two stores waits until both are done, unless they are this many vectors back.
 enum { VECTORS_IN_FLIGHT = 8 };
 
@@ -51,7 +50,7 @@ static bool limit_lanes(Plan *plan, const Cell *store, const Cell *cell) {
     int64_t stride = stream_of(plan, store)->stride;
     if (!stride)
         return store == cell || other.low >= written.high || other.high <= written.low || decline_reuse(plan, store);
-    int64_t nearest = store == cell ? 1 : MAX(nearest_conflict(written, other, MOST_LANES), 0);
+    int64_t nearest = store == cell ? 1 : MAX(nearest_conflict(written, other, IR_MOST_LANES), 0);
     int64_t around = (written.low - other.low) / stride;
     int64_t reach = MAX(written.high - written.low, other.high - other.low);
     for (int64_t distance = MAX(nearest, around - reach); distance <= around + reach; distance++) {
@@ -94,7 +93,7 @@ static bool add_check(Plan *plan, const Cell *store, const Cell *cell) {
 }
 
 bool find_dependences(Plan *plan) {
-    plan->most_lanes = MOST_LANES;
+    plan->most_lanes = IR_MOST_LANES;
     VEC_EACH (const Cell, store, plan->cells) {
         if (!store->stored_in)
             continue;

@@ -233,8 +233,7 @@ Node *node_test(Graph *graph, Node *truth) {
 }
 
 bool has_lanewise_form(const IrFunction *function, const IrInstr *instr) {
-    bool is_overflow_test = instr->op >= IR_SADD_OVERFLOWS && instr->op <= IR_UMUL_OVERFLOWS;
-    if (instr->op < IR_ADD || instr->op >= IR_SMIN || is_overflow_test || !lane_type(instr->type) ||
+    if (instr->op < IR_ADD || instr->op >= IR_SMIN || ir_is_overflow_test(instr->op) || !lane_type(instr->type) ||
         !may_speculate(function, instr))
         return false;
     IR_EACH_OPERAND (operand, instr)
@@ -291,5 +290,5 @@ unsigned scalar_cost(const IrFunction *function, const IrInstr *instr) {
     if (instr->op == IR_POPCOUNT &&
         !function->module->context->target->costs.is_native(&function->options, instr->op, instr->type))
         return COST_OF_EXPANDED_COUNT;
-    return instr->op >= IR_SDIV && instr->op <= IR_UREM ? COST_OF_CONSTANT_DIVISION : instr_cost(function, instr);
+    return ir_is_division(instr->op) ? COST_OF_CONSTANT_DIVISION : instr_cost(function, instr);
 }

@@ -12,7 +12,7 @@ Address access_address(const IrFunction *function, Value access) {
     const IrInstr *instr = ir_instr(function, access);
     Value pointer = ir_resolve(function, instr->arg[0]);
     const IrInstr *base = ir_instr(function, pointer);
-    if (base->op == IR_SLOT || base->op == IR_GLOBAL)
+    if (ir_is_address(base->op))
         return (Address){pair_key(base->op, base->address.base),
                          (int64_t)((uint64_t)base->address.offset + (uint64_t)instr->offset)};
     return (Address){pointer, instr->offset};

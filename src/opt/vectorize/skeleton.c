@@ -35,13 +35,6 @@ typedef struct {
     VEC(Result) results;
 } Skeleton;
 
-static bool is_used_after(const Loop *loop, const IrUses *uses, Value value) {
-    IR_EACH_USER (user, uses, value)
-        if (!loop_contains(loop, ir_instr(loop->function, *user)->block))
-            return true;
-    return false;
-}
-
 // Says whether the vector loops can give them all.
 static bool find_results(Skeleton *skeleton, const IrUses *uses) {
     const Plan *plan = skeleton->plan;
