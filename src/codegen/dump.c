@@ -123,7 +123,7 @@ static void print_instruction(Printer *printer, const MirInstr *instr) {
         separate(printer, ", ");
         print_address(*printer, instr);
     }
-    // An asm's immediate is the target's own business, and may be a pointer.
+
     if (instr->immediate && instr->op != MIR_ASM)
         buffer_format(printer->out, "%s%" PRId64, printer->separator, instr->immediate);
     print_register_set(printer, "reads", function->effects.items[instr->effects].reads);

@@ -13,7 +13,7 @@ enum { MOST_UNROLLED_PROBES = 4 };
 // Only a function that no other can replace, at link or at load time, speaks for its symbol.
 void summarize_function(MirFunction *function, RegSet scratch) {
     const IrFunction *ir = function->ir;
-    const FrameNeeds *needs = function->target_data;
+    const FrameNeeds *needs = function->needs;
     if (ir->options.level == 0 || ir->asms.count || ir->calls_returns_twice || ir->symbol->is_kept ||
         !ir_definition_is_final(ir->module, ir->symbol) || !ir_binds_locally(ir->module, ir->symbol))
         return;
@@ -25,7 +25,7 @@ void summarize_function(MirFunction *function, RegSet scratch) {
 }
 
 FramePlan new_frame_plan(MirFunction *function, Reg stack_pointer, Reg frame_pointer) {
-    const FrameNeeds *needs = function->target_data;
+    const FrameNeeds *needs = function->needs;
     return (FramePlan){
         .function = function,
         .needs = needs,

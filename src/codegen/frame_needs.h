@@ -39,8 +39,7 @@ typedef struct {
     int label_position; // Of the register for IrAsm's `reports_label`.
 } SelectedAsm;
 
-// A MirFunction's `target_data`.
-typedef struct {
+typedef struct FrameNeeds {
     uint32_t stack_alignment; // Above the usual one, the prologue aligns the stack pointer.
     bool has_frame_pointer;
     bool moves_stack_pointer;

@@ -24,6 +24,9 @@ void contract_products(IrFunction *function);
 
 // Leaves only the vector types and operations that the target selects.
 void legalize_vectors(IrFunction *function);
+// Replaces each instruction that `Target.is_legal` refuses, and each long copy or fill.
+void expand_illegal_instructions(IrFunction *function);
+void legalize_x87_phis(IrFunction *function);
 // Adds the stack protector's guard and its checks, if the options ask for them in this function.
 void protect_stack(IrFunction *function);
 // Makes each alloca that may be large take its space a page at a time.

@@ -22,7 +22,6 @@ static const char *helper_name(IrBuilder *builder, const char *stem, IrType firs
 }
 
 // Each helper gives a number that compares with zero as its operands do, and that fails the test if they are unordered.
-// Each helper gives a number that compares with zero as its operands do, and that fails the test if they are unordered.
 static Value call_comparison(IrBuilder *builder, IrCondition condition, const Value *operands) {
     static const char *const helpers[] = {
         [IR_LT] = "lt", [IR_EQ] = "eq", [IR_GT] = "gt", [IR_LE] = "le", [IR_GE] = "ge", [IR_ORDERED] = "unord"};

@@ -49,7 +49,7 @@ static uint32_t hash_at(const MirBlock *block, uint32_t depth) {
         return 0;
     Fingerprint print = fingerprint(block, depth);
     uint64_t hash = 0;
-    // An asm's immediate may be a pointer, which must not decide the order.
+    // An asm gets 0, which agrees with nothing.
     for (unsigned i = 0; i < INSTR_WORDS && instr_from_end(block, depth)->op != MIR_ASM; i++)
         hash = hash_mix(hash, print.words[i]);
     return (uint32_t)(hash >> 32);

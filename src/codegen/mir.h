@@ -86,7 +86,8 @@ typedef enum {
     MIR_CLAIM_USE,
     MIR_CLAIM_DEF,
 
-    MIR_ASM, // Has a list of operands. `immediate` is the target's.
+    MIR_ASM, // Has a list of operands. `immediate` indexes the `asms` of the function's `needs`.
+
     // Call-frame information, made by `finish`. The register is operand 0, the number `immediate`.
     MIR_CFI_DEF_CFA,   // The frame's address is now the register plus the number.
     MIR_CFI_OFFSET,    // The register is saved at the frame's address plus the number.
@@ -226,9 +227,9 @@ typedef struct MirFunction {
     MirTable *tables;
     uint32_t inner_label_count; // Labels within blocks, which `finish` may make. Their numbers follow the blocks'.
     MirFrame frame;
-    void *target_data;
-    struct Trace *trace;    // Null without debug information.
-    MirSummaries summaries; // The function's own is set by the target's `finish`.
+    struct FrameNeeds *needs; // Set by selection.
+    struct Trace *trace;      // Null without debug information.
+    MirSummaries summaries;   // The function's own is set by the target's `finish`.
 
     MirInstr *run, *next, *limit; // The instructions emitted since a block was last closed, and the room behind them.
     Map effects_by_hash;

@@ -71,9 +71,9 @@ static void print_label_reports(const Template *template) {
 }
 
 void print_template(Emitter *emitter, const MirInstr *instr, const TemplateSyntax *syntax) {
-    const FrameNeeds *info = emitter->function->target_data;
+    const FrameNeeds *needs = emitter->function->needs;
     Buffer *out = emitter->writer->out;
-    Template template = {syntax, emitter, out, instr, &info->asms.items[instr->immediate], out->size};
+    Template template = {syntax, emitter, out, instr, &needs->asms.items[instr->immediate], out->size};
     const IrAsm *statement = template.record->statement;
     if (statement->is_basic) {
         buffer_add_string(out, statement->text);

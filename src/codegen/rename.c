@@ -77,7 +77,7 @@ static void rename_value(Renamer *renamer, MirInstr *definition, const MirInstr 
                 operand->reg = new;
 }
 
-void rename_registers(MirFunction *function) {
+void spread_over_idle_registers(MirFunction *function) {
     const float loop_frequency = 1.5f;
     Renamer renamer = {function, .idle = find_idle_registers(function)};
     MIR_EACH_BLOCK (block, function) {

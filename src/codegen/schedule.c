@@ -172,7 +172,7 @@ static void schedule_block(Scheduler *scheduler, MirBlock *block) {
 void schedule_blocks(MirFunction *function) {
     enum { SHORTEST_BLOCK = 4 };
     if (function->target->runs_in_order)
-        rename_registers(function);
+        spread_over_idle_registers(function);
     Scheduler *scheduler = NEW_UNSET_ARRAY(function->arena, Scheduler, 1);
     scheduler->function = function;
     scheduler->keeps_load_order = has_volatile_or_atomic_loads(function->ir);

@@ -4,5 +4,5 @@
 #include "codegen/mir.h"
 
 // Frees the instructions of loops from waiting for each other only because they share a register.
-void rename_registers(MirFunction *function);
+void spread_over_idle_registers(MirFunction *function);
 void schedule_blocks(MirFunction *function);

@@ -404,7 +404,7 @@ Selector new_selector(MirFunction *mir, const SelectionRules *rules) {
         .values = NEW_ARRAY(mir->arena, ValueState, function->instr_count),
     };
     check_registers_allowed(mir);
-    mir->target_data = selector.frame;
+    mir->needs = selector.frame;
     selector.frame->stack_alignment = usual_stack_alignment(mir);
     selector.frame->moves_stack_pointer =
         ir_may_contain(function, IR_ALLOCA) || ir_may_contain(function, IR_STACK_RESTORE);

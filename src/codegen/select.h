@@ -49,7 +49,6 @@ typedef struct {
     ArgumentLayout parameters;
     Reg result_address; // Of a function that returns in memory.
     uint32_t save_area; // The slot of a variadic function's argument registers.
-    Reg float_zero;     // Or 0.
     RegSet asm_writes;  // The physical registers that any asm statement names as its own.
 } Selector;
 

@@ -100,7 +100,7 @@ void encode_simple_asm(const AsmSyntax *syntax, Emitter *emitter, const MirInstr
 
 uint32_t longest_asm_size(const AsmSyntax *syntax, const MirFunction *function, const MirInstr *instr,
                           unsigned instruction_size) {
-    const FrameNeeds *needs = function->target_data;
+    const FrameNeeds *needs = function->needs;
     const IrAsm *original = needs->asms.items[instr->immediate].statement;
     uint32_t size = original->reports_label ? 2 * (original->label_count + 1) * instruction_size : 0;
     for (const char *text = original->text; *text;) {

@@ -109,7 +109,10 @@ typedef struct Target {
     bool has_frame_records;
     const struct TargetAbi *abi;         // target/abi.h
     const struct MachineTarget *machine; // codegen/
-    // Whether the selector takes the instruction once its double-width integers are split. If not, it is expanded.
+    // The most bytes that an IR_COPY or an IR_FILL moves without a call: when optimizing for speed, and for size.
+    uint16_t longest_copy, longest_small_copy;
+    // Whether the selector takes any other instruction once its double-width integers are split. If not, it is
+    // expanded.
     bool (*is_legal)(const IrFunction *function, uint32_t value, bool is_used);
     // Builds what stands for such an instruction, in the target's own way. NO_VALUE, like a null hook, leaves it to
     // the shared expansions, which call libgcc's helpers by their generic names.

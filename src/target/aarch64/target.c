@@ -3,9 +3,6 @@
 
 #include "target/aarch64/intrinsics.h"
 
-// Longer copies and fills call the library.
-enum { LONGEST_INLINE_COPY = 256, LONGEST_SMALL_COPY = 64 };
-
 static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
     if (op == IR_LOAD || op == IR_STORE)
         return type != IR_I128 && ir_type_size(type) <= 16;
@@ -17,12 +14,6 @@ static bool is_native(const CodeOptions *options, IrOp op, IrType type) {
 static unsigned vector_size(const CodeOptions *options) {
     (void)options;
     return 16;
-}
-
-static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
-    int64_t size;
-    uint64_t limit = function->options.goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY;
-    return ir_get_int(function, ir_resolve(function, instr->third), &size) && (uint64_t)size <= limit;
 }
 
 static bool is_legal(const IrFunction *function, Value value, bool is_used) {
@@ -54,9 +45,6 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     case IR_FTOUI:
         return is_native(&function->options, instr->op, instr->type) &&
                is_native(&function->options, instr->op, ir_type_of(function, ir_arg(function, value, 0)));
-    case IR_COPY:
-    case IR_FILL:
-        return is_short_copy(function, instr);
     default:
         return true;
     }
@@ -143,6 +131,8 @@ const Target aarch64_target = {
     .has_frame_records = true,
     .abi = &aarch64_abi,
     .machine = &aarch64_machine,
+    .longest_copy = 256,
+    .longest_small_copy = 64,
     .is_legal = is_legal,
     .define_macros = define_macros,
     .asm_constraint = a64_asm_constraint,

@@ -35,13 +35,9 @@ bool arm_leaves(const MirInstr *instr) {
            (mir_is_def(instr->operands[0]) && instr->operands[0].reg == ARM_PC);
 }
 
-static bool is_frame_rule(const MirInstr *instr) {
-    return instr->op >= MIR_CFI_DEF_CFA && instr->op <= MIR_CFI_RECALL;
-}
-
 static bool ends_in_jump(const MirBlock *block) {
     for (uint32_t i = block->count; i-- > 0;)
-        if (!is_frame_rule(&block->instrs[i]))
+        if (!mir_is_frame_rule(&block->instrs[i]))
             return arm_leaves(&block->instrs[i]);
     return false;
 }
@@ -111,7 +107,7 @@ static const MirInstr *cover_with_if_then(const MirInstr *first, const MirInstr 
     const MirInstr *covered = first;
     unsigned count = 0;
     for (const MirInstr *instr = first; instr < end && count < LONGEST_IT_BLOCK; instr++) {
-        if (is_frame_rule(instr))
+        if (mir_is_frame_rule(instr))
             continue;
         if (!needs_if_then(instr) || (instr->condition ^ first->condition) > 1)
             break;

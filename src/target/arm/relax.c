@@ -134,36 +134,30 @@ static void shorten_block(const Relaxer *relaxer, uint32_t place) {
     }
 }
 
-static MirInstr *put(MirFunction *function, unsigned op, unsigned size, IrLocation location) {
-    MirInstr *instr = mir_emit(function);
-    *instr = (MirInstr){(uint16_t)op, .size = (uint8_t)size, .location = location};
-    return instr;
-}
-
 // pc reads two instructions ahead, so a `nop` comes first.
 static void put_row_of_branches(MirFunction *function, const MirInstr *jump) {
     const MirTable *table = table_of(function, jump);
-    MirInstr *add = put(function, ARM_ADD, 4, jump->location);
+    MirInstr *add = mir_emit_op(function, ARM_ADD, 4, jump->location);
     add->operands[0] = mir_def(ARM_PC);
     add->operands[1] = mir_use(ARM_PC);
     add->operands[2] = jump->operands[2];
     add->scale = uses_thumb(function) ? 0 : ARM_BY_LSL + 2;
-    put(function, ARM_NOP, 4, jump->location);
+    mir_emit_op(function, ARM_NOP, 4, jump->location);
     for (uint32_t i = 0; i < table->count; i++)
-        put(function, ARM_B, 4, jump->location)->address = block_address(table->targets[i]);
+        mir_emit_op(function, ARM_B, 4, jump->location)->address = block_address(table->targets[i]);
 }
 
 static void put_distances(const Relaxer *relaxer, const MirInstr *jump, int64_t offset) {
     MirFunction *function = relaxer->function;
     const MirTable *table = table_of(function, jump);
     Block start = arm_new_label(function);
-    put(function, jump->size == 1 ? ARM_TBB : ARM_TBH, 4, jump->location)->operands[2] = jump->operands[2];
-    put(function, ARM_LABEL, 0, jump->location)->address = block_address(start);
+    mir_emit_op(function, jump->size == 1 ? ARM_TBB : ARM_TBH, 4, jump->location)->operands[2] = jump->operands[2];
+    mir_emit_op(function, ARM_LABEL, 0, jump->location)->address = block_address(start);
     for (uint32_t i = 0; i < align_up((uint64_t)table->count * jump->size, 2) / jump->size; i++) {
         Block target = table->targets[MIN(i, table->count - 1)];
         if (needs_stub(relaxer, target, offset) && !relaxer->stubs[target])
             relaxer->stubs[target] = arm_new_label(function);
-        MirInstr *entry = put(function, ARM_DISTANCE, jump->size, jump->location);
+        MirInstr *entry = mir_emit_op(function, ARM_DISTANCE, jump->size, jump->location);
         entry->address = block_address(relaxer->stubs[target] ? relaxer->stubs[target] : target);
         entry->immediate = start;
     }
@@ -171,8 +165,8 @@ static void put_distances(const Relaxer *relaxer, const MirInstr *jump, int64_t 
         Block target = table->targets[i];
         if (!relaxer->stubs[target])
             continue;
-        put(function, ARM_LABEL, 0, jump->location)->address = block_address(relaxer->stubs[target]);
-        put(function, ARM_B, 4, jump->location)->address = block_address(target);
+        mir_emit_op(function, ARM_LABEL, 0, jump->location)->address = block_address(relaxer->stubs[target]);
+        mir_emit_op(function, ARM_B, 4, jump->location)->address = block_address(target);
         relaxer->stubs[target] = 0;
     }
 }
@@ -185,7 +179,7 @@ static bool is_unfinished(const MirInstr *instr) {
 static void put_final_form(const Relaxer *relaxer, MirInstr instr, Block block) {
     MirFunction *function = relaxer->function;
     if (instr.op == ARM_B) {
-        MirInstr *if_then = put(function, ARM_IT, 2, instr.location);
+        MirInstr *if_then = mir_emit_op(function, ARM_IT, 2, instr.location);
         if_then->scale = instr.condition;
         if_then->immediate = 8;
         instr.size = 4;

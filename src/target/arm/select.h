@@ -38,7 +38,6 @@ typedef struct {
     uint8_t shift;
 } Shifted;
 
-bool arm_can_take_in(const Selector *selector, Value value);
 // The value as a shift by a constant, or else as it is.
 Shifted arm_match_shifted(const Selector *selector, Value value);
 // Gives a data instruction this number as its immediate, if need be by changing it to its counterpart.

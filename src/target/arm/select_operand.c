@@ -3,7 +3,7 @@
 #include "target/arm/select.h"
 
 // A shift costs its user no time, so several may each do it, unless one needs it in a register anyway.
-bool arm_can_take_in(const Selector *selector, Value value) {
+static bool can_take_in(const Selector *selector, Value value) {
     const ValueState *state = &selector->values[value];
     return instr_of(selector, value)->block && (state->uses == 1 || (!state->reg && !selector->wants_small)) &&
            is_near(selector, value);
@@ -14,7 +14,7 @@ Shifted arm_match_shifted(const Selector *selector, Value value) {
     const IrInstr *instr = instr_of(selector, value);
     unsigned count;
     if (!get_shift_count(selector, instr, &count) || !count || (instr->type != IR_I32 && instr->op != IR_SHL) ||
-        !arm_can_take_in(selector, value))
+        !can_take_in(selector, value))
         return (Shifted){value, 0};
     return (Shifted){instr->arg[0],
                      (uint8_t)(shifts[instr->op - IR_SHL] + (instr->op == IR_ROTL ? 32 - count : count))};

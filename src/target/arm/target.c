@@ -3,9 +3,6 @@
 
 #include "ir/known_bits.h"
 
-// Longer copies and fills call the library.
-enum { LONGEST_INLINE_COPY = 32, LONGEST_SMALL_COPY = 16 };
-
 static bool computes_in(const CodeOptions *options, IrType type) {
     if (ir_is_float(type))
         return options->features & (type == IR_F32 ? ARM_HAS_SINGLE : ARM_HAS_DOUBLE);
@@ -31,10 +28,6 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
     const IrInstr *instr = ir_instr(function, value);
     const CodeOptions *options = &function->options;
     IrOp op = instr->op;
-    int64_t size;
-    if (op == IR_COPY || op == IR_FILL)
-        return ir_get_int(function, ir_resolve(function, instr->third), &size) &&
-               (uint64_t)size <= (options->goal == GOAL_SIZE ? LONGEST_SMALL_COPY : LONGEST_INLINE_COPY);
     if (op == IR_POPCOUNT || is_division(op) || op == IR_FMA)
         return is_native(options, op, instr->type);
     if (op >= IR_SHL && op <= IR_ASHR && instr->type == IR_I64) { // What is known to stay within a word is cheap.
@@ -134,8 +127,8 @@ static void define_hosted_macros(const Options *options, Buffer *out) {
                .lacks_frame_chain = true, \
                .va_list = VA_LIST_ARM}, \
     .costs = {.integer_registers = 13, .largest_index_scale = 8, .largest_free_step = 255, .is_native = is_native}, \
-    .abi = &arm_abi, .machine = &arm_machine, .is_legal = is_legal, .expand = expand, \
-    .works_on_halves = works_on_halves, .has_float_registers = has_float_registers, \
+    .abi = &arm_abi, .machine = &arm_machine, .longest_copy = 32, .longest_small_copy = 16, .is_legal = is_legal, \
+    .expand = expand, .works_on_halves = works_on_halves, .has_float_registers = has_float_registers, \
     .define_macros = (bare) ? arm_define_macros : define_hosted_macros, .asm_constraint = arm_asm_constraint, \
     .is_register_name = arm_is_register_name, .settle_options = arm_settle_options, .apply_option = arm_apply_option, \
     .builtin_asm = builtin_asm

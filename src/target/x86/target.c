@@ -50,12 +50,6 @@ static bool is_soft_float(IrType type) {
     return type == IR_F16 || type == IR_F128;
 }
 
-static bool is_short_copy(const IrFunction *function, const IrInstr *instr) {
-    int64_t size;
-    uint64_t limit = function->options.goal == GOAL_SIZE ? X86_LONGEST_SMALL_COPY : X86_LONGEST_INLINE_COPY;
-    return ir_get_int(function, ir_resolve(function, instr->third), &size) && (uint64_t)size <= limit;
-}
-
 static bool is_wide_atomic_access(const IrFunction *function, const IrInstr *access) {
     IrType type = access->op == IR_LOAD ? access->type : ir_type_of(function, ir_resolve(function, access->arg[1]));
     return access->flags & IR_ORDERING_MASK && ir_type_size(type) > ir_type_size(function->module->size_type);
@@ -94,9 +88,6 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
         IrType from = ir_type_of(function, ir_arg(function, value, 0));
         return !is_soft_float(from) && !is_soft_float(instr->type) && from != IR_I128 && instr->type != IR_I128;
     }
-    case IR_COPY:
-    case IR_FILL:
-        return is_short_copy(function, instr);
     case IR_ATOMIC_UPDATE:
         return !is_wide && (instr->aux <= IR_UPDATE_SUB || (instr->aux != IR_UPDATE_NAND && !is_used));
     default:
@@ -175,6 +166,8 @@ const Target x86_64_target = {
               .masked_access = masked_access},
     .abi = &x86_64_abi,
     .machine = &x86_64_machine,
+    .longest_copy = X86_LONGEST_INLINE_COPY,
+    .longest_small_copy = 32,
     .is_legal = is_legal,
     .works_on_halves = works_on_halves,
     .define_macros = define_macros,
@@ -215,6 +208,8 @@ const Target i386_target = {
               .masked_access = masked_access},
     .abi = &i386_abi,
     .machine = &i386_machine,
+    .longest_copy = X86_LONGEST_INLINE_COPY,
+    .longest_small_copy = 32,
     .is_legal = is_legal,
     .works_on_halves = i386_works_on_halves,
     .has_stack_conventions = true,

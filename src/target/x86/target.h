@@ -21,7 +21,7 @@ enum {
 enum { SYSV_GP_OFFSET = 0, SYSV_FP_OFFSET = 4, SYSV_OVERFLOW_AREA = 8, SYSV_SAVE_AREA = 16 };
 
 // Longer copies and fills call the library, whose wider vectors then make up for the call.
-enum { X86_LONGEST_INLINE_COPY = 256, X86_LONGEST_SMALL_COPY = 32 };
+enum { X86_LONGEST_INLINE_COPY = 256 };
 
 void x86_classify_microsoft(const AbiSignature *signature, AbiPassing *result, AbiPassing *params);
 unsigned x86_vector_size(const CodeOptions *options);
@@ -29,7 +29,6 @@ unsigned x86_vector_cost(const CodeOptions *options, const VectorOperation *oper
 unsigned x86_asm_constraint(const char *text);
 bool x86_is_register_name(const char *name);
 bool i386_is_register_name(const char *name);
-bool x86_apply_option(CodeOptions *options, const char *option);
 bool x86_64_apply_option(CodeOptions *options, const char *option);
 const IrAsm *x86_builtin_asm(const char *name);
 const IrAsm *i386_builtin_asm(const char *name);

@@ -29,7 +29,7 @@ static bool apply_permission(uint32_t *features, const char *option) {
     return false;
 }
 
-bool x86_apply_option(CodeOptions *options, const char *option) {
+static bool apply_option(CodeOptions *options, const char *option) {
     uint32_t features = options->features;
     bool is_known = true;
     if (strncmp(option, "arch=", 5) == 0)
@@ -45,7 +45,7 @@ bool x86_apply_option(CodeOptions *options, const char *option) {
 // Without SSE2 there is nothing to compute floating point with.
 bool x86_64_apply_option(CodeOptions *options, const char *option) {
     bool had_sse2 = x86_has(options, X86_HAS_SSE2);
-    bool is_known = x86_apply_option(options, option);
+    bool is_known = apply_option(options, option);
     if (had_sse2 != x86_has(options, X86_HAS_SSE2))
         options->general_regs_only = had_sse2;
     return is_known;
