@@ -139,8 +139,7 @@ static inline Value intern_floating(IrFunction *function, IrOp op, IrType type, 
 }
 
 Value ir_floating(IrFunction *function, const IrInstr *instr) {
-    bool is_address = instr->op == IR_GLOBAL || instr->op == IR_SLOT;
-    Wide bits = is_address ? (Wide){(uint64_t)instr->address.offset, instr->address.base} : instr->bits;
+    Wide bits = ir_is_address(instr->op) ? (Wide){(uint64_t)instr->address.offset, instr->address.base} : instr->bits;
     return intern_floating(function, instr->op, instr->type, bits);
 }
 

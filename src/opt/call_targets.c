@@ -7,10 +7,10 @@
 // which costs a comparison and lets f be inlined. For that a guess will do: a member of a structure is taken to hold
 // what is stored in members of that name anywhere, or else what initializers have at that offset.
 #include "opt/constant_data.h"
-#include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/pipeline.h"
 #include "opt/references.h"
+#include "opt/summary.h"
 #include "support/names.h"
 
 // A search gives up past these, which keeps the pass linear.

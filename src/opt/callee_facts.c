@@ -1,9 +1,9 @@
 // Uses what is known of a callee that was not inlined: an argument that it ignores is not computed, and a result that
 // is always the same constant is that constant.
 #include "ir/debug.h"
-#include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/references.h"
+#include "opt/summary.h"
 
 static bool drop_unused_arguments(IrFunction *function, Value call, const IrFunction *callee, uint64_t used_params) {
     const IrSignature *signature = ir_signature(function, callee->signature);

@@ -1,8 +1,8 @@
 // Where every call of a function passes the same constant, puts that constant in its body.
-#include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/pipeline.h"
 #include "opt/references.h"
+#include "opt/summary.h"
 #include "support/names.h"
 
 // Each round takes the constants one call deeper.

@@ -2,10 +2,10 @@
 // enough of its time. It serves functions that are too large to inline and are called in more than one way.
 //
 //     sort(a, n, by_name); sort(b, m, by_age);    =>    sort.special.0(a, n); sort.special.1(b, m);
-#include "opt/inline.h"
 #include "opt/passes.h"
 #include "opt/pipeline.h"
 #include "opt/references.h"
+#include "opt/summary.h"
 #include "support/names.h"
 #include "support/sort.h"
 

@@ -4,8 +4,8 @@
 //     return n ? n * f(n - 1) : 1;    =>    for (product = 1; n; n--) product *= n;  return product * 1;
 #include "ir/debug.h"
 #include "ir/vector.h"
-#include "opt/inline.h"
 #include "opt/passes.h"
+#include "opt/summary.h"
 #include "opt/tail_calls.h"
 #include "support/names.h"
 

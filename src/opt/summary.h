@@ -1,3 +1,4 @@
+// What the passes that work across functions ask about a callee's body.
 #pragma once
 
 #include "opt/optimizer.h"
@@ -8,3 +9,5 @@ void summarize_for_inlining(Optimizer *optimizer, IrFunction *function);
 bool call_fits_callee(const IrFunction *function, const IrInstr *call, const IrFunction *callee);
 // The bit of the parameter that decides the instruction, a branch or a division say, if one does.
 uint64_t deciding_params(const IrFunction *function, const IrInstr *instr);
+// The bytes of all the slots that are in use.
+uint64_t size_of_slots(const IrFunction *function);
