@@ -28,5 +28,5 @@ unsigned aapcs_count_homogeneous(const AbiType *type) {
 
 void aapcs_add_piece(AbiPassing *passing, IrType type, unsigned offset, unsigned size) {
     IrParam param = {.type = type, .flags = offset ? IR_CONTINUES : 0};
-    passing->pieces[passing->piece_count++] = (AbiPiece){param, (uint8_t)offset, (uint8_t)size};
+    abi_add_piece(passing, param, offset, size);
 }

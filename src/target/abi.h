@@ -65,3 +65,42 @@ typedef struct TargetAbi {
     // A call with no prototype is made like one with it, not like one of a variadic function.
     bool takes_unprototyped_as_fixed;
 } TargetAbi;
+
+// For the classifiers.
+
+static inline bool abi_is_scalar(const AbiType *type) {
+    return !type->is_aggregate && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
+}
+
+static inline bool abi_is_vector(const AbiType *type) {
+    return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type);
+}
+
+static inline void abi_add_piece(AbiPassing *passing, IrParam param, unsigned offset, unsigned size) {
+    passing->pieces[passing->piece_count++] = (AbiPiece){param, (uint8_t)offset, (uint8_t)size};
+}
+
+static inline AbiPassing abi_in_one_piece(IrType type) {
+    return (AbiPassing){ABI_IN_PIECES, 1, {{.param.type = type, .size = (uint8_t)ir_type_size(type)}}};
+}
+
+// A narrow integer is extended by its sender.
+static inline AbiPassing abi_pass_scalar(const AbiType *type) {
+    AbiPassing passing = abi_in_one_piece(type->leaves[0].type);
+    if (type->leaves[0].type == IR_I8 || type->leaves[0].type == IR_I16)
+        passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
+    return passing;
+}
+
+static inline AbiPassing abi_return_in_memory(IrType pointer) {
+    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = pointer, .flags = IR_RESULT_ADDRESS}}}};
+}
+
+// The type of a piece in a general register that starts at the offset and has `size` bytes. Where a pointer fills it,
+// that is the pointer's, so that no conversion is needed.
+static inline IrType abi_word_type(const AbiType *type, unsigned offset, unsigned size) {
+    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
+        if (leaf->offset == offset && ir_is_pointer(leaf->type))
+            return leaf->type;
+    return size == 1 ? IR_I8 : size == 2 ? IR_I16 : size <= 4 ? IR_I32 : IR_I64;
+}

@@ -5,16 +5,6 @@
 #include "ir/edit.h"
 #include "target/aarch64/target.h"
 
-// Where a pointer fills the word, the piece has its type, so that no conversion is needed.
-static void add_word(AbiPassing *passing, const AbiType *type, unsigned offset) {
-    unsigned size = (unsigned)MIN(type->size - offset, 8);
-    IrType word = size == 1 ? IR_I8 : size == 2 ? IR_I16 : size <= 4 ? IR_I32 : IR_I64;
-    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
-        if (leaf->offset == offset && ir_is_pointer(leaf->type))
-            word = IR_P64;
-    aapcs_add_piece(passing, word, offset, size);
-}
-
 static bool is_over_aligned(const AbiType *type) {
     return type->natural_alignment >= 16 && type->size > 8;
 }
@@ -31,8 +21,10 @@ static AbiPassing pass(const AbiType *type) {
     } else if (!type->is_aggregate && type->size == 16) {
         aapcs_add_piece(&passing, IR_I128, 0, 16);
     } else {
-        for (unsigned offset = 0; offset < type->size; offset += 8)
-            add_word(&passing, type, offset);
+        for (unsigned offset = 0; offset < type->size; offset += 8) {
+            unsigned size = (unsigned)MIN(type->size - offset, 8);
+            aapcs_add_piece(&passing, abi_word_type(type, offset, size), offset, size);
+        }
     }
     IrParam *first = &passing.pieces[0].param;
     if (is_over_aligned(type))
@@ -44,16 +36,14 @@ static AbiPassing pass(const AbiType *type) {
 
 // gcc finds no register for these, and then gives later arguments no general one. Its own va_arg follows the standard.
 static bool is_short_float_vector(const AbiType *type) {
-    return !type->is_aggregate && type->size < 8 && type->leaf_count && ir_is_vector(type->leaves[0].type) &&
+    return abi_is_vector(type) && type->size < 8 &&
            (type->has_one_lane_float || ir_is_float(ir_element_type(type->leaves[0].type)));
 }
 
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
     *result = pass(&signature->result);
-    if (result->kind == ABI_BY_REFERENCE) {
-        result->kind = ABI_IN_MEMORY;
-        result->pieces[0].param.flags = IR_RESULT_ADDRESS;
-    }
+    if (result->kind == ABI_BY_REFERENCE)
+        *result = abi_return_in_memory(IR_P64);
     for (uint32_t i = 0; i < signature->param_count; i++) {
         params[i] = pass(&signature->params[i]);
         if (i < signature->fixed_count && is_short_float_vector(&signature->params[i]))

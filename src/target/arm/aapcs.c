@@ -22,40 +22,24 @@ static AbiPassing pass_in_floats(const AbiType *type) {
     return passing;
 }
 
-// Where a pointer fills a word, the piece has its type, so that no conversion is needed.
 static AbiPassing pass_in_words(const AbiType *type) {
     AbiPassing passing = {.kind = ABI_IN_PIECES};
-    for (unsigned offset = 0; offset < type->size; offset += WORD) {
-        IrType word = IR_I32;
-        for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++)
-            if (leaf->offset == offset && ir_is_pointer(leaf->type))
-                word = IR_P32;
-        aapcs_add_piece(&passing, word, offset, (unsigned)MIN(type->size - offset, WORD));
-    }
+    for (unsigned offset = 0; offset < type->size; offset += WORD)
+        aapcs_add_piece(&passing, abi_word_type(type, offset, WORD), offset, (unsigned)MIN(type->size - offset, WORD));
     passing.pieces[0].param.alignment_log2 = needs_even_word(type) ? 3 : 0;
     return passing;
 }
 
-static bool is_scalar(const AbiType *type) {
-    return !type->is_aggregate && type->leaf_count && !ir_is_vector(type->leaves[0].type);
-}
-
 static AbiPassing pass(const AbiType *type, bool uses_floats, bool is_result) {
-    AbiPassing passing = {.kind = ABI_IN_PIECES};
-    if (is_scalar(type)) {
-        aapcs_add_piece(&passing, type->leaves[0].type, 0, (unsigned)type->size);
-        if (type->size < WORD)
-            passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
-        return passing;
-    }
+    if (abi_is_scalar(type))
+        return abi_pass_scalar(type);
     if (uses_floats && aapcs_count_homogeneous(type))
         return pass_in_floats(type);
     if (type->size <= (is_result && type->is_aggregate ? WORD : IN_REGISTERS))
         return pass_in_words(type);
-    IrParam piece = {.type = IR_P32, .flags = IR_RESULT_ADDRESS};
-    if (!is_result)
-        piece = (IrParam){
-            .type = IR_P32, .flags = IR_BY_MEMORY, .alignment_log2 = needs_even_word(type) ? 3 : 2, .size = type->size};
+    if (is_result)
+        return abi_return_in_memory(IR_P32);
+    IrParam piece = {IR_P32, IR_BY_MEMORY, needs_even_word(type) ? 3 : 2, type->size};
     return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = piece}}};
 }
 

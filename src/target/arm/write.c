@@ -80,7 +80,7 @@ static void describe_unit(ObjectWriter *writer) {
     .write_addend = arm_write_field, .comment = "@", .instruction_alignment = 2, .stack_pointer = ARM_SP, \
     .return_address = ARM_LR, .describe_unit = describe_unit
 
-const ObjectFormat arm_object_format = {FORMAT_OF_BOTH_SETS, .write_nops = write_arm_nops};
+static const ObjectFormat arm_object_format = {FORMAT_OF_BOTH_SETS, .write_nops = write_arm_nops};
 const ObjectFormat thumb_object_format = {FORMAT_OF_BOTH_SETS, .write_nops = write_thumb_nops, .is_thumb = true};
 
 static const char *fixed_text(unsigned op) {

@@ -6,7 +6,7 @@
 #include "target/arm/registers.h"
 #include "target/arm/target.h"
 
-extern const ObjectFormat arm_object_format, thumb_object_format;
+extern const ObjectFormat thumb_object_format;
 
 // The target's `write_function` and `can_assemble`.
 void arm_write_function(ObjectWriter *writer, const MirFunction *function);

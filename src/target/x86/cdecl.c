@@ -4,17 +4,6 @@
 
 enum { WORD = 4 };
 
-static AbiPassing whole(IrType type) {
-    return (AbiPassing){ABI_IN_PIECES, 1, {{.param.type = type, .size = (uint8_t)ir_type_size(type)}}};
-}
-
-static AbiPassing pass_scalar(const AbiType *type) {
-    AbiPassing passing = whole(type->leaves[0].type);
-    if (type->leaves[0].type == IR_I8 || type->leaves[0].type == IR_I16)
-        passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
-    return passing;
-}
-
 // The type of a leaf that starts here and fills whole words, so that no conversion is needed; or else a plain word.
 static IrType piece_type(const AbiType *type, unsigned offset, bool only_integers) {
     for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
@@ -30,20 +19,15 @@ static AbiPassing pass_in_words(const AbiType *type, bool only_integers) {
     for (unsigned offset = 0; offset < type->size;) {
         IrType piece = piece_type(type, offset, only_integers);
         unsigned size = (unsigned)MIN(ir_type_size(piece), type->size - offset);
-        passing.pieces[passing.piece_count++] = (AbiPiece){{.type = piece}, (uint8_t)offset, (uint8_t)size};
+        abi_add_piece(&passing, (IrParam){.type = piece}, offset, size);
         offset += size;
     }
     return passing;
 }
 
-static bool is_scalar(const AbiType *type) {
-    return !type->is_aggregate && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
-}
-
 // To gcc, a vector of one float is a block of words like any structure.
 static bool is_vector(const AbiType *type) {
-    return !type->is_aggregate && type->leaf_count == 1 && ir_is_vector(type->leaves[0].type) &&
-           !type->has_one_lane_float;
+    return abi_is_vector(type) && !type->has_one_lane_float;
 }
 
 static bool fits_vector_register(const AbiType *type, uint32_t features) {
@@ -56,8 +40,8 @@ static unsigned stack_alignment(const AbiType *type) {
 
 static AbiPassing pass_on_stack(const AbiType *type) {
     AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
-    if (is_scalar(type))
-        passing = pass_scalar(type);
+    if (abi_is_scalar(type))
+        passing = abi_pass_scalar(type);
     else if (type->size <= ABI_MAX_PIECES * WORD && stack_alignment(type) == WORD)
         passing = pass_in_words(type, false);
     else
@@ -69,15 +53,15 @@ static AbiPassing pass_on_stack(const AbiType *type) {
 static AbiPassing pass_result(const AbiType *type, uint32_t features) {
     if (type->size == 0 && !type->is_aggregate)
         return (AbiPassing){.kind = ABI_IN_PIECES};
-    if (is_scalar(type) && type->leaves[0].type != IR_F128)
-        return pass_scalar(type);
+    if (abi_is_scalar(type) && type->leaves[0].type != IR_F128)
+        return abi_pass_scalar(type);
     if (fits_vector_register(type, features))
-        return whole(type->leaves[0].type);
+        return abi_in_one_piece(type->leaves[0].type);
     if (type->is_complex && type->leaves[0].type == IR_F16)
-        return whole(ir_vector_type(IR_F16, 2));
+        return abi_in_one_piece(ir_vector_type(IR_F16, 2));
     if ((type->is_complex && type->size <= 2 * WORD) || (is_vector(type) && type->size <= WORD))
         return pass_in_words(type, true);
-    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P32, .flags = IR_RESULT_ADDRESS}}}};
+    return abi_return_in_memory(IR_P32);
 }
 
 typedef struct {
@@ -96,14 +80,14 @@ static bool is_too_wide(const AbiType *type, uint32_t features) {
 // A value that could have been in registers uses them up even if it is not.
 static AbiPassing pass_argument(const AbiType *type, uint32_t features, Registers *registers) {
     if (fits_vector_register(type, features))
-        return whole(type->leaves[0].type);
+        return abi_in_one_piece(type->leaves[0].type);
     uint64_t words = align_up(type->size, WORD) / WORD;
     bool is_integral = (!type->is_one_float || type->has_one_lane_float || is_too_wide(type, features)) && words > 0;
     bool is_block = type->is_aggregate || type->has_one_lane_float || words > 1;
     bool fits = words <= registers->left && !(registers->is_fast && is_block);
     AbiPassing passing = pass_on_stack(type);
     if (is_integral && fits) {
-        passing = is_scalar(type) ? passing : pass_in_words(type, true);
+        passing = abi_is_scalar(type) ? passing : pass_in_words(type, true);
         passing.pieces[0].param.flags |= registers->skipped ? IR_SKIPS_REGISTER : 0;
     } else if (registers->left || registers->skipped) {
         for (uint32_t i = 0; i < passing.piece_count; i++)

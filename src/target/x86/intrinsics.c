@@ -102,7 +102,8 @@ static uint32_t find_operation(const char *name) {
     return operation;
 }
 
-bool x86_is_machine_effect(X86Opcode opcode) {
+// It touches memory or the processor's state, or has too many operands.
+static bool is_machine_effect(X86Opcode opcode) {
     return x86_instructions[opcode].properties & (X86_EFFECT | X86_NEEDS_MEMORY) || opcode == X86_PCMPESTRI ||
            opcode == X86_PCMPESTRM;
 }
@@ -122,7 +123,7 @@ static void build(IrBuilder *builder, const IntrinsicStep *step, Value *results)
     X86Opcode opcode = x86_opcode_of(step->operation);
     if (opcode == X86_LDMXCSR || opcode == X86_STMXCSR)
         move_control_register(builder, step, results);
-    else if (x86_is_machine_effect(opcode))
+    else if (is_machine_effect(opcode))
         build_machine_effect(builder, step, results);
     else
         *results = build_machine_operation(builder, step);

@@ -19,6 +19,3 @@ static inline bool x86_tests_condition(uint32_t operation) {
 static inline X86Condition x86_tested_condition(uint32_t operation) {
     return (operation >> X86_TESTED_CONDITION_SHIFT) - 1;
 }
-
-// Whether it is an IR_MACHINE_EFFECT: it touches memory or the processor's state, or has too many operands.
-bool x86_is_machine_effect(X86Opcode opcode);

@@ -55,27 +55,16 @@ static bool is_passed_in_memory(Classes classes) {
     return classes.eightbytes[0] == MEMORY || classes.eightbytes[0] == X87;
 }
 
-static void add_piece(AbiPassing *passing, IrType type, unsigned offset, unsigned size) {
-    passing->pieces[passing->piece_count++] = (AbiPiece){{.type = type}, (uint8_t)offset, (uint8_t)size};
-}
-
-// The piece for one eightbyte. Where a single leaf fills it, it has the leaf's type, so that no conversion is needed.
 static void add_eightbyte(AbiPassing *passing, const AbiType *type, unsigned offset, Class class) {
     unsigned size = 0;
-    bool is_pointer = false;
     for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
         unsigned end = leaf->offset + ir_type_size(leaf->type);
-        if (leaf->offset >= offset + 8 || end <= offset)
-            continue;
-        size = MAX(size, MIN(end - offset, 8));
-        is_pointer |= ir_is_pointer(leaf->type);
+        if (leaf->offset < offset + 8 && end > offset)
+            size = MAX(size, MIN(end - offset, 8));
     }
-    if (class == SSE)
-        add_piece(passing, size <= 2 ? IR_F16 : size <= 4 ? IR_F32 : IR_F64, offset, size);
-    else if (is_pointer)
-        add_piece(passing, IR_P64, offset, size);
-    else
-        add_piece(passing, size == 1 ? IR_I8 : size == 2 ? IR_I16 : size <= 4 ? IR_I32 : IR_I64, offset, size);
+    IrType floating = size <= 2 ? IR_F16 : size <= 4 ? IR_F32 : IR_F64;
+    abi_add_piece(passing, (IrParam){.type = class == SSE ? floating : abi_word_type(type, offset, size)}, offset,
+                  size);
 }
 
 static IrType widest_leaf(const AbiType *type) {
@@ -86,28 +75,12 @@ static IrType widest_leaf(const AbiType *type) {
     return widest;
 }
 
-static bool is_scalar(const AbiType *type) {
-    return !type->is_aggregate && !type->is_complex && type->leaf_count == 1 && !ir_is_vector(type->leaves[0].type);
-}
-
-static AbiPassing pass_scalar(const AbiType *type) {
-    AbiPassing passing = {.kind = ABI_IN_PIECES};
-    IrType scalar = type->leaves[0].type;
-    add_piece(&passing, scalar, 0, ir_type_size(scalar));
-    if (scalar == IR_I8 || scalar == IR_I16)
-        passing.pieces[0].param.flags = type->is_signed ? IR_SIGN_EXTEND : IR_ZERO_EXTEND;
-    return passing;
-}
-
 static AbiPassing pass_in_registers(const AbiType *type, Classes classes) {
-    if (is_scalar(type))
-        return pass_scalar(type);
+    if (abi_is_scalar(type))
+        return abi_pass_scalar(type);
+    if (classes.eightbytes[1] == SSE_UPPER || classes.eightbytes[1] == X87_UPPER)
+        return abi_in_one_piece(widest_leaf(type));
     AbiPassing passing = {.kind = ABI_IN_PIECES};
-    if (classes.eightbytes[1] == SSE_UPPER || classes.eightbytes[1] == X87_UPPER) {
-        IrType whole = widest_leaf(type);
-        add_piece(&passing, whole, 0, ir_type_size(whole));
-        return passing;
-    }
     for (unsigned i = 0; i < 2; i++)
         if (classes.eightbytes[i] != NO_CLASS)
             add_eightbyte(&passing, type, 8 * i, classes.eightbytes[i]);
@@ -119,8 +92,8 @@ static AbiPassing pass_on_stack(const AbiType *type) {
         return (AbiPassing){.kind = ABI_IN_PIECES};
     AbiPassing passing = {.kind = ABI_IN_MEMORY, .piece_count = 1};
     IrParam *param = &passing.pieces[0].param;
-    if (is_scalar(type)) {
-        passing = pass_scalar(type);
+    if (abi_is_scalar(type)) {
+        passing = abi_pass_scalar(type);
         param->flags |= IR_ON_STACK;
         param->alignment_log2 = ir_type_size(param->type) > 8 ? 4 : 3;
     } else {
@@ -131,9 +104,8 @@ static AbiPassing pass_on_stack(const AbiType *type) {
 
 static AbiPassing pass_result(const AbiType *type) {
     if (type->is_complex && type->leaves[0].type == IR_F80) {
-        AbiPassing passing = {.kind = ABI_IN_PIECES};
-        add_piece(&passing, IR_F80, 0, ir_type_size(IR_F80));
-        add_piece(&passing, IR_F80, 16, ir_type_size(IR_F80));
+        AbiPassing passing = abi_in_one_piece(IR_F80);
+        abi_add_piece(&passing, (IrParam){.type = IR_F80}, 16, ir_type_size(IR_F80));
         return passing;
     }
     Classes classes = classify_type(type);
@@ -141,7 +113,7 @@ static AbiPassing pass_result(const AbiType *type) {
         return pass_in_registers(type, classes);
     if (type->is_padding)
         return (AbiPassing){.kind = ABI_IN_PIECES};
-    return (AbiPassing){ABI_IN_MEMORY, 1, {{.param = {.type = IR_P64, .flags = IR_RESULT_ADDRESS}}}};
+    return abi_return_in_memory(IR_P64);
 }
 
 // With AVX, a vector of 32 bytes travels in one register, and so does a structure or union of nothing else.
@@ -154,25 +126,19 @@ static bool fills_avx_register(const AbiSignature *signature, const AbiType *typ
     return true;
 }
 
-static AbiPassing pass_in_avx_register(const AbiType *type) {
-    AbiPassing passing = {.kind = ABI_IN_PIECES};
-    add_piece(&passing, widest_leaf(type), 0, 32);
-    return passing;
-}
-
 static void classify(const AbiSignature *signature, AbiPassing *result, AbiPassing *params) {
     if (signature->convention == CONVENTION_MICROSOFT) {
         x86_classify_microsoft(signature, result, params);
         return;
     }
-    *result =
-        (fills_avx_register(signature, &signature->result) ? pass_in_avx_register : pass_result)(&signature->result);
+    bool is_wide = fills_avx_register(signature, &signature->result);
+    *result = is_wide ? abi_in_one_piece(widest_leaf(&signature->result)) : pass_result(&signature->result);
     unsigned integers = result->kind == ABI_IN_MEMORY;
     unsigned vectors = 0;
     for (uint32_t i = 0; i < signature->param_count; i++) {
         const AbiType *type = &signature->params[i];
         if (i < signature->fixed_count && vectors < SYSV_VECTOR_ARGUMENTS && fills_avx_register(signature, type)) {
-            params[i] = pass_in_avx_register(type);
+            params[i] = abi_in_one_piece(widest_leaf(type));
             vectors++;
             continue;
         }

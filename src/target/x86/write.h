@@ -60,12 +60,9 @@ static inline int64_t x86_immediate(const MirInstr *instr) {
 // The size that calls for a prefix, or else 4.
 static inline unsigned x86_operand_size(const MirInstr *instr) {
     const X86InstructionInfo *info = &x86_instructions[instr->op];
-    switch (info->form) {
-    case X86_FORM_SELF:
+    if (info->form == X86_FORM_SELF)
         return instr->op == X86_CARRY_MASK && instr->size == 8 ? 8 : 4;
-    default:
-        return info->form < X86_FORM_SET || info->form == X86_FORM_IN_OPCODE ? instr->size : 4;
-    }
+    return info->form < X86_FORM_SET || info->form == X86_FORM_IN_OPCODE ? instr->size : 4;
 }
 
 // Writing a 32-bit register clears its upper half, in fewer bytes.
