@@ -43,15 +43,23 @@ static const char *as_operand(Build *build, const char *path) {
     return path[0] == '-' || path[0] == '@' ? path_join(build->arena, ".", path) : path;
 }
 
-// The name of a by-product, as gcc forms it: x.s for `-c a.c -o x.o`, and x-a.s for `a.c -o x`.
+// What -o names, unless that is a stream or a device, after which no other file can be named; else null.
+static const char *named_output(const Command *command) {
+    const char *path = command->output;
+    if (!path || is_standard_stream(path))
+        return NULL;
+    bool is_device = strncmp(path, "/dev/fd/", 8) == 0 || (strncmp(path, "/dev/", 5) == 0 && !strchr(path + 5, '/'));
+    return is_device ? NULL : path;
+}
+
+// The name of a by-product, as gcc forms it: x.s for `-c a.c -o x.o`, and x-a.s for `a.c -o x`. A build in memory
+// has no program to name it after.
 static const char *kept_file(const Job *job, const char *suffix) {
     const Command *command = job->build->command;
     Arena *arena = job->build->arena;
-    const char *output = command->output;
-    if (output && (is_standard_stream(output) || strncmp(output, "/dev/", 5) == 0))
-        output = NULL;
+    const char *output = named_output(command);
     const char *own = path_with_suffix(arena, path_base(job->source.path), "");
-    if (command->stage != STAGE_LINK)
+    if (command->stage != STAGE_LINK || job->build->objects)
         return output ? path_with_suffix(arena, output, suffix) : arena_format(arena, "%s%s", own, suffix);
     const char *program = output ? output : "a";
     if (strcmp(path_base(program), own) == 0)
@@ -93,7 +101,7 @@ static bool write_dependencies(const Job *job, const Compiled *compiled) {
     if (!path && settings->instead_of_output)
         path = job->output;
     else if (!path)
-        path = command->output ? path_with_suffix(arena, command->output, ".d") : kept_file(job, ".d");
+        path = named_output(command) ? path_with_suffix(arena, command->output, ".d") : kept_file(job, ".d");
     bool output_is_target = command->output && command->stage != STAGE_PREPROCESS;
     const char *target = output_is_target ? command->output : path_with_suffix(arena, base, ".o");
 
@@ -106,7 +114,7 @@ static bool write_dependencies(const Job *job, const Compiled *compiled) {
 
 static Options options_for(const Job *job) {
     Options options = job->build->command->options;
-    options.input_name = is_standard_stream(job->source.path) ? "<stdin>" : job->source.path;
+    options.input_name = source_name(job->source.path);
     options.preprocess.preprocessed |= job->language == LANGUAGE_PREPROCESSED;
     options.preprocess.assembly = job->language == LANGUAGE_ASSEMBLY_WITH_CPP;
     return options;
@@ -118,31 +126,20 @@ static void keep_object(const Job *job, const Buffer *object) {
     VEC_PUSH(build->arena, *build->objects, (Input){job->source.path, LANGUAGE_LINKER_FILE, bytes, object->size});
 }
 
-// Makes the job's object from a file of assembly.
+// Makes the job's object from a file of assembly. The assembler can write nothing but a file.
 static bool assemble(const Job *job, const char *path, bool is_handwritten) {
     Build *build = job->build;
-    if (!build->objects)
+    if (!build->objects && !is_standard_stream(job->output))
         return run_assembler(build->toolchain, path, job->output, is_handwritten);
     const char *output = intermediate_file(job, ".o");
     if (!run_assembler(build->toolchain, path, output, is_handwritten))
         return false;
-    Buffer object = {.heap = build->arena->heap};
-    if (!read_whole_file(output, &object))
-        fatal_error(build->command->context, NO_LOCATION, "%s: %s", output, strerror(errno));
-    keep_object(job, &object);
+    Buffer object = read_needed_file(build->command->context, output);
+    if (build->objects)
+        keep_object(job, &object);
+    bool succeeded = build->objects || write_whole_file(build->command->context, job->output, &object);
     buffer_free(&object);
-    return true;
-}
-
-// The unit's context, which lasts until end_compilation.
-static Context *begin_compilation(Build *build, const Options *options, Reports *reports) {
-    Context *context = NEW(build->arena, Context);
-    context_init(context, options, write_report, reports);
-    context->target = build->toolchain->target;
-    build->command->has_compiled = true;
-    if (build->command->watch)
-        build->command->watch(build->command->watcher, context);
-    return build->command->context->cleanup->compilation = context;
+    return succeeded;
 }
 
 // Writes the product to `path`, if that is not null. An object that needs the assembler gets there through it.
@@ -151,20 +148,20 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
     Command *command = build->command;
     if (command->dry_run)
         return true;
-    Reports *reports =
-        open_reports(command, kept_file(job, path_suffix(job->source.path)), !build->command->has_compiled);
-    Context *context = begin_compilation(build, options, reports);
+    Reports *reports = open_reports(command, kept_file(job, path_suffix(job->source.path)));
+    Context *context = begin_compilation(command->context, build->toolchain->target, options, reports);
+    if (command->watch)
+        command->watch(command->watcher, context);
     Source source = job->source;
     source.path = options->input_name;
 
     Compiled compiled;
     bool succeeded = compile_unit(context, &source, product, &compiled);
-    if (reports->error)
-        error_at(command->context, NO_LOCATION, "cannot write a report: %s", strerror(reports->error));
     if (!succeeded && options->hosted && !has_libc_headers(build->toolchain))
         note_at(command->context, NO_LOCATION,
                 "the target's C library is not installed; on Debian it is the package %s",
                 debian_package(build->toolchain, PART_LIBC));
+    succeeded &= check_reports(reports);
 
     const char *written = succeeded && compiled.product != product ? intermediate_file(job, ".s") : path;
     if (succeeded && command->dependencies.wanted && compiled.dependency_count && !options->preprocess.preprocessed)
@@ -273,7 +270,7 @@ static bool process_input(Build *build, const Input *input) {
     Context *context = build->command->context;
     if (is_source(input))
         return process_source(build, input);
-    if (input->language == LANGUAGE_LINKER_FILE && !build->command->dry_run && !file_exists(input->text)) {
+    if (input->language == LANGUAGE_LINKER_FILE && !build->command->dry_run && !is_other_than_folder(input->text)) {
         error_at(context, NO_LOCATION, "%s: %s", input->text, strerror(errno));
         return false;
     }
@@ -296,6 +293,8 @@ static void check_inputs(Command *command) {
         fatal_error(command->context, NO_LOCATION, "cannot specify '-o' with '-c', '-S' or '-E' with multiple files");
     refuse_to_overwrite_input(command, command->output);
     refuse_to_overwrite_input(command, command->dependencies.file);
+    for (OutputKind kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
+        refuse_to_overwrite_input(command, command->report_files[kind]);
 }
 
 static void read_source_date(Command *command) {
@@ -353,11 +352,14 @@ static Build begin_build(const Toolchain *toolchain, InputVec *objects) {
 
 bool run_build(const Toolchain *toolchain) {
     const Command *command = toolchain->command;
+    const char *program = command->output ? command->output : "a.out";
+    if (command->stage == STAGE_LINK)
+        refuse_to_overwrite_input(toolchain->command, program);
     Build build = begin_build(toolchain, NULL);
     bool succeeded = process_inputs(&build);
     if (command->stage != STAGE_LINK || !build.linker_inputs.count || !succeeded)
         return succeeded;
-    return run_linker(toolchain, &build.linker_inputs, command->output ? command->output : "a.out");
+    return run_linker(toolchain, &build.linker_inputs, program);
 }
 
 bool build_in_memory(const Toolchain *toolchain, InputVec *objects) {

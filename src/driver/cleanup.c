@@ -1,30 +1,29 @@
 #include "driver/cleanup.h"
 
+#include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "driver/reports.h"
 
-struct Temporary {
-    const char *path;
-    const Temporary *next;
+struct Leftover {
+    const char *volatile path; // Null once it has been dealt with.
+    Leftover *volatile next;
 };
 
-void remove_at_end(Context *context, const char *path) {
-    volatile Temporary *temporary = NEW(&context->arena, Temporary);
-    temporary->path = path;
-    temporary->next = context->cleanup->temporaries;
-    context->cleanup->temporaries = (const Temporary *)temporary;
+Leftover *remove_at_end(Context *context, const char *path) {
+    Leftover *leftover = NEW(&context->arena, Leftover);
+    leftover->path = path;
+    leftover->next = context->cleanup->leftovers;
+    context->cleanup->leftovers = leftover;
+    return leftover;
 }
 
-void begin_output(Context *context, const char *path) {
-    context->cleanup->incomplete_output = path;
-}
-
-void end_output(Context *context, bool is_complete) {
+void end_output(Leftover *output, bool is_complete) {
     if (!is_complete)
-        remove_if_regular(context->cleanup->incomplete_output);
-    context->cleanup->incomplete_output = NULL;
+        remove_if_regular(output->path);
+    output->path = NULL;
 }
 
 void remove_if_regular(const char *path) {
@@ -33,12 +32,25 @@ void remove_if_regular(const char *path) {
         unlink(path);
 }
 
+// A tool is waited for, or it might write its output after that has been removed.
 void remove_leftovers(Cleanup *cleanup) {
-    if (cleanup->incomplete_output)
-        remove_if_regular(cleanup->incomplete_output);
-    cleanup->incomplete_output = NULL;
-    for (; cleanup->temporaries; cleanup->temporaries = cleanup->temporaries->next)
-        unlink(cleanup->temporaries->path);
+    for (unsigned i = MOST_TOOLS; i-- > 0;) {
+        pid_t tool = cleanup->tools[i];
+        if (tool && kill(tool, SIGKILL) == 0)
+            waitpid(tool, NULL, 0);
+        cleanup->tools[i] = 0;
+    }
+    for (; cleanup->leftovers; cleanup->leftovers = cleanup->leftovers->next)
+        if (cleanup->leftovers->path)
+            remove_if_regular(cleanup->leftovers->path);
+}
+
+Context *begin_compilation(Context *context, const struct Target *target, const Options *options, Reports *reports) {
+    Context *unit = NEW(&context->arena, Context);
+    context_init(unit, options, reports ? write_report : context->write_output, reports ? reports : context->client);
+    unit->target = target;
+    context->cleanup->compilation = unit;
+    return unit;
 }
 
 void end_compilation(Cleanup *cleanup) {

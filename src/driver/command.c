@@ -4,6 +4,7 @@
 
 #include "driver/option_actions.h"
 #include "driver/paths.h"
+#include "driver/words.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
 #include "target/target.h"

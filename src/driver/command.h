@@ -126,7 +126,7 @@ typedef struct Command {
     bool is_embedded; // The process is that of a user of libhone, and so are its standard streams.
     bool verbose;
     bool dry_run;
-    bool has_compiled; // Some unit, whose reports the next must not overwrite.
+    bool has_reported; // On some unit, whose text the next must not overwrite.
     bool save_temporaries;
     uint8_t color;                               // ColorChoice
     const char *report_files[OUTPUT_KIND_COUNT]; // Null where the default place serves.
@@ -145,8 +145,3 @@ bool asks_only_for_code(const Command *command);
 
 // Code that is made to be run at once is optimized unless an option says otherwise.
 #define DEFAULT_LEVEL_IN_MEMORY "-O2"
-
-// Appends the words of `text`. White space separates them; quotes and backslashes protect it.
-void split_words(Context *context, const char *text, StringVec *words);
-// Replaces each @FILE by the words in that file.
-StringVec expand_response_files(Context *context, const char *const *words, size_t count);

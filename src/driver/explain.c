@@ -1,14 +1,12 @@
 #include "driver/explain.h"
 
-#include <errno.h>
-
 #include "driver/build.h"
 #include "driver/cleanup.h"
 #include "driver/compile.h"
 #include "driver/files.h"
 #include "driver/measure.h"
 #include "driver/paths.h"
-
+#include "driver/process.h"
 #include "explain/recorder.h"
 #include "support/diagnostics.h"
 
@@ -103,9 +101,7 @@ static bool link_stored_units(Explainer *explainer, const InputVec *objects, Pro
                               Compiled *result) {
     Toolchain toolchain = toolchain_at_level(explainer);
     Context *outer = toolchain.command->context;
-    Context *context = outer->cleanup->compilation = NEW(&outer->arena, Context);
-    context_init(context, &toolchain.command->options, outer->write_output, outer->client);
-    context->target = toolchain.target;
+    Context *context = begin_compilation(outer, toolchain.target, &toolchain.command->options, NULL);
     context->options.input_name = "<link>";
     if (is_watched)
         watch(explainer, context);
@@ -128,11 +124,11 @@ static bool record_link(Explainer *explainer, const InputVec *units) {
     Input object = {.bytes = linked.bytes.bytes, .size = linked.bytes.size};
     if (linked.product == PRODUCT_ASSEMBLY) {
         Toolchain toolchain = toolchain_at_level(explainer);
-        Input text = {make_temporary_file(context, ".s"), LANGUAGE_ASSEMBLY, NULL, 0};
+        Input text = {write_temporary_file(context, ".s", object.bytes, object.size), .language = LANGUAGE_ASSEMBLY};
         InputVec assembled = {0};
         toolchain.command->inputs = (InputVec){&text, 1, 1};
         toolchain.command->options.debug_level = 0;
-        if (!write_whole_file(context, text.text, &linked.bytes) || !build_in_memory(&toolchain, &assembled))
+        if (!build_in_memory(&toolchain, &assembled))
             return false;
         object = assembled.items[0];
     }
@@ -141,9 +137,7 @@ static bool record_link(Explainer *explainer, const InputVec *units) {
 }
 
 static void add_compiled_object(Context *context, const Input *input, InputVec *objects) {
-    Buffer bytes = {.heap = &context->heap};
-    if (!read_whole_file(input->text, &bytes))
-        fatal_error(context, NO_LOCATION, "%s: %s", input->text, strerror(errno));
+    Buffer bytes = read_needed_file(context, input->text);
     VEC_PUSH(&context->arena, *objects, (Input){input->text, input->language, bytes.bytes, bytes.size});
 }
 
@@ -159,20 +153,14 @@ static bool record_level(Explainer *explainer) {
     return !links || record_link(explainer, &objects);
 }
 
-static const char *source_name(const Input *input) {
-    return is_standard_stream(input->text) ? "<stdin>" : input->text;
-}
-
 // Every level needs the text, and a pipe gives it only once.
 static void load_streams(Explainer *explainer) {
     Context *context = explainer->explanation.context;
     VEC_EACH (Input, input, explainer->inputs) {
-        Buffer text = {.heap = &context->heap};
         if (!is_standard_stream(input->text) && (input->language >= LANGUAGE_ASSEMBLY || is_regular_file(input->text)))
             continue;
-        if (!read_whole_file(input->text, &text))
-            fatal_error(context, NO_LOCATION, "%s: %s", source_name(input), strerror(errno));
-        input->bytes = buffer_string(&text);
+        Buffer text = read_needed_file(context, input->text);
+        input->bytes = text.bytes;
         input->size = text.size;
     }
 }
@@ -184,7 +172,7 @@ static void load_sources(Explainer *explainer) {
         ExplainedFile *file = &explanation->files.items[(*function)->file];
         Buffer text = {.heap = &explanation->context->heap};
         VEC_EACH (const Input, input, explainer->inputs)
-            if (input->bytes && !file->lines.count && strcmp(file->path, source_name(input)) == 0)
+            if (input->bytes && !file->lines.count && strcmp(file->path, source_name(input->text)) == 0)
                 set_file_text(explanation, file, input->bytes, input->size);
         if (!file->lines.count && is_regular_file(file->path) && read_whole_file(file->path, &text))
             set_file_text(explanation, file, buffer_string(&text), text.size);
@@ -215,33 +203,25 @@ static bool time_levels(Explainer *explainer, StringVec arguments) {
     return true;
 }
 
-static const char *read_text(Context *context, const char *path) {
-    Buffer text = {.heap = &context->heap};
-    if (!read_whole_file(path, &text))
-        fatal_error(context, NO_LOCATION, "%s: %s", path, strerror(errno));
-    return buffer_string(&text);
-}
-
 static void lay_out_graphs(Explanation *explanation) {
     Context *context = explanation->context;
     Buffer graphs = {.heap = &context->heap};
     write_graphs(explanation, &graphs);
-    const char *input = make_temporary_file(context, ".dot");
-    const char *output = make_temporary_file(context, ".plain");
-    int status = 0;
-    explanation->has_graphviz =
-        write_whole_file(context, input, &graphs) &&
-        run_with_files(context, (const char *[]){"dot", "-q", "-Tplain", NULL}, input, output, &status) == 0;
+    Launch dot = {.words = (const char *[]){"dot", "-q", "-Tplain", NULL}};
+    dot.input = write_temporary_file(context, ".dot", graphs.bytes, graphs.size);
+    dot.output = make_temporary_file(context, ".plain");
+    int status;
+    explanation->has_graphviz = run_process(context, &dot, &status) == 0;
     if (explanation->has_graphviz)
-        take_layouts(explanation, read_text(context, output));
+        take_layouts(explanation, read_needed_file(context, dot.output).bytes);
 }
 
 static void make_page(Explainer *explainer, Buffer *out) {
     Context *context = explainer->explanation.context;
     PageParts parts;
-    parts.html = read_text(context, own_file(explainer->toolchain, "page.html"));
-    parts.style = read_text(context, own_file(explainer->toolchain, "page.css"));
-    parts.script = read_text(context, own_file(explainer->toolchain, "page.js"));
+    parts.html = read_needed_file(context, own_file(explainer->toolchain, "page.html")).bytes;
+    parts.style = read_needed_file(context, own_file(explainer->toolchain, "page.css")).bytes;
+    parts.script = read_needed_file(context, own_file(explainer->toolchain, "page.js")).bytes;
     lay_out_graphs(&explainer->explanation);
     write_page(&explainer->explanation, &parts, out);
 }

@@ -24,6 +24,14 @@ bool read_whole_file(const char *path, Buffer *contents) {
     return count == 0;
 }
 
+Buffer read_needed_file(Context *context, const char *path) {
+    Buffer contents = {.heap = &context->heap};
+    if (!read_whole_file(path, &contents))
+        fatal_error(context, NO_LOCATION, "%s: %s", source_name(path), strerror(errno));
+    buffer_string(&contents);
+    return contents;
+}
+
 bool read_start_of_file(const char *path, void *bytes, size_t size) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -43,10 +51,10 @@ bool write_all(int descriptor, const char *bytes, size_t size) {
     return true;
 }
 
-static bool write_and_close(int descriptor, const Buffer *contents) {
+static bool write_and_close(int descriptor, const char *bytes, size_t size) {
     if (descriptor < 0)
         return false;
-    bool written = write_all(descriptor, contents->bytes, contents->size);
+    bool written = write_all(descriptor, bytes, size);
     return close(descriptor) == 0 && written;
 }
 
@@ -59,11 +67,12 @@ bool write_whole_file(Context *context, const char *path, const Buffer *contents
     }
     // A new file rather than a truncated one: other names for the old one keep their contents, and it is quicker.
     remove_if_regular(path);
-    begin_output(context, path);
-    bool written = write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), contents);
+    Leftover *output = remove_at_end(context, path);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool written = write_and_close(descriptor, contents->bytes, contents->size);
     if (!written)
         error_at(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
-    end_output(context, written);
+    end_output(output, written);
     return written;
 }
 
@@ -77,6 +86,13 @@ const char *make_temporary_file(Context *context, const char *suffix) {
     if (descriptor < 0)
         fatal_error(context, NO_LOCATION, "cannot make a temporary file in '%s': %s", folder, strerror(errno));
     close(descriptor);
+    return path;
+}
+
+const char *write_temporary_file(Context *context, const char *suffix, const void *bytes, size_t size) {
+    const char *path = make_temporary_file(context, suffix);
+    if (!write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size))
+        fatal_error(context, NO_LOCATION, "cannot write '%s': %s", path, strerror(errno));
     return path;
 }
 
@@ -94,4 +110,12 @@ bool is_regular_file(const char *path) {
 bool file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0;
+}
+
+bool is_other_than_folder(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    errno = EISDIR;
+    return !S_ISDIR(status.st_mode);
 }

@@ -5,6 +5,7 @@
 #include "driver/files.h"
 #include "driver/parts.h"
 #include "driver/reports.h"
+#include "driver/words.h"
 #include "lto/claim.h"
 #include "lto/linker_options.h"
 #include "opt/pipeline.h"
@@ -63,8 +64,7 @@ static void answer_claim(Session *session) {
 
 static void hand_back(Session *session, Extent object) {
     Context *context = session->toolchain->command->context;
-    const char *path = make_temporary_file(context, ".o");
-    expect(session, write_whole_file(context, path, &(Buffer){.bytes = (char *)object.bytes, .size = object.size}));
+    const char *path = write_temporary_file(context, ".o", object.bytes, (size_t)object.size);
     buffer_add(&session->paths, path, strlen(path) + 1);
 }
 
@@ -127,14 +127,13 @@ void serve_plugin(const Toolchain *toolchain, int channel, const StringVec *word
     if (!channel_receive(channel, &request, sizeof request))
         return;
     Command *command = toolchain->command;
-    Cleanup *cleanup = command->context->cleanup;
     Options options = command->options;
     options.input_name = "<link>";
     options.debug_prefix_maps.count = 0; // The units' own have been applied.
-    Session session = {toolchain, channel, .context = NEW(&command->context->arena, Context)};
-    context_init(session.context, &options, write_report, open_reports(command, output, !command->has_compiled));
-    session.context->target = toolchain->target;
-    cleanup->compilation = session.context;
+    Reports *reports = open_reports(command, output);
+    Session session = {toolchain, channel,
+                       .context = begin_compilation(command->context, toolchain->target, &options, reports)};
     answer_or_bail_out(&session, request, words);
-    end_compilation(cleanup);
+    check_reports(reports);
+    end_compilation(command->context->cleanup);
 }

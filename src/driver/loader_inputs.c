@@ -207,9 +207,11 @@ static void add_if_installed(Finder *finder, LoadKind kind, const char *name) {
 }
 
 // The cheapest come first. libc_nonshared.a has atexit. libm is there as a courtesy to scripts.
-LoaderInputs runtime_inputs(const Toolchain *toolchain) {
+LoaderInputs runtime_inputs(const Toolchain *toolchain, const char **libc) {
     const Command *command = toolchain->command;
     Finder finder = new_finder(toolchain);
+    if (libc)
+        *libc = has_libc(&command->link) ? find_in_folders(finder.arena, search_folders(&finder), "libc.so.6") : NULL;
     // It turns on flush-to-zero for the whole process, which is not a library's to decide.
     if (command->runs && command->options.fast_math)
         add_if_installed(&finder, LOAD_OBJECT, "crtfastmath.o");
@@ -221,4 +223,42 @@ LoaderInputs runtime_inputs(const Toolchain *toolchain) {
         add(&finder, LOAD_SHARED, UNWINDER_LIBRARY, true);
     }
     return finder.inputs;
+}
+
+// ---- Back to the linker
+
+static void add_words(Arena *arena, StringVec *words, const char *const *more) {
+    for (; *more; more++)
+        VEC_PUSH(arena, *words, *more);
+}
+
+static void add_library_argument(Arena *arena, StringVec *words, const LoaderInput *library) {
+    const char *path = library->name;
+    if (library->kind == LOAD_SHARED) {
+        const char *folder = arena_string(arena, path, (size_t)(path_base(path) - path));
+        const char *need = library->is_fallback ? "--as-needed" : "--no-as-needed";
+        add_words(arena, words, (const char *[]){"-rpath", folder, need, path, "--as-needed", NULL});
+    } else if (library->kind == LOAD_WHOLE_ARCHIVE) {
+        add_words(arena, words, (const char *[]){"--whole-archive", path, "--no-whole-archive", NULL});
+    } else if (library->kind == LOAD_ARCHIVE) {
+        VEC_PUSH(arena, *words, path);
+    }
+}
+
+// As in the loader, the objects come first, every library serves every reference, and libm need not be named.
+StringVec linker_arguments(const Toolchain *toolchain, const LoaderInputs *inputs) {
+    Context *context = toolchain->command->context;
+    Arena *arena = &context->arena;
+    StringVec words = {0};
+    VEC_EACH (const LoaderInput, input, *inputs)
+        if (input->kind == LOAD_OBJECT)
+            VEC_PUSH(arena, words,
+                     input->bytes ? write_temporary_file(context, ".o", input->bytes, input->size) : input->name);
+    VEC_PUSH(arena, words, "--start-group");
+    VEC_EACH (const LoaderInput, input, *inputs)
+        add_library_argument(arena, &words, input);
+    VEC_PUSH(arena, words, "--end-group");
+    if (has_libc(&toolchain->command->link))
+        VEC_PUSH(arena, words, "-lm");
+    return words;
 }

@@ -10,6 +10,7 @@
 #include "driver/queries.h"
 #include "driver/run.h"
 #include "driver/signals.h"
+#include "driver/words.h"
 #include "support/diagnostics.h"
 
 enum { SIGNAL_STACK_SIZE = 64 * 1024 };

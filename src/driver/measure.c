@@ -1,17 +1,14 @@
 #include "driver/measure.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "driver/cleanup.h"
 #include "driver/files.h"
+#include "driver/process.h"
 #include "support/diagnostics.h"
 
 // Under an emulator, two runs tell whether the output is steady.
@@ -22,24 +19,6 @@ typedef struct {
     int status;
     uint64_t output; // A hash of it and of the status.
 } Run;
-
-int run_with_files(Context *context, const char *const *words, const char *input, const char *output, int *status) {
-    posix_spawn_file_actions_t actions;
-    pid_t process = 0;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (!error)
-        error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0);
-    if (!error)
-        error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_TRUNC, 0);
-    if (!error)
-        error = posix_spawnp(&process, words[0], &actions, NULL, (char *const *)words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    context->cleanup->tool = error ? 0 : process;
-    if (!error && waitpid(process, status, 0) < 0)
-        error = errno;
-    context->cleanup->tool = 0;
-    return error;
-}
 
 // Counts the cycles of the programs that this thread starts from now on, outside the kernel. Negative if it may not.
 static int open_cycle_counter(void) {
@@ -66,12 +45,12 @@ static double read_clock(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static Run run_once(Explanation *explanation, const char *const *words, const char *input, const char *output) {
+static Run run_once(Explanation *explanation, const Launch *launch) {
     Context *context = explanation->context;
     int counter = open_cycle_counter();
     Run run = {.seconds = -read_clock()};
     uint64_t start = read_time_stamp();
-    int error = run_with_files(context, words, input, output, &run.status);
+    int error = run_process(context, launch, &run.status);
     uint64_t cycles = read_time_stamp() - start;
     run.seconds += read_clock();
     bool is_counted = counter >= 0 && read(counter, &cycles, sizeof cycles) == sizeof cycles;
@@ -82,8 +61,8 @@ static Run run_once(Explanation *explanation, const char *const *words, const ch
         explanation->cycle_source =
             is_counted ? "the processor's own counter" : "the time-stamp counter, as the kernel offers no other";
     Buffer printed = {.heap = &context->heap};
-    if (error || !read_whole_file(output, &printed))
-        fatal_error(context, NO_LOCATION, "cannot run '%s': %s%s", words[0], strerror(error ? error : errno),
+    if (error || !read_whole_file(launch->output, &printed))
+        fatal_error(context, NO_LOCATION, "cannot run '%s': %s%s", launch->words[0], strerror(error ? error : errno),
                     explanation->emulator ? "; on Debian it is in the package qemu-user" : "");
     run.output =
         hash_bytes((uint64_t)run.status + printed.size, (const uint8_t *)buffer_string(&printed), printed.size);
@@ -153,7 +132,7 @@ void measure_programs(const Toolchain *toolchain, const char *const *programs, S
         for (unsigned level = 0; level < explanation->level_count; level++) {
             if (unlink(name) != 0 || link(programs[level], name) != 0)
                 fatal_error(context, NO_LOCATION, "%s: %s", name, strerror(errno));
-            runs[level][i] = run_once(explanation, words.items, input, output);
+            runs[level][i] = run_once(explanation, &(Launch){words.items, input, .output = output});
         }
     }
     summarize(explanation, runs);

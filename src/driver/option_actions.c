@@ -4,6 +4,7 @@
 
 #include "codegen/codegen.h"
 #include "driver/make_rule.h"
+#include "driver/words.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
 #include "target/target.h"
@@ -19,14 +20,6 @@ static Arena *arena_of(Command *command) {
 static void report_bad_value(Command *command, const Option *option, const char *expected) {
     error_at(command->context, NO_LOCATION, "unrecognized value '%s' in option '%s'; expected %s", option->value,
              option->word, expected);
-}
-
-StringVec split_text(Arena *arena, const char *text, char separator) {
-    StringVec parts = {0};
-    for (const char *end; (end = strchr(text, separator)); text = end + 1)
-        VEC_PUSH(arena, parts, arena_string(arena, text, (size_t)(end - text)));
-    VEC_PUSH(arena, parts, text);
-    return parts;
 }
 
 // The index of the value among the row's choices; after an error, zero.

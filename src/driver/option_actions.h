@@ -60,5 +60,3 @@ enum { DEPENDENCIES_ONLY = 1, DEPENDENCIES_OF_USER = 2 };
 
 // Handles -fPASS and -fno-PASS. False if the word names no pass.
 bool apply_pass_switch(Command *command, const char *word);
-// The parts of `text` between separators.
-StringVec split_text(Arena *arena, const char *text, char separator);

@@ -8,6 +8,11 @@ static inline bool is_standard_stream(const char *path) {
     return path[0] == '-' && !path[1];
 }
 
+// An input's name in messages.
+static inline const char *source_name(const char *path) {
+    return is_standard_stream(path) ? "<stdin>" : path;
+}
+
 static inline const char *path_base(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -2,6 +2,7 @@
 
 #include "driver/option_actions.h"
 #include "driver/paths.h"
+#include "driver/words.h"
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
 

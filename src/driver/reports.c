@@ -32,7 +32,7 @@ static int open_report(const Command *command, const char *path, bool keep_conte
     return descriptor;
 }
 
-Reports *open_reports(const Command *command, const char *stem, bool is_first_unit) {
+Reports *open_reports(Command *command, const char *stem) {
     const char *suffixes[OUTPUT_KIND_COUNT] = {
         [OUTPUT_CFG_DUMP] = command->options.dump_cfg ? "cfg" : NULL,
         [OUTPUT_MACHINE_DUMP] = command->options.dump_machine_ir ? "expand" : NULL,
@@ -44,12 +44,19 @@ Reports *open_reports(const Command *command, const char *stem, bool is_first_un
         reports->descriptors[kind] = NO_FILE;
     for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++) {
         if (command->report_files[kind])
-            reports->descriptors[kind] = open_report(command, command->report_files[kind], !is_first_unit);
+            reports->descriptors[kind] = open_report(command, command->report_files[kind], command->has_reported);
         else if (suffixes[kind])
             reports->descriptors[kind] =
                 open_report(command, arena_format(&context->arena, "%s.%s", stem, suffixes[kind]), false);
     }
+    command->has_reported = true;
     return reports;
+}
+
+bool check_reports(const Reports *reports) {
+    if (reports->error)
+        error_at(reports->context, NO_LOCATION, "cannot write a report: %s", strerror(reports->error));
+    return !reports->error;
 }
 
 void close_reports(Reports *reports) {

@@ -14,5 +14,7 @@ void write_report(void *client, OutputKind kind, const char *text, size_t size);
 
 // Opens the files that the command asks for. `stem` starts the names of those that it does not name.
 // A named file is emptied for the command's first unit, and takes the text of all.
-Reports *open_reports(const Command *command, const char *stem, bool is_first_unit);
+Reports *open_reports(Command *command, const char *stem);
+// Whether all text has been written. If not, that is an error of the command.
+bool check_reports(const Reports *reports);
 void close_reports(Reports *reports);

@@ -1,6 +1,8 @@
 // The program gets a process of its own, for three reasons. hone is usually linked statically, and so has no C library
 // to share. Its allocator, signal handlers and stack are not what a program expects. And the room for thread-local
 // variables has to be known when a process starts.
+//
+// A program that takes the place of something in a library is linked after all; loader/interposition.h says why.
 #include "driver/run.h"
 
 #include <errno.h>
@@ -15,7 +17,9 @@
 #include "driver/loader_inputs.h"
 #include "driver/paths.h"
 #include "driver/signals.h"
+#include "driver/tools.h"
 #include "loader/handover.h"
+#include "loader/interposition.h"
 #include "loader/reserve.h"
 #include "support/diagnostics.h"
 
@@ -98,10 +102,8 @@ StringVec take_program_arguments(Context *context, StringVec *words) {
 
 // The #! line becomes blank, so that lines keep their numbers.
 static void read_script(Context *context, Input *input) {
-    Buffer text = {.heap = &context->heap};
-    if (!read_whole_file(input->text, &text))
-        fatal_error(context, NO_LOCATION, "%s: %s", input->text, strerror(errno));
-    input->bytes = buffer_string(&text);
+    Buffer text = read_needed_file(context, input->text);
+    input->bytes = text.bytes;
     input->size = text.size;
     if (strncmp(text.bytes, "#!", 2) == 0)
         memset(text.bytes, ' ', strcspn(text.bytes, "\n"));
@@ -163,28 +165,64 @@ static void preload_thread_storage(Context *context, const Processor *processor,
     fcntl(handover->reserve_descriptor, F_SETFD, 0);
 }
 
-static Handover gather(const Toolchain *toolchain, const InputVec *objects) {
+// Returns a descriptor.
+static int file_in_memory(Context *context, const Buffer *contents, unsigned flags) {
+    int descriptor = memfd_create("hone", flags);
+    if (descriptor < 0 || !write_all(descriptor, contents->bytes, contents->size))
+        fatal_error(context, NO_LOCATION, "cannot make a file in memory: %s", strerror(errno));
+    return descriptor;
+}
+
+static void leave_handover(const Toolchain *toolchain, LoaderInputs inputs, const LoaderInputs *runtime) {
     Context *context = toolchain->command->context;
     const char *preloads = getenv(PRELOAD_VARIABLE);
-    Handover handover = {loader_settings(toolchain), -1, preloads ? (int32_t)strlen(preloads) : -1,
-                         loader_inputs(toolchain, objects), context->options.no_warnings};
+    Handover handover = {loader_settings(toolchain), -1, preloads ? (int32_t)strlen(preloads) : -1, inputs};
     handover.settings.owns_process = true;
     handover.settings.exports = toolchain->command->link.export_dynamic;
-    LoaderInputs runtime = runtime_inputs(toolchain);
-    VEC_EACH (LoaderInput, input, runtime)
+    VEC_EACH (const LoaderInput, input, *runtime)
         VEC_PUSH(&context->arena, handover.inputs, *input);
     preload_libraries(context, &handover);
     preload_thread_storage(context, processor_to_load(toolchain), &handover);
-    return handover;
+    Buffer bytes = {.heap = &context->heap};
+    write_handover(&bytes, &handover);
+    set_variable(context, HANDOVER_VARIABLE, arena_format(&context->arena, "%d", file_in_memory(context, &bytes, 0)));
 }
 
-static void leave_handover(Context *context, const Handover *handover) {
-    Buffer bytes = {.heap = &context->heap};
-    write_handover(&bytes, handover);
-    int descriptor = memfd_create("hone", 0);
-    if (descriptor < 0 || !write_all(descriptor, bytes.bytes, bytes.size))
-        fatal_error(context, NO_LOCATION, "cannot make a file in memory: %s", strerror(errno));
-    set_variable(context, HANDOVER_VARIABLE, arena_format(&context->arena, "%d", descriptor));
+// Returns the executable's path, or null. It is a file in memory, as nobody would be left to remove another.
+static const char *link_program(const Toolchain *toolchain, const LoaderInputs *inputs, const char *interposed) {
+    Context *context = toolchain->command->context;
+    LinkSettings *link = &toolchain->command->link;
+    link->is_static = link->is_static_pie = link->no_start_files = false;
+    StringVec arguments = linker_arguments(toolchain, inputs);
+    const char *path = make_temporary_file(context, "");
+    if (toolchain->is_cross)
+        error_at(context, NO_LOCATION, "a linked program for %s cannot run on this machine", toolchain->target->triple);
+    if (toolchain->is_cross || !run_linker(toolchain, &arguments, path)) {
+        note_at(context, NO_LOCATION, "the program has to be linked, because a library uses its '%s'", interposed);
+        return NULL;
+    }
+    Buffer program = read_needed_file(context, path);
+    return arena_format(&context->arena, "/proc/self/fd/%d", file_in_memory(context, &program, MFD_CLOEXEC));
+}
+
+// Returns what is to be executed, or null after an error.
+static const char *prepare_program(const Toolchain *toolchain) {
+    Context *context = toolchain->command->context;
+    const Processor *processor = processor_to_load(toolchain);
+    const char *runner = find_runner(toolchain);
+    InputVec objects = {0};
+    if (!compile_inputs(toolchain, &objects))
+        return NULL;
+    LoaderInputs inputs = loader_inputs(toolchain, &objects);
+    if (error_count(context))
+        return NULL;
+    const char *libc;
+    LoaderInputs runtime = runtime_inputs(toolchain, &libc);
+    const char *interposed = find_interposed_name(context, processor, &inputs, libc);
+    if (interposed)
+        return link_program(toolchain, &inputs, interposed);
+    leave_handover(toolchain, inputs, &runtime);
+    return runner;
 }
 
 // The last script if there is one, else the first file.
@@ -198,16 +236,9 @@ static const char *program_name(const Command *command) {
 
 bool run_program(const Toolchain *toolchain, StringVec arguments) {
     Context *context = toolchain->command->context;
-    processor_to_load(toolchain);
-    const char *runner = find_runner(toolchain);
-    InputVec objects = {0};
-    if (!compile_inputs(toolchain, &objects))
+    const char *executable = prepare_program(toolchain);
+    if (!executable)
         return false;
-    Handover handover = gather(toolchain, &objects);
-    if (error_count(context))
-        return false;
-    leave_handover(context, &handover);
-
     StringVec words = {0};
     VEC_PUSH(&context->arena, words, program_name(toolchain->command));
     VEC_EACH (const char *, argument, arguments)
@@ -215,7 +246,7 @@ bool run_program(const Toolchain *toolchain, StringVec arguments) {
     VEC_PUSH(&context->arena, words, NULL);
     remove_leftovers(context->cleanup);
     restore_signals(context->cleanup);
-    execv(runner, (char *const *)words.items);
-    error_at(context, NO_LOCATION, "cannot run '%s': %s", runner, strerror(errno));
+    execv(executable, (char *const *)words.items);
+    error_at(context, NO_LOCATION, "cannot run '%s': %s", executable, strerror(errno));
     return false;
 }

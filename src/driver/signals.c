@@ -1,7 +1,6 @@
 #include "driver/signals.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "driver/files.h"
@@ -11,12 +10,7 @@ enum { CRASH_STATUS = 4 }; // As gcc's.
 // A signal handler has no other way to reach anything.
 static Cleanup *volatile pending;
 
-// The tool is waited for, or it might write its output after that has been removed.
 static void on_interruption(int number) {
-    if (pending->tool) {
-        kill(pending->tool, SIGKILL);
-        waitpid(pending->tool, NULL, 0);
-    }
     remove_leftovers(pending);
     raise(number);
 }
@@ -27,7 +21,7 @@ static void say(const char *text) {
 
 static void on_crash(int number) {
     const Context *context = pending->compilation;
-    say("hone: internal error: ");
+    say("hone: internal compiler error: ");
     say(number == SIGSEGV || number == SIGBUS ? "invalid memory access" : "crash");
     if (context) {
         say(" in phase '");

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "driver/files.h"
-#include "driver/option_actions.h"
 #include "driver/paths.h"
+#include "driver/words.h"
 #include "support/diagnostics.h"
 
 // Each target as Debian has it.

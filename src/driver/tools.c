@@ -1,22 +1,19 @@
 #include "driver/tools.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "driver/cleanup.h"
 #include "driver/files.h"
 #include "driver/link_time.h"
+#include "driver/process.h"
+#include "driver/words.h"
 #include "lto/protocol.h"
 #include "support/diagnostics.h"
 
 // A longer command goes through a response file. Linux allows at least this much.
 enum { LONGEST_COMMAND = 120 * 1024 };
-
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%"
 
 typedef struct {
     const Toolchain *toolchain;
@@ -47,48 +44,6 @@ static Invocation begin_invocation(const Toolchain *toolchain, const char *progr
     return invocation;
 }
 
-// A space and a word, in a way that both the shell and a response file read back.
-static void write_word(Buffer *line, const char *word) {
-    bool is_plain = word[0] && !word[strspn(word, PLAIN_CHARACTERS)];
-    buffer_add_string(line, is_plain ? " " : " \"");
-    for (; *word; word++) {
-        if (strchr("\"\\$`", *word))
-            buffer_add_byte(line, '\\');
-        buffer_add_byte(line, *word);
-    }
-    buffer_add_string(line, is_plain ? "" : "\"");
-}
-
-static char **environment_with_channel(Arena *arena, int channel) {
-    const char *setting = arena_format(arena, CHANNEL_VARIABLE "=%d", channel);
-    StringVec variables = {0};
-    VEC_PUSH(arena, variables, setting);
-    for (char **variable = environ; variable && *variable; variable++)
-        if (strncmp(*variable, setting, strlen(CHANNEL_VARIABLE "=")) != 0)
-            VEC_PUSH(arena, variables, *variable);
-    VEC_PUSH(arena, variables, NULL);
-    return (char **)variables.items;
-}
-
-// Returns an errno. If there is a `log`, that file takes all that the program prints. It inherits `channel` unless
-// that is negative.
-static int spawn(pid_t *process, const Invocation *invocation, const char *log, int channel) {
-    char *const *words = (char *const *)invocation->words.items;
-    char **environment = channel < 0 ? environ : environment_with_channel(invocation->arena, channel);
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (log && !error)
-        error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY, 0);
-    if (log && !error)
-        error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (channel >= 0 && !error)
-        error = posix_spawn_file_actions_adddup2(&actions, channel, channel);
-    if (!error)
-        error = posix_spawnp(process, words[0], &actions, NULL, words, environment);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
 static void pass_on_log(Context *context, const char *log) {
     Buffer text = {.heap = &context->heap};
     if (read_whole_file(log, &text) && text.size)
@@ -96,53 +51,47 @@ static void pass_on_log(Context *context, const char *log) {
     buffer_free(&text);
 }
 
-// hone writes other files and runs other tools meanwhile.
-static void converse(const Invocation *ld, int channel) {
-    Cleanup *cleanup = ld->command->context->cleanup;
-    const char *output = cleanup->incomplete_output;
-    pid_t linker = cleanup->tool;
-    StringVec arguments = {ld->words.items + 1, ld->words.count - 2, 0};
-    serve_plugin(ld->toolchain, channel, &arguments, output);
-    close(channel);
-    cleanup->incomplete_output = output;
-    cleanup->tool = linker;
+// Returns an errno. A linker that has the plugin is answered until it has no more to ask.
+static int start_and_serve(const Invocation *invocation, Launch launch, const char *output) {
+    Context *context = invocation->command->context;
+    if (!invocation->has_plugin)
+        return start_process(context, &launch);
+    int channel[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        return errno;
+    launch.channel_variable = CHANNEL_VARIABLE;
+    launch.channel = channel[1];
+    int error = start_process(context, &launch);
+    close(channel[1]);
+    StringVec arguments = {invocation->words.items + 1, invocation->words.count - 2, 0};
+    if (!error)
+        serve_plugin(invocation->toolchain, channel[0], &arguments, output);
+    close(channel[0]);
+    return error;
 }
 
-static bool spawn_and_wait(const Invocation *invocation) {
-    const Toolchain *toolchain = invocation->toolchain;
-    const char **words = invocation->words.items;
-    Context *context = toolchain->command->context;
-    const char *log = toolchain->command->is_embedded ? make_temporary_file(context, ".log") : NULL;
-    pid_t process;
-    int channel[2] = {-1, -1};
-    if (invocation->has_plugin && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
-        fatal_error(context, NO_LOCATION, "cannot make a socket for the linker: %s", strerror(errno));
-    int error = spawn(&process, invocation, log, channel[1]);
-    if (invocation->has_plugin)
-        close(channel[1]);
-    if (error) {
-        if (invocation->has_plugin)
-            close(channel[0]);
-        error_at(context, NO_LOCATION, "cannot run '%s': %s", words[0], strerror(error));
-        if (error == ENOENT && !toolchain->command->link.linker)
-            note_at(context, NO_LOCATION, "on Debian it is in the package %s",
-                    debian_package(toolchain, PART_BINUTILS));
-        return false;
-    }
-    context->cleanup->tool = process;
-    if (invocation->has_plugin)
-        converse(invocation, channel[0]);
+static bool start_and_wait(const Invocation *invocation, const char *output) {
+    const Command *command = invocation->command;
+    Context *context = command->context;
+    const char *program = invocation->words.items[0];
+    const char *log = command->is_embedded ? make_temporary_file(context, ".log") : NULL;
+    Launch launch = {invocation->words.items, .output = log, .errors_go_to_output = log != NULL};
     int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) < 0)
-        fatal_error(context, NO_LOCATION, "cannot wait for '%s': %s", words[0], strerror(errno));
-    context->cleanup->tool = 0;
+    int error = start_and_serve(invocation, launch, output);
+    if (!error)
+        error = wait_for_process(context, &status);
     if (log)
         pass_on_log(context, log);
-    if (WIFSIGNALED(status))
-        error_at(context, NO_LOCATION, "%s was ended by a signal: %s", words[0], strsignal(WTERMSIG(status)));
+    if (error)
+        error_at(context, NO_LOCATION, "cannot run '%s': %s", program, strerror(error));
+    else if (WIFSIGNALED(status))
+        error_at(context, NO_LOCATION, "%s was ended by a signal: %s", program, strsignal(WTERMSIG(status)));
     else if (status)
-        error_at(context, NO_LOCATION, "%s returned %d exit status", words[0], WEXITSTATUS(status));
-    return status == 0;
+        error_at(context, NO_LOCATION, "%s returned %d exit status", program, WEXITSTATUS(status));
+    if (error == ENOENT && !command->link.linker)
+        note_at(context, NO_LOCATION, "on Debian it is in the package %s",
+                debian_package(invocation->toolchain, PART_BINUTILS));
+    return !error && !status;
 }
 
 static bool run(Invocation *invocation, const char *output) {
@@ -160,17 +109,15 @@ static bool run(Invocation *invocation, const char *output) {
     if (invocation->command->dry_run)
         return true;
     if (arguments.size > LONGEST_COMMAND) {
-        const char *file = make_temporary_file(context, ".arguments");
-        if (!write_whole_file(context, file, &arguments))
-            return false;
+        const char *file = write_temporary_file(context, ".arguments", arguments.bytes, arguments.size);
         invocation->words.count = 1;
         add(invocation, arena_format(invocation->arena, "@%s", file));
     }
     add(invocation, NULL);
 
-    begin_output(context, output);
-    bool succeeded = spawn_and_wait(invocation);
-    end_output(context, succeeded);
+    Leftover *incomplete = remove_at_end(context, output);
+    bool succeeded = start_and_wait(invocation, output);
+    end_output(incomplete, succeeded);
     return succeeded;
 }
 

@@ -15,6 +15,7 @@
 #include "driver/loader_inputs.h"
 #include "driver/paths.h"
 #include "driver/tools.h"
+#include "driver/words.h"
 #include "library/headers.h"
 #include "library/messages.h"
 #include "support/diagnostics.h"
@@ -223,10 +224,6 @@ bool hone_compile(Hone *hone) {
     return attempt((Call){.hone = hone, .function = __func__, .step = compile, .needs_large_stack = true});
 }
 
-static bool write_one_object(Hone *hone, const char *path, const Input *object) {
-    return write_whole_file(&hone->context, path, &(Buffer){.bytes = (char *)object->bytes, .size = object->size});
-}
-
 // The system's linker joins several.
 static bool write_object(Hone *hone, const Call *call) {
     Context *context = &hone->context;
@@ -238,13 +235,11 @@ static bool write_object(Hone *hone, const Call *call) {
     if (!compiled.count)
         fatal_error(context, NO_LOCATION, "no source was compiled, so there is no object to write");
     if (compiled.count == 1)
-        return write_one_object(hone, path, compiled.items);
+        return write_whole_file(context, path,
+                                &(Buffer){.bytes = (char *)compiled.items->bytes, .size = compiled.items->size});
     StringVec parts = {0};
-    VEC_EACH (Input, input, compiled) {
-        VEC_PUSH(&context->arena, parts, make_temporary_file(context, ".o"));
-        if (!write_one_object(hone, VEC_LAST(parts), input))
-            return false;
-    }
+    VEC_EACH (Input, input, compiled)
+        VEC_PUSH(&context->arena, parts, write_temporary_file(context, ".o", input->bytes, input->size));
     hone->command.link.relocatable = true;
     hone->command.link.no_plugin = true;
     return run_linker(&hone->toolchain, &parts, path);
@@ -281,7 +276,7 @@ static bool load(Hone *hone, const Call *call) {
     add_all(loader, loader_inputs(toolchain, &hone->objects));
     // Most code needs no more, and finding the rest takes longer than loading does.
     if (!loader_resolve(loader)) {
-        add_all(loader, runtime_inputs(toolchain));
+        add_all(loader, runtime_inputs(toolchain, NULL));
         loader_resolve(loader);
     }
     if (!loader_load(loader))

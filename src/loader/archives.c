@@ -154,3 +154,9 @@ void visit_objects(Loader *loader, const LoaderInput *input, void (*visit)(Loade
             visit(loader, object);
     }
 }
+
+void visit_all_objects(Loader *loader, const LoaderInputs *inputs, void (*visit)(Loader *, InputObject *)) {
+    VEC_EACH (const LoaderInput, input, *inputs)
+        if (input->kind != LOAD_SHARED && !input->is_fallback)
+            visit_objects(loader, input, visit);
+}

@@ -12,7 +12,6 @@ typedef struct {
     int reserve_descriptor; // Of the preloaded room for thread-local variables, or -1.
     int32_t preload_length; // Of PRELOAD_VARIABLE before hone added to it; -1 if it was not set.
     LoaderInputs inputs;
-    bool no_warnings;
 } Handover;
 
 void write_handover(Buffer *out, const Handover *handover);

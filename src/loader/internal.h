@@ -150,6 +150,18 @@ struct Loader {
     bool is_started;
 };
 
+static inline uint64_t hash_name(const char *name) {
+    uint64_t hash = 0;
+    for (; *name; name++)
+        hash = hash_mix(hash, (uint8_t)*name);
+    return hash;
+}
+
+static inline bool is_hidden_entry(const Elf64_Sym *entry) {
+    unsigned visibility = ELF64_ST_VISIBILITY(entry->st_other);
+    return visibility == STV_HIDDEN || visibility == STV_INTERNAL;
+}
+
 static inline void *output_memory(const Loader *loader, OutputIndex index) {
     return loader->image + loader->outputs.items[index]->start;
 }
@@ -191,6 +203,8 @@ void unmap_files(Loader *loader);
 
 // Checks every offset and index that the loader will follow, but those in relocations.
 InputObject *read_object(Loader *loader, const char *name, const char *bytes, size_t size);
+// Likewise, with the symbols that the dynamic loader sees.
+InputObject *read_shared_library(Loader *loader, const char *path);
 _Noreturn void refuse_damaged(Loader *loader, const char *name);
 
 // ---- archives.c ----
@@ -203,6 +217,8 @@ void visit_index(Loader *loader, Archive *archive, void (*visit)(Loader *, const
 InputObject *take_member(Loader *loader, Archive *archive, uint64_t offset);
 // Visits an input that is an object, or each object of one that is an archive.
 void visit_objects(Loader *loader, const LoaderInput *input, void (*visit)(Loader *, InputObject *));
+// The same for all inputs but shared libraries and fallbacks.
+void visit_all_objects(Loader *loader, const LoaderInputs *inputs, void (*visit)(Loader *, InputObject *));
 
 // ---- image/symbols.c ----
 

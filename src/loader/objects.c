@@ -1,4 +1,4 @@
-// Reads an ELF relocatable file in place.
+// Reads an ELF file in place.
 #include "loader/internal.h"
 
 // Keeps sums of sizes far from overflow. No section that fits in an address space is refused.
@@ -38,13 +38,13 @@ static const Elf64_Shdr *string_table(const Reader *reader, uint32_t number) {
     return header;
 }
 
-static const Elf64_Ehdr *read_header(const Reader *reader) {
+static const Elf64_Ehdr *read_header(const Reader *reader, unsigned type) {
     const InputObject *object = reader->object;
     const Elf64_Ehdr *header = bytes_at(reader, 0, sizeof *header, 1);
     const Processor *processor = reader->loader->processor;
     expect(reader, memcmp(header->e_ident, ELFMAG, SELFMAG) == 0);
     if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != processor->elf_machine ||
-        header->e_type != ET_REL)
+        header->e_type != type)
         fatal_error(reader->loader->context, NO_LOCATION, "%s: not an object file for %s", object->name,
                     processor->name);
     return header;
@@ -98,11 +98,11 @@ static void read_section(const Reader *reader, uint32_t number, const Elf64_Shdr
     object->has_debug_information |= strcmp(section->name, ".debug_info") == 0;
 }
 
-InputObject *read_object(Loader *loader, const char *name, const char *bytes, size_t size) {
+static InputObject *read_file(Loader *loader, const char *name, const char *bytes, size_t size, unsigned type) {
     InputObject *object = NEW(loader->arena, InputObject);
     *object = (InputObject){.name = name, .bytes = bytes, .size = size};
     Reader reader = {loader, object, NULL};
-    const Elf64_Ehdr *header = read_header(&reader);
+    const Elf64_Ehdr *header = read_header(&reader, type);
 
     // Numbers that do not fit the file's header are in the header of section 0.
     reader.headers = bytes_at(&reader, header->e_shoff, sizeof(Elf64_Shdr), sizeof(uint64_t));
@@ -116,7 +116,7 @@ InputObject *read_object(Loader *loader, const char *name, const char *bytes, si
     const Elf64_Shdr *large_numbers = NULL;
     for (uint32_t i = 0; i < object->section_count; i++) {
         read_section(&reader, i, names);
-        if (reader.headers[i].sh_type == SHT_SYMTAB)
+        if (reader.headers[i].sh_type == (type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB))
             symbols = &reader.headers[i];
         if (reader.headers[i].sh_type == SHT_SYMTAB_SHNDX)
             large_numbers = &reader.headers[i];
@@ -124,4 +124,14 @@ InputObject *read_object(Loader *loader, const char *name, const char *bytes, si
     if (symbols)
         read_symbols(&reader, symbols, large_numbers);
     return object;
+}
+
+InputObject *read_object(Loader *loader, const char *name, const char *bytes, size_t size) {
+    return read_file(loader, name, bytes, size, ET_REL);
+}
+
+InputObject *read_shared_library(Loader *loader, const char *path) {
+    size_t size;
+    const char *bytes = map_file(loader, path, &size);
+    return read_file(loader, path, bytes, size, ET_DYN);
 }

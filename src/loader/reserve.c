@@ -24,9 +24,7 @@ static void measure_object(Loader *loader, InputObject *object) {
 
 ThreadBlock most_thread_storage(Context *context, const Processor *processor, const LoaderInputs *inputs) {
     Loader *loader = loader_new(context, processor, (LoaderSettings){0});
-    VEC_EACH (const LoaderInput, input, *inputs)
-        if (input->kind != LOAD_SHARED && !input->is_fallback)
-            visit_objects(loader, input, measure_object);
+    visit_all_objects(loader, inputs, measure_object);
     unmap_files(loader);
     return loader->thread_block;
 }

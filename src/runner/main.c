@@ -57,14 +57,6 @@ static Loader *load(Context *context, const Handover *handover) {
     return loader_load(loader) ? loader : NULL;
 }
 
-// The C library is bound to its own allocator before the program is loaded.
-static void warn_of_second_allocator(Context *context, const Loader *loader) {
-    if (loader_lookup(loader, "malloc") || loader_lookup(loader, "free"))
-        warning_at(context, WARNING_OTHER, NO_LOCATION,
-                   "under --run the program's 'malloc' and 'free' do not replace the C library's; "
-                   "memory from one must not go to the other");
-}
-
 static Loader *take_over(Context *context) {
     const char *number = getenv(HANDOVER_VARIABLE);
     int descriptor = number ? (int)strtol(number, NULL, 10) : -1;
@@ -77,8 +69,6 @@ static Loader *take_over(Context *context) {
     Handover handover = read_handover(&context->arena, bytes);
     restore_environment(&handover);
     Loader *loader = load(context, &handover);
-    if (loader && !handover.no_warnings)
-        warn_of_second_allocator(context, loader);
     munmap(bytes, (size_t)status.st_size);
     close(descriptor);
     if (handover.reserve_descriptor >= 0)

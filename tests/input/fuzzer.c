@@ -12,6 +12,7 @@
 #include "lto/merge.h"
 #include "support/diagnostics.h"
 #include "target/target.h"
+#include "driver/words.h"
 
 typedef struct {
     char *text; // With a zero byte behind it.

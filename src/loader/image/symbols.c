@@ -6,13 +6,6 @@
 
 // ---- The table
 
-static uint64_t hash_name(const char *name) {
-    uint64_t hash = 0;
-    for (; *name; name++)
-        hash = hash_mix(hash, (uint8_t)*name);
-    return hash;
-}
-
 static LinkSymbol *find_in_chain(LinkSymbol *symbol, const char *name) {
     while (symbol && strcmp(symbol->name, name) != 0)
         symbol = symbol->next;
@@ -113,8 +106,7 @@ static LinkSymbol *add_symbol(Loader *loader, const InputObject *object, uint32_
         return local;
     }
     LinkSymbol *symbol = global_symbol(loader, name);
-    unsigned visibility = ELF64_ST_VISIBILITY(entry->st_other);
-    symbol->is_hidden |= visibility == STV_HIDDEN || visibility == STV_INTERNAL;
+    symbol->is_hidden |= is_hidden_entry(entry);
     if (entry->st_shndx != SHN_UNDEF) {
         define_global(loader, symbol, object, index);
         return symbol;

@@ -41,3 +41,17 @@ for target in x86_64-linux-gnu i686-linux-gnu arm-linux-gnueabihf; do
         prints 'DW_OP_const4u 0x4, DW_OP_form_tls_address' llvm-dwarfdump-19 --name=second threads
     done
 done
+
+# The linker puts code that it has dropped at address zero, from where a large function would reach over the rest.
+{
+    echo 'volatile int sink; static inline void put(int n) { sink = n; } void dropped(int n) {'
+    seq -f 'put(n + %g);' 1500
+    echo '}'
+    cat fault.c
+} > dropping.c
+for version in 4 5; do
+    "$HONE" -O2 -gdwarf-$version -ffunction-sections -Wl,--gc-sections dropping.c -o dropping
+    lacks ' dropped$' nm dropping
+    prints '^#2 +main \(.*\) at dropping.c:1512$' \
+        gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'break last' -ex run -ex backtrace ./dropping
+done

@@ -34,6 +34,7 @@ equal 42 "$(./forced)"
 equal 42 "$(./piped)"
 "$HONE" -x assembler -c - -o piped.o < nested/answer.s
 prints 'T answer' nm piped.o
+"$HONE" -c nested/answer.s -o - | cmp - piped.o
 equal '"<stdin>"' "$(echo __FILE__ | "$HONE" -E -P - | tr -d ' \n')"
 refuses '-E or -x' "$HONE" -c -
 

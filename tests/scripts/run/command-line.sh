@@ -79,11 +79,8 @@ printf '#include <signal.h>\n__asm__(".text"); int main(void) { return signal(SI
 equal 0 "$(env --default-signal=CHLD "$HONE" --run children.c; echo $?)"
 equal 1 "$(env --ignore-signal=CHLD "$HONE" --run children.c; echo $?)"
 
-echo 'void free(void *block) {} int main(void) {}' > allocator.c
-prints "warning: .*do not replace the C library's" "$HONE" --run allocator.c
-lacks . "$HONE" --run -w allocator.c
-echo 'void free(void *); int main(void) { void *volatile block = 0; free(block); }' > allocating.c
-lacks . "$HONE" --run allocating.c
+mkdir rules
+(cd rules && "$HONE" --run -MD ../level.c && files_are level.d)
 
 # No tool and no file is needed, but for inline assembly, which leaves none behind.
 mkdir temporary

@@ -1,18 +1,29 @@
-// Response files: @FILE stands for the words in FILE.
-#include <ctype.h>
+#include "driver/words.h"
 
-#include "driver/command.h"
+#include <ctype.h>
+#include <errno.h>
+
 #include "driver/files.h"
 #include "support/diagnostics.h"
 
 // Ends a file that names itself. Real ones seldom nest at all.
 enum { MAX_RESPONSE_FILES = 2000 };
 
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%"
+
 typedef struct {
     Context *context;
     StringVec words;
     unsigned files_read;
 } Expansion;
+
+StringVec split_text(Arena *arena, const char *text, char separator) {
+    StringVec parts = {0};
+    for (const char *end; (end = strchr(text, separator)); text = end + 1)
+        VEC_PUSH(arena, parts, arena_string(arena, text, (size_t)(end - text)));
+    VEC_PUSH(arena, parts, text);
+    return parts;
+}
 
 // Appends the word that starts at `text`, and returns its end.
 static const char *read_word(const char *text, Buffer *word) {
@@ -40,11 +51,24 @@ void split_words(Context *context, const char *text, StringVec *words) {
     buffer_free(&word);
 }
 
-// As with gcc, a word whose file cannot be read stays as it is.
+void write_word(Buffer *line, const char *word) {
+    bool is_plain = word[0] && !word[strspn(word, PLAIN_CHARACTERS)];
+    buffer_add_string(line, is_plain ? " " : " \"");
+    for (; *word; word++) {
+        if (strchr("\"\\$`", *word))
+            buffer_add_byte(line, '\\');
+        buffer_add_byte(line, *word);
+    }
+    buffer_add_string(line, is_plain ? "" : "\"");
+}
+
+// As with gcc, a word whose file cannot be read stays as it is, unless it names a folder.
 static void expand_word(Expansion *expansion, const char *word) {
     Context *context = expansion->context;
     Buffer contents = {.heap = &context->heap};
     if (word[0] != '@' || !read_whole_file(word + 1, &contents)) {
+        if (word[0] == '@' && errno == EISDIR)
+            fatal_error(context, NO_LOCATION, "%s: %s", word + 1, strerror(errno));
         VEC_PUSH(&context->arena, expansion->words, word);
         return;
     }
