@@ -81,10 +81,6 @@ static void define_macros(const Options *options, Buffer *out) {
                            "#define __ARM_FEATURE_IDIV 1\n"
                            "#define __ARM_FEATURE_UNALIGNED 1\n"
                            "#define __ARM_PCS_AAPCS64 1\n"
-                           "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
                            "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
     buffer_format(out, "#define __ARM_ARCH %d\n",
                   options->architecture && strncmp(options->architecture, "armv9", 5) == 0 ? 9 : 8);

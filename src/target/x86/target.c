@@ -96,11 +96,7 @@ static bool is_legal(const IrFunction *function, Value value, bool is_used) {
 }
 
 static void define_shared_macros(const Options *options, Buffer *out) {
-    buffer_add_string(out, "#define __GCC_ASM_FLAG_OUTPUTS__ 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1\n"
-                           "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
+    buffer_add_string(out, "#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1\n");
     if (!options->code.general_regs_only)
         buffer_add_string(out, "#define __FXSR__ 1\n"
                                "#define __SSE_MATH__ 1\n"
