@@ -111,7 +111,7 @@ static bool may_hoist(Hoister *hoister, Value value) {
         return may_hoist_call(hoister, value);
     if (!ir_op_is(instr->op, OP_PURE))
         return false;
-    if (is_float_arithmetic(instr->op))
+    if (is_float_arithmetic(instr->op) || instr->op == IR_FMA || (instr->op == IR_FCMP && (instr->flags & IR_SIGNALS)))
         return !function->options.rounding_math &&
                (!function->options.trapping_math || ir_dominates(loop->tree, instr->block, loop->latch));
     return may_speculate(function, instr) || is_certain(&hoister->memory, loop, value);

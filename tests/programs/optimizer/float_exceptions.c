@@ -13,6 +13,14 @@ KEPT void not_greater(float x) { sink = !(x > 1); }
 KEPT void quiet(double x) { sink = (x == 1) + isless(x, 1) + isfinite(x) + isinf(x) + (isgreater(x, 2.0) ? x : 2.0); }
 KEPT void guarded(double x, int wanted) { sink = wanted ? x * x : x; }
 
+static volatile int never;
+
+KEPT void guarded_in_loop(double x, double y, int count) {
+    for (int i = 0; i < count; i++)
+        if (never)
+            sink = __builtin_fma(x, x, x) * (y < x);
+}
+
 #define EXPECT(call, raised) \
     feclearexcept(FE_ALL_EXCEPT); \
     call; \
@@ -26,6 +34,7 @@ int main(void) {
     EXPECT(quiet(not_a_number), 0)
     EXPECT(guarded(huge, 0), 0)
     EXPECT(guarded(huge, 1), FE_OVERFLOW)
+    EXPECT(guarded_in_loop(huge, not_a_number, never + 9), 0)
 #endif
     return 0;
 }
