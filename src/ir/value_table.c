@@ -6,10 +6,11 @@ ValueTable value_table_new(const IrFunction *function, const IrDominators *tree,
 }
 
 // The first place tried follows from the operands' names. So a walk through a function walks through the table too,
-// and seldom misses the cache however large both are.
+// and seldom misses the cache however large both are. That fills some stretches solid, so further tries leap.
 static inline Value *probe(const ValueTable *table, const IrFunction *function, const IrInstr *instr) {
     uint32_t hash = ir_hash(instr);
-    for (uint32_t index = instr->arg[0] + instr->arg[1] + (hash >> 31);; index = hash++) {
+    uint32_t stride = hash >> 11 | 1;
+    for (uint32_t index = instr->arg[0] + instr->arg[1] + (hash >> 31);; index = hash += stride) {
         Value *entry = &table->entries[index & (table->capacity - 1)];
         if (!*entry || ir_same_computation(ir_instr(function, *entry), instr))
             return entry;
