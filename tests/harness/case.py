@@ -55,6 +55,12 @@ def expect_lines(expected: list[str], actual: list[str], title: str) -> None:
         raise Failure("\n".join([title, *difflib.unified_diff(expected, actual, "expected", "actual", lineterm="")]))
 
 
+def seed_range(text: str) -> range:
+    """FIRST-LAST, or one seed."""
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
 @dataclass(frozen=True)
 class Target:
     triple: str

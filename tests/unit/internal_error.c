@@ -10,7 +10,7 @@
 static Context context;
 static char said[1000];
 
-static void listen(void *client, OutputKind kind, const char *text, size_t size) {
+static void keep_message(void *client, OutputKind kind, const char *text, size_t size) {
     (void)client;
     if (kind == OUTPUT_MESSAGES)
         strncat(said, text, MIN(size, sizeof said - strlen(said) - 1));
@@ -28,7 +28,7 @@ int main(void) {
     Options options = default_options();
     options.code.level = 2;
     options.input_name = "unit.c";
-    context_init(&context, &options, listen, NULL);
+    context_init(&context, &options, keep_message, NULL);
     context.target = find_target(NULL);
     context.observer = &(Observer){.pass = fail_in_pass};
     Compiled compiled;

@@ -83,7 +83,7 @@ done
 # A crash says where hone was. It gets the signal while it waits for a header in the middle of a function.
 mkfifo ../slow.h
 printf 'int patient(void) {\n    return 1 + 2 +\n#include "slow.h"\n; }\n' > ../patient.c
-ASAN_OPTIONS=handle_abort=0 "$HONE" answer.c ../patient.c 2> ../errors &
+"$HONE" answer.c ../patient.c 2> ../errors &
 exec 4> ../slow.h
 kill -ABRT $!
 status=0
