@@ -73,11 +73,8 @@ void enter_section(ObjectWriter *writer, Section *section);
 Section *enter_standard_section(ObjectWriter *writer, SectionKind kind);
 // With its zero byte.
 void add_string(ObjectWriter *writer, const char *text);
-void add_uleb128(ObjectWriter *writer, uint64_t value);
 // The table of calls and their handlers that libgcc's personality routine for C reads.
 void add_call_sites(ObjectWriter *writer, const CallSite *sites, uint32_t count);
-// A private symbol for a place in a table.
-IrSymbol *new_marker(ObjectWriter *writer, const char *stem);
 
 // Whether the symbol is invisible to other units.
 static inline bool symbol_is_local(const IrSymbol *symbol) {

@@ -51,12 +51,13 @@ void add_string(ObjectWriter *writer, const char *text) {
     writer->backend->add_bytes(writer, text, strlen(text) + 1);
 }
 
-void add_uleb128(ObjectWriter *writer, uint64_t value) {
+static void add_uleb128(ObjectWriter *writer, uint64_t value) {
     uint8_t bytes[LEB128_MAX_SIZE];
     writer->backend->add_bytes(writer, bytes, encode_uleb128(bytes, value));
 }
 
-IrSymbol *new_marker(ObjectWriter *writer, const char *stem) {
+// A private symbol for a place in a table.
+static IrSymbol *new_marker(ObjectWriter *writer, const char *stem) {
     return ir_unique_symbol(writer->module, stem, IR_OBJECT, IR_PRIVATE);
 }
 

@@ -41,6 +41,17 @@ files_are() {
     equal "$(printf '%s\n' "$@" | sort)" "$(find . -mindepth 1 -maxdepth 1 -printf '%P\n' | sort)"
 }
 
+# run_on TRIPLE COMMAND...: runs a program of that target, under qemu-user unless it is the host.
+run_on() {
+    local processor=${1%%-*} home=/usr/$1
+    shift
+    if [ "$processor" = "$(uname -m)" ]; then
+        "$@"
+    else
+        "qemu-${processor/i686/i386}" -L "$home" -E LD_LIBRARY_PATH="$home/lib" "$@"
+    fi
+}
+
 # main.c and answer.c make a program that prints 42.
 write_sources() {
     echo 'int answer(void);' > answer.h

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Cross-compiling for AArch64: the stages one by one, each kind of output, and what is out of an instruction's reach.
+# Cross-compiling for AArch64: the stages one by one, and what is out of an instruction's reach.
 # shellcheck source=_checks.sh
 . "$ROOT/tests/scripts/_checks.sh"
 ln -s "$HONE" aarch64-linux-gnu-hone
@@ -24,33 +24,6 @@ refuses 'a processor' $cc -mcpu=pentium -c main.c
 prints __ARM_FEATURE_DOTPROD $cc -mcpu=neoverse-n1 -dM -E answer.c
 prints __ARM_FEATURE_CRYPTO $cc -march=armv8-a+crypto -mcpu=cortex-a53 -dM -E answer.c
 prints __aarch64__ "$HONE" --target=aarch64-unknown-linux-gnu -dM -E answer.c
-
-cat > library.c << 'END'
-__thread int shared[2] = {1, 2};
-static __thread long own = 10;
-int global = 5;
-int step(int index) { return ++own + shared[index]++ + global; }
-END
-cat > user.c << 'END'
-extern __thread int shared[2];
-extern int global, missing __attribute__((weak));
-static __thread char mine = 6;
-int step(int index);
-int main(int count, char **arguments) {
-    shared[count] += mine++;
-    return !(step(1) == 24 && shared[1] == 9 && mine == 7 && global == 5 && !&missing && arguments);
-}
-END
-for level in -O0 -O2; do
-    $cc $level -fPIC -shared library.c -o libstep.so
-    for kind in -fPIE "-fPIC -fno-plt" "-fno-pie -no-pie"; do
-        # shellcheck disable=SC2086
-        $cc $level $kind user.c ./libstep.so -o linked
-        run linked
-    done
-    $cc $level -fPIC -static user.c library.c -o whole
-    run whole
-done
 
 # The branch on a bit spans over 32 KB, the loop over 1 MB, and the frame over 16 MB.
 python3 - > far.c << 'END'

@@ -6,7 +6,7 @@
 ln -s "$HONE" arm-linux-gnueabihf-hone
 cc=./arm-linux-gnueabihf-hone
 run() {
-    qemu-arm -L /usr/arm-linux-gnueabihf "$@"
+    run_on arm-linux-gnueabihf "$@"
 }
 
 "$ROOT/tests/abi" --cc "$HONE" --target arm-linux-gnueabihf --functions 25 --flags=-marm 1-1

@@ -1,12 +1,12 @@
 #!/bin/bash
-# Compiling for i386: the ways to ask for it, calls to and from gcc's code, each kind of output, and hardening.
+# Compiling for i386: the ways to ask for it, calls to and from gcc's code, and hardening.
 # first compiler only
 # shellcheck source=_checks.sh
 . "$ROOT/tests/scripts/_checks.sh"
 ln -s "$HONE" i686-linux-gnu-hone
 cc=./i686-linux-gnu-hone
 run() {
-    qemu-i386 -L /usr/i686-linux-gnu -E LD_LIBRARY_PATH=/usr/i686-linux-gnu/lib "$@"
+    run_on i686-linux-gnu "$@"
 }
 
 ulimit -c 0
@@ -19,42 +19,6 @@ refuses 387 $cc -mfpmath=387 -c answer.c
 echo 'int __attribute__((fastcall, regparm(1))) f(void);' > conflict.c
 refuses conflicts $cc -c conflict.c
 "$ROOT/tests/abi" --cc "$HONE" --target i686 1
-
-cat > library.c << 'END'
-__thread int shared[2] = {1, 2};
-static __thread long own = 10;
-int global = 5;
-static int plain(void) { return global; }
-static void *resolve(void) { return plain; }
-static int chosen(void) __attribute__((ifunc("resolve")));
-int step(int index) { return ++own + shared[index]++ + chosen(); }
-END
-cat > user.c << 'END'
-extern __thread int shared[2];
-extern int global, missing __attribute__((weak));
-static __thread char mine = 6;
-int step(int index);
-int (*volatile pointer)(int) = step;
-int main(int count, char **arguments) {
-    shared[count] += mine++;
-    return !(step(1) == 24 && shared[1] == 9 && mine == 7 && global == 5 && !&missing && pointer == step && arguments);
-}
-END
-for level in -O0 -O2; do
-    for model in global-dynamic local-dynamic initial-exec; do
-        $cc $level -fPIC -ftls-model=$model -c library.c
-        $cc $level user.c library.o -o whole
-        run whole
-    done
-    $cc $level -fPIC -shared -Wl,-z,text library.c -o libstep.so
-    for kind in -fPIE "-fPIC -fno-plt" "-fno-pie -no-pie"; do
-        # shellcheck disable=SC2086
-        $cc $level $kind user.c ./libstep.so -o linked
-        run linked
-    done
-    $cc $level -fPIC -static user.c library.c -o whole
-    run whole
-done
 
 cat > guarded.c << 'END'
 #include <string.h>

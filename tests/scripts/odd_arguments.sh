@@ -69,14 +69,11 @@ int main(void) {
 C
 
 for target in x86_64-linux-gnu i686-linux-gnu aarch64-linux-gnu arm-linux-gnueabihf; do
-    processor=${target%%-*}
-    emulator=("qemu-${processor/i686/i386}")
-    [ "$processor" != "$(uname -m)" ] || emulator=()
     flags=(-Wno-psabi)
-    [ "$processor" != i686 ] || flags+=(-msse2)
+    [ $target != i686-linux-gnu ] || flags+=(-msse2)
     for pair in caller:callee callee:caller; do
         "$target-gcc" "${flags[@]}" -c "${pair%:*}.c" -o theirs.o
         "$HONE" --target=$target -O2 -static "${pair#*:}.c" theirs.o -o program
-        equal '' "$("${emulator[@]}" ./program || echo "$target $pair died")"
+        equal '' "$(run_on $target ./program || echo "$target $pair died")"
     done
 done
