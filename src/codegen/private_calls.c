@@ -6,7 +6,8 @@
 #include "target/target.h"
 
 static bool may_be_private(const IrSymbol *symbol) {
-    if (!is_emitted_function(symbol) || symbol->linkage != IR_INTERNAL || symbol->is_kept || symbol->is_aliased)
+    if (!is_emitted_function(symbol) || symbol->linkage != IR_INTERNAL || symbol->is_kept || symbol->is_aliased ||
+        symbol->is_block_function)
         return false;
     const IrFunction *function = symbol->function;
     const IrSignature *signature = ir_signature(function, function->signature);

@@ -27,6 +27,8 @@ IrSymbol *ir_symbol(IrModule *module, Name *name, IrSymbolKind kind) {
     return symbol;
 }
 
+const char *const ir_block_functions[] = {"memcpy", "memmove", "memset"};
+
 IrSymbol *ir_runtime_function(IrModule *module, const char *name) {
     IrSymbol *symbol = ir_symbol(module, intern_string(module->context, name), IR_FUNCTION);
     if (!symbol->is_defined)

@@ -120,9 +120,10 @@ struct IrSymbol {
     bool is_never_folded : 1; // `no_icf`: stays apart from functions that have the same code.
     bool is_live : 1;         // Set by the optimizer: the output defines it or refers to it.
     bool is_confined : 1;     // Set by the optimizer: an object that no pointer reaches, as its address is never kept.
-    uint32_t alignment;       // 0 for a function's usual one.
-    uint64_t size;            // 0 if unknown.
-    uint64_t never_writes;    // Set by the optimizer: the complement of the alias_filter of all that a function writes.
+    bool is_block_function : 1; // Set by the optimizer: one of `ir_block_functions`.
+    uint32_t alignment;         // 0 for a function's usual one.
+    uint64_t size;              // 0 if unknown.
+    uint64_t never_writes; // Set by the optimizer: the complement of the alias_filter of all that a function writes.
     const char *section;
     IrSymbol *alias;
     IrSymbol *page_leader; // Set for output: the first of some objects that lie together on one page.
@@ -174,6 +175,8 @@ IrModule *ir_module_new(Context *context);
 IrSymbol *ir_symbol(IrModule *module, struct Name *name, IrSymbolKind kind);
 // The same for a function that the compiler itself calls: memcpy, libgcc's helpers.
 IrSymbol *ir_runtime_function(IrModule *module, const char *name);
+// Any code may come to call these, long after the optimizer or the linker has looked for their uses.
+extern const char *const ir_block_functions[3];
 // A new symbol with a name of its own: `.Lstem.7` if private, `stem.7` if internal.
 IrSymbol *ir_unique_symbol(IrModule *module, const char *stem, IrSymbolKind kind, IrLinkage linkage);
 // A private constant with a copy of these bytes, shared with equal ones.

@@ -100,9 +100,6 @@ static ContainerSymbol as_in_elf(const IrSymbol *symbol) {
                              .size = symbol->size};
 }
 
-// Any code may come to call these, when it is too late to take IR from an archive.
-static const char *const block_functions[] = {"memcpy", "memmove", "memset"};
-
 static bool declares(const StoredUnit *unit, const char *name) {
     const Name *interned = intern_string(unit->stream.context, name);
     VEC_EACH (const IrSymbol, symbol, unit->declarations)
@@ -111,13 +108,14 @@ static bool declares(const StoredUnit *unit, const char *name) {
     return false;
 }
 
+// When the calls of block functions are made, it is too late to take IR from an archive.
 static void offer_declarations(Offers *offers, Context *context, const StoredUnit *unit) {
     VEC_EACH (const IrSymbol, symbol, unit->declarations)
         if (is_linker_symbol(symbol))
             add_offer(offers, context, as_in_elf(symbol));
-    for (size_t i = 0; i < COUNT_OF(block_functions); i++)
-        if (!declares(unit, block_functions[i]))
-            add_offer(offers, context, (ContainerSymbol){block_functions[i], STB_GLOBAL, .type = STT_FUNC});
+    for (size_t i = 0; i < COUNT_OF(ir_block_functions); i++)
+        if (!declares(unit, ir_block_functions[i]))
+            add_offer(offers, context, (ContainerSymbol){ir_block_functions[i], STB_GLOBAL, .type = STT_FUNC});
 }
 
 Offers offer_symbols(Context *context, const Claim *claim) {

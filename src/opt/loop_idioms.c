@@ -31,6 +31,10 @@ static bool may_call_library(const Optimizer *optimizer, IdiomKind kind) {
     for (size_t i = 0; i < COUNT_OF(own_names); i++)
         if (strstr(optimizer->function->symbol->name->text, own_names[i]))
             return false;
+    // A `static` of that name need not be the library's function.
+    const IrSymbol *symbol = intern_string(optimizer->context, idiom_functions[kind])->symbol;
+    if (symbol && symbol->linkage == IR_INTERNAL)
+        return false;
     return options->builtins && !strings_contain(&options->disabled_builtins, idiom_functions[kind]);
 }
 

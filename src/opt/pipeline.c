@@ -412,6 +412,11 @@ static void start_pipeline(Pipeline *pipeline, IrModule *module) {
         pipeline->optimizer.has_mandatory_inlines |= ((*each)->traits & IR_ALWAYS_INLINE) != 0;
         (*each)->is_live = true;
     }
+    for (size_t i = 0; i < COUNT_OF(ir_block_functions); i++) {
+        IrSymbol *symbol = intern_string(context, ir_block_functions[i])->symbol;
+        if (symbol)
+            symbol->is_block_function = true;
+    }
 }
 
 static void end_pipeline(Pipeline *pipeline) {

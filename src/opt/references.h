@@ -15,7 +15,7 @@ bool is_exposed(const IrSymbol *symbol);
 // Whether the module holds every use of the symbol, and under this name.
 static inline bool is_closed(const IrSymbol *symbol) {
     return symbol->is_live && symbol->is_defined && symbol->linkage == IR_INTERNAL && !symbol->is_kept &&
-           !symbol->alias && !symbol->is_aliased;
+           !symbol->alias && !symbol->is_aliased && !symbol->is_block_function;
 }
 
 // The symbols that live data or the start-up tables mention; and with them those that code does other than call.
