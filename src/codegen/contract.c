@@ -6,6 +6,7 @@
 #include "ir/uses.h"
 #include "ir/vector.h"
 #include "support/context.h"
+#include "target/vector_costs.h"
 
 static bool may_contract(const IrFunction *function) {
     const CodeOptions *code = &function->options;

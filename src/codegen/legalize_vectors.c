@@ -9,6 +9,7 @@
 #include "ir/uses.h"
 #include "ir/vector.h"
 #include "support/context.h"
+#include "target/vector_costs.h"
 
 // Above this size, a register's halves are still worth using for a shuffle that it cannot do whole.
 enum { SMALLEST_DIVIDED_SHUFFLE = 16 };

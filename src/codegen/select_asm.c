@@ -5,6 +5,7 @@
 #include "codegen/select_asm.h"
 
 #include "ir/vector.h"
+#include "target/vector_costs.h"
 
 _Noreturn void reject_asm_operand(const Assembly *assembly, const char *problem, uint32_t operand) {
     fatal_error(assembly->selector->mir->context, source_location(assembly->selector), "'asm' operand %u (\"%s\") %s",

@@ -11,6 +11,7 @@
 #include "support/diagnostics.h"
 #include "support/sources.h"
 #include "support/timing.h"
+#include "target/target.h"
 
 static void compile_module(IrModule *module, Compiled *result) {
     Context *context = module->context;
@@ -64,13 +65,19 @@ void start_compilation(Context *context) {
         timing_start(context);
 }
 
+static void compile_ir(Context *context, const Source *source, Compiled *result) {
+    IrModule *module = ir_module_new(context, context->target->layout.pointer_size);
+    ir_parse_module(module, source->path, source->text);
+    compile_module(module, result);
+}
+
 bool compile_unit(Context *context, const Source *source, Product product, Compiled *result) {
     *result = (Compiled){.product = product, .bytes = {.heap = &context->heap}};
     if (setjmp(context->bail_out))
         return false;
     start_compilation(context);
     if (source->is_ir)
-        compile_module(ir_parse_module(context, source->path, source->text), result);
+        compile_ir(context, source, result);
     else
         compile_c(context, source, result);
     if (context->options.time_report)
@@ -79,7 +86,7 @@ bool compile_unit(Context *context, const Source *source, Product product, Compi
 }
 
 static void compile_together(Context *context, const Source *objects, uint32_t count, Compiled *result) {
-    IrModule *module = ir_module_new(context);
+    IrModule *module = ir_module_new(context, context->target->layout.pointer_size);
     Link link = {.output = MAKES_PIE};
     for (const Source *object = objects; object < objects + count; object++) {
         Container container = open_container(object->text, object->size);

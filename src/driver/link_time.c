@@ -11,6 +11,7 @@
 #include "opt/pipeline.h"
 #include "support/diagnostics.h"
 #include "support/timing.h"
+#include "target/target.h"
 
 typedef struct {
     const Toolchain *toolchain;
@@ -104,7 +105,7 @@ static void answer_requests(Session *session, uint64_t request, const StringVec 
     start_compilation(context);
     phase_enter(context, "read IR");
     session->paths.heap = &context->heap;
-    session->module = ir_module_new(context);
+    session->module = ir_module_new(context, context->target->layout.pointer_size);
     StringVec arguments = expand_response_files(context, words->items, words->count);
     session->is_relocatable = read_linker_options(context, &arguments, &session->link);
     do {

@@ -3,11 +3,9 @@
 #include "support/context.h"
 #include "support/diagnostics.h"
 #include "support/names.h"
-#include "target/target.h"
 
-IrModule *ir_module_new(Context *context) {
+IrModule *ir_module_new(Context *context, unsigned pointer_size) {
     IrModule *module = NEW(&context->arena, IrModule);
-    unsigned pointer_size = context->target->layout.pointer_size;
     module->context = context;
     module->arena = &context->arena;
     module->pointer_type = pointer_size == 8 ? IR_P64 : IR_P32;

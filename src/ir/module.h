@@ -169,7 +169,7 @@ struct IrModule {
     bool is_linked; // Merged from the units of a link, so it holds most of a program.
 };
 
-IrModule *ir_module_new(Context *context);
+IrModule *ir_module_new(Context *context, unsigned pointer_size);
 
 // The symbol of that name; if it is new, an undefined external one of that kind.
 IrSymbol *ir_symbol(IrModule *module, struct Name *name, IrSymbolKind kind);

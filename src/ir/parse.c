@@ -384,9 +384,8 @@ static void parse_item(Parser *parser) {
     }
 }
 
-IrModule *ir_parse_module(Context *context, const char *path, const char *text) {
-    Parser parser = {.scanner = {context, path, text, 1}, .module = ir_module_new(context), .arena = &context->arena};
+void ir_parse_module(IrModule *module, const char *path, const char *text) {
+    Parser parser = {.scanner = {module->context, path, text, 1}, .module = module, .arena = module->arena};
     for (ir_scan_blank_lines(&parser.scanner); ir_scan_peek(&parser.scanner); ir_scan_blank_lines(&parser.scanner))
         parse_item(&parser);
-    return parser.module;
 }

@@ -9,7 +9,6 @@
 #pragma once
 
 #include "ir/builder.h"
-#include "target/target.h"
 
 // Builds a lanewise instruction. For one lane, it builds the scalar instructions that mean the same.
 Value ir_lanewise(IrBuilder *builder, IrInstr instr);
@@ -45,12 +44,3 @@ bool ir_get_vector(const IrFunction *function, Value value, uint8_t *bytes);
 bool ir_get_splat_int(const IrFunction *function, Value value, int64_t *number);
 // Whether an IR_SHUFFLE's indices are constant; if so, gives them, wrapped. If `a` is `b`, all point into `a`.
 bool ir_get_indices(const IrFunction *function, const IrInstr *shuffle, uint8_t *indices);
-
-// The target's `vector_size`, or 0 under -mgeneral-regs-only.
-unsigned ir_vector_register_size(const IrFunction *function);
-// `indices` is room for IR_MOST_LANES, to which the result may point.
-VectorOperation ir_describe_vector_operation(const IrFunction *function, const IrInstr *instr, uint8_t *indices);
-// The target's `vector_cost`, or 0 if a type is wider than its registers.
-unsigned ir_native_vector_cost(const IrFunction *function, const VectorOperation *operation);
-// About how many instructions the operation takes once it is legalized. Never 0.
-unsigned ir_vector_cost(const IrFunction *function, VectorOperation operation);

@@ -8,6 +8,7 @@
 #include "ir/words.h"
 #include "support/context.h"
 #include "support/diagnostics.h"
+#include "target/target.h"
 
 typedef enum { TERM_NUMBER, TERM_LETTER, TERM_ALL, TERM_REVERSED, TERM_OPERATION, TERM_TARGET } TermKind;
 

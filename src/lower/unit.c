@@ -1,6 +1,7 @@
 // Connects lowering to the parser.
 #include "lower/describe.h"
 #include "support/timing.h"
+#include "target/target.h"
 
 static void on_function(void *data, Function *function) {
     Lowering *lowering = data;
@@ -38,7 +39,7 @@ IrModule *lower_unit(Context *context, Preprocessor *preprocessor) {
     Lowering *lowering = NEW(&context->arena, Lowering);
     lowering->arena = (Arena){.heap = &context->heap};
     lowering->context = context;
-    lowering->module = ir_module_new(context);
+    lowering->module = ir_module_new(context, context->target->layout.pointer_size);
     lowering->pointer_type = lowering->module->pointer_type;
     lowering->size_type = lowering->module->size_type;
     lowering->client = (ParserClient){lowering, on_function, on_object, on_alias, on_assembly, on_type};

@@ -4,6 +4,7 @@
 // on along chains of copies, so that a `double` stays a `double` on its way through temporaries.
 #include "ir/vector.h"
 #include "opt/slot_uses.h"
+#include "target/vector_costs.h"
 
 // Types pass this many copies in each direction. A copy of more pieces is cheaper left whole.
 enum { SHAPE_ROUNDS = 4, MOST_PIECES = 24 };

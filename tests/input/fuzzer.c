@@ -7,12 +7,12 @@
 
 #include "driver/command.h"
 #include "driver/compile.h"
+#include "driver/words.h"
 #include "ir/text.h"
 #include "lto/container.h"
 #include "lto/merge.h"
 #include "support/diagnostics.h"
 #include "target/target.h"
-#include "driver/words.h"
 
 typedef struct {
     char *text; // With a zero byte behind it.
@@ -32,7 +32,8 @@ int __wrap_open(const char *path, int flags, ...) {
 void __wrap_internal_error(Context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "internal error during '%s': %s\n", context->phase, arena_vformat(&context->arena, format, arguments));
+    fprintf(stderr, "internal error during '%s': %s\n", context->phase,
+            arena_vformat(&context->arena, format, arguments));
     va_end(arguments);
     abort();
 }
@@ -91,7 +92,9 @@ static void fuzz_parser(Context *context, Sample sample) {
 
 static void fuzz_ir_text(Context *context, Sample sample) {
     start_compilation(context);
-    ir_print_module(&(Buffer){.heap = &context->heap}, ir_parse_module(context, "sample.ir", sample.text));
+    IrModule *module = ir_module_new(context, context->target->layout.pointer_size);
+    ir_parse_module(module, "sample.ir", sample.text);
+    ir_print_module(&(Buffer){.heap = &context->heap}, module);
 }
 
 // The checksum is made to fit, or it alone would refuse nearly every sample.
@@ -107,7 +110,7 @@ static void fuzz_stored_ir(Context *context, Sample sample) {
     seal_unit((void *)container.unit.bytes, container.unit.size);
     if (find_unit_fault(context, container.unit.bytes, container.unit.size))
         return;
-    IrModule *module = ir_module_new(context);
+    IrModule *module = ir_module_new(context, context->target->layout.pointer_size);
     Link link = {.output = MAKES_PIE};
     VEC_PUSH(&context->arena, link.units, open_unit(module, "sample.o", container.unit.bytes, container.unit.size));
     resolve_without_linker(module, &link.units);

@@ -71,7 +71,7 @@ static void write_file(const char *path, bool as_text, const ObjectFormat *forma
     names_init(&test.context);
     sources_init(&test.context);
     diagnostics_init(&test.context);
-    test.module = ir_module_new(&test.context);
+    test.module = ir_module_new(&test.context, test.context.target->layout.pointer_size);
     test.external = ir_symbol(test.module, intern_string(&test.context, "external"), IR_FUNCTION);
     test.thread_local = ir_symbol(test.module, intern_string(&test.context, "per_thread"), IR_OBJECT);
     test.thread_local->tls_model = IR_GLOBAL_DYNAMIC;

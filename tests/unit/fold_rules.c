@@ -497,7 +497,7 @@ int main(int count, char **arguments) {
     names_init(&context);
     sources_init(&context);
     diagnostics_init(&context);
-    module = ir_module_new(&context);
+    module = ir_module_new(&context, context.target->layout.pointer_size);
     symbol = ir_unique_symbol(module, "function", IR_FUNCTION, IR_INTERNAL);
     for (unsigned i = 0; i < COUNT_OF(objects); i++) {
         objects[i] = ir_unique_symbol(module, "object", IR_OBJECT, IR_INTERNAL);

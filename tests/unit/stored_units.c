@@ -65,7 +65,7 @@ static bool prints(Context *context, const Extent *units, const char *optimized_
     if (setjmp(context->bail_out))
         return false;
     start_compilation(context);
-    IrModule *module = ir_module_new(context);
+    IrModule *module = ir_module_new(context, context->target->layout.pointer_size);
     Link link = {.output = MAKES_PIE};
     for (const Extent *unit = units; unit < units + UNIT_COUNT; unit++)
         VEC_PUSH(&context->arena, link.units, open_unit(module, "unit.o", unit->bytes, unit->size));

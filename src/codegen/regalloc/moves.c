@@ -3,6 +3,7 @@
 #include "codegen/regalloc/moves.h"
 
 #include "ir/vector.h"
+#include "target/vector_costs.h"
 
 // The widest value that the register can hold.
 static unsigned full_size(const MirFunction *function, Reg reg) {

@@ -10,6 +10,7 @@
 #include "ir/range.h"
 #include "ir/vector.h"
 #include "opt/optimizer.h"
+#include "target/vector_costs.h"
 
 // A node's operation is a lanewise IrOp, one of these, or one of the IR's that here has no operands: IR_CONST is the
 // integer `aux`, IR_SPLAT the scalar Value `aux`, and IR_LOAD whatever the vectorizer knows by that number.

@@ -1,4 +1,5 @@
 // Selection of the IR's vector operations, and their costs.
+#include "target/vector_costs.h"
 #include "target/x86/vector_code.h"
 
 // Whether the lanes are the complement of others; if so, they become those.

@@ -1,4 +1,5 @@
-// What vector operations cost, following the steps that legalization will take.
+#include "target/vector_costs.h"
+
 #include "ir/vector.h"
 #include "support/context.h"
 
