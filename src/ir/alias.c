@@ -272,6 +272,20 @@ static bool lies_in_slot(const AliasOracle *oracle, const Place *place) {
     return place->origin != UNTRACKED && ir_op(oracle->function, place->origin) == IR_SLOT;
 }
 
+static bool lies_in_variable(const AliasOracle *oracle, const Place *place) {
+    return lies_in_slot(oracle, place) || symbol_of_origin(oracle, place->origin);
+}
+
+static Place as_reusable(const AliasOracle *oracle, Place place) {
+    place.tag = lies_in_variable(oracle, &place) ? place.tag : 0;
+    return place;
+}
+
+bool places_may_be_reused(const AliasOracle *oracle, const Place *a, const Place *b) {
+    Place reusable = lies_in_variable(oracle, b) ? *a : as_reusable(oracle, *a);
+    return places_may_overlap(oracle, &reusable, b);
+}
+
 bool place_is_private(const AliasOracle *oracle, const Place *place) {
     return lies_in_slot(oracle, place) && is_unescaped(oracle, place->origin, ORIGIN_LOCAL);
 }
@@ -336,6 +350,15 @@ bool may_write_place(const AliasOracle *oracle, const IrInstr *instr, const Plac
     default:
         return is_shared(oracle, place);
     }
+}
+
+bool may_overwrite_place(const AliasOracle *oracle, const IrInstr *instr, const Place *place) {
+    if (instr->op == IR_STORE && is_plain_access(instr)) {
+        Place written = place_of(oracle, instr);
+        return !place_is_constant(oracle, place) && places_may_be_reused(oracle, &written, place);
+    }
+    Place reusable = as_reusable(oracle, *place);
+    return may_write_place(oracle, instr, &reusable);
 }
 
 bool may_read_place(const AliasOracle *oracle, const IrInstr *instr, const Place *place) {

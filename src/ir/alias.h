@@ -51,7 +51,11 @@ static inline bool place_covers(const IrFunction *function, const Place *outer, 
            outer->offset <= inner->offset && inner->offset + inner->size <= outer->offset + outer->size;
 }
 
+// Types count here, so this tells whether a load may see a store that came before it.
 bool places_may_overlap(const AliasOracle *oracle, const Place *a, const Place *b);
+// Whether a store to one may overwrite what was read or written in the other. Types count only in a variable, because
+// allocated memory takes the type of each store (C11 6.5p6).
+bool places_may_be_reused(const AliasOracle *oracle, const Place *a, const Place *b);
 // Whether it lies in a slot that nothing but this function's own accesses can reach.
 bool place_is_private(const AliasOracle *oracle, const Place *place);
 // Whether it is sure to lie inside a variable, so that a load from it cannot fault.
@@ -59,6 +63,8 @@ bool place_is_valid(const AliasOracle *oracle, const Place *place);
 
 // Atomic operations count as touching whatever another thread can reach. A return reads all but slots.
 bool may_write_place(const AliasOracle *oracle, const IrInstr *instr, const Place *place);
+// For moving an access to the place behind `instr`: see places_may_be_reused.
+bool may_overwrite_place(const AliasOracle *oracle, const IrInstr *instr, const Place *place);
 bool may_read_place(const AliasOracle *oracle, const IrInstr *instr, const Place *place);
 
 // Neither volatile nor atomic.

@@ -87,7 +87,7 @@ static bool classify_copy(Idiom *idiom, AliasOracle *oracle) {
         *oracle = alias_oracle(optimizer->function, &idiom->loop->tree->order, optimizer->scratch);
     Place source = place_of_array(oracle, ir_instr(optimizer->function, idiom->load));
     Place target = place_of_array(oracle, ir_instr(optimizer->function, idiom->store));
-    idiom->kind = IDIOM_COPY;
+    idiom->kind = places_may_be_reused(oracle, &source, &target) ? IDIOM_MOVE : IDIOM_COPY;
     return !places_may_overlap(oracle, &source, &target);
 }
 

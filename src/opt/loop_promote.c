@@ -41,6 +41,12 @@ static bool is_same_access(const IrFunction *function, const IrInstr *store, con
            ir_accessed_type(function, other) == ir_accessed_type(function, store);
 }
 
+static bool stands_in_way(const AliasOracle *oracle, const Promotion *promotion, const IrInstr *instr) {
+    if (promotion->manner == KEEP_STORES)
+        return may_write_place(oracle, instr, &promotion->place);
+    return may_overwrite_place(oracle, instr, &promotion->place) || may_read_place(oracle, instr, &promotion->place);
+}
+
 // Adds the accesses to exactly the place. Fails if anything else in the list stands in the way.
 static bool gather(Promoter *promoter, Promotion *promotion, const AccessList *list) {
     const IrFunction *function = promoter->function;
@@ -53,8 +59,7 @@ static bool gather(Promoter *promoter, Promotion *promotion, const AccessList *l
         if (is_same_access(function, ir_instr(function, promotion->store), instr)) {
             promoter->seen_in[*value] = promoter->visit;
             VEC_PUSH(promoter->optimizer->scratch, promotion->accesses, *value);
-        } else if (may_write_place(oracle, instr, &promotion->place) ||
-                   (promotion->manner == SINK_STORES && may_read_place(oracle, instr, &promotion->place))) {
+        } else if (stands_in_way(oracle, promotion, instr)) {
             if (promotion->manner == SINK_STORES && promotion->loop->shape->is_innermost)
                 remark_on_conflict(&promoter->memory, promotion->store, *value);
             return false;

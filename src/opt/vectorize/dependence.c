@@ -84,7 +84,9 @@ static bool add_check(Plan *plan, const Cell *store, const Cell *cell) {
         return true;
     Place written = whole_array(plan, store);
     Place other = whole_array(plan, cell);
-    if (!places_may_overlap(loop_oracle(plan->memory), &written, &other))
+    const AliasOracle *oracle = loop_oracle(plan->memory);
+    if (cell->stored_in ? !places_may_be_reused(oracle, &written, &other)
+                        : !places_may_overlap(oracle, &written, &other))
         return true;
     if (plan->checks.count == (plan->function->options.level >= 3 ? MOST_CHECKS_EAGERLY : MOST_CHECKS))
         return decline(plan, "too many of its arrays may overlap; `restrict` would allow it");

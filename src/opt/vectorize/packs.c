@@ -38,7 +38,7 @@ static bool stands_in_way(Packer *packer, Value access, const IrInstr *instr) {
         packer->oracle = alias_oracle(packer->function, &order, packer->optimizer->scratch);
     }
     Place place = place_of(&packer->oracle, moved);
-    return may_write_place(&packer->oracle, instr, &place) ||
+    return may_overwrite_place(&packer->oracle, instr, &place) ||
            (moved->op == IR_STORE && may_read_place(&packer->oracle, instr, &place));
 }
 
