@@ -55,6 +55,10 @@ static bool write_and_close(int descriptor, const char *bytes, size_t size) {
     if (descriptor < 0)
         return false;
     bool written = write_all(descriptor, bytes, size);
+    // A file that was reached through a symbolic link is not removed, so it is emptied.
+    int cause = errno;
+    if (!written && ftruncate(descriptor, 0) != 0)
+        errno = cause;
     return close(descriptor) == 0 && written;
 }
 

@@ -43,6 +43,10 @@ files_are "${sources[@]}"
 (trap '' XFSZ && ulimit -f 1 && refuses 'too large' "$HONE" -E main.c -o main.i)
 (trap '' XFSZ && ulimit -f 1 && refuses 'too large' "$HONE" -g3 main.c answer.c)
 (trap '' XFSZ && ulimit -f 4 && refuses 'ld returned 1' "$HONE" main.c answer.c)
+ln -s behind.i link.i
+(trap '' XFSZ && ulimit -f 1 && refuses 'too large' "$HONE" -E main.c -o link.i)
+equal 0 "$(wc -c < behind.i)"
+rm link.i behind.i
 files_are "${sources[@]}"
 
 # ends_by SIGNAL COMMAND...: the signal ends the command, which leaves nothing behind.
