@@ -4,6 +4,7 @@
 
 #include "front/flow_graph.h"
 #include "front/semantics.h"
+#include "front/trial.h"
 #include "support/sources.h"
 
 // Loops take a few sweeps over the edges. A tangle of gotos that needs more than this goes unexamined.
@@ -57,6 +58,8 @@ static void inspect_reads(Parser *parser, const FlowGraph *graph, FlowFacts *fac
         if (!known.is_reachable || (reported & read->variable) || !(is_never_set || (known.exposed & read->variable)))
             continue;
         reported |= read->variable;
+        if (!depends_on(read->use.whole, read->use.operand))
+            continue;
         bool is_certain = is_never_set && !read->is_conditional;
         const Decl *decl = read->name->decl;
         warn(parser, is_certain ? WARNING_UNINITIALIZED : WARNING_MAYBE_UNINITIALIZED, read->name->location,
@@ -109,7 +112,8 @@ static void inspect_overruns(Parser *parser, const FlowGraph *graph, const FlowF
     VEC_EACH (FlowOverrun, overrun, graph->overruns) {
         const Expr *element = overrun->element;
         char text[WIDE_TEXT_SIZE];
-        if (!facts[overrun->block].is_reachable)
+        if (!facts[overrun->block].is_reachable || !*overrun->is_needed ||
+            (overrun->use.operand && !depends_on(overrun->use.whole, overrun->use.operand)))
             continue;
         underline(parser, element);
         warn(parser, WARNING_ARRAY_BOUNDS, element->location, "index %s is outside the bounds of %s",
@@ -117,13 +121,31 @@ static void inspect_overruns(Parser *parser, const FlowGraph *graph, const FlowF
     }
 }
 
+// Follows only the edges that trials show to be taken.
+static bool is_end_in_reach(Context *context, const FlowGraph *graph) {
+    FlowGraph taken = *graph;
+    taken.edges.count = 0;
+    taken.edges.items = NEW_UNSET_ARRAY(&context->scratch, FlowEdge, graph->edges.count);
+    VEC_EACH (FlowEdge, edge, graph->edges) {
+        const FlowBlock *target = &graph->blocks.items[edge->to];
+        if (!target->guard || can_have_truth(target->guard, target->guard_truth))
+            taken.edges.items[taken.edges.count++] = *edge;
+    }
+    FlowFacts *facts = NEW_ARRAY(&context->scratch, FlowFacts, graph->blocks.count);
+    facts[0].is_reachable = true;
+    propagate(&taken, facts, pass_assignments);
+    return facts[graph->end].is_reachable;
+}
+
 static void inspect_end(Parser *parser, const Function *function, const FlowGraph *graph, const FlowFacts *facts) {
     const Decl *decl = function->decl;
-    if (!facts[graph->end].is_reachable)
+    bool is_noreturn = has_attribute(decl->attributes, ATTRIBUTE_NORETURN);
+    if (!facts[graph->end].is_reachable || (is_void(function->type->base) && !is_noreturn) ||
+        !is_end_in_reach(parser->context, graph))
         return;
-    if (has_attribute(decl->attributes, ATTRIBUTE_NORETURN))
+    if (is_noreturn)
         warn(parser, WARNING_INVALID_NORETURN, function->body->end, "'noreturn' function does return");
-    else if (!is_void(function->type->base))
+    else
         warn(parser, WARNING_RETURN_TYPE, function->body->end, "control reaches end of non-void function");
 }
 

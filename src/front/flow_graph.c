@@ -13,6 +13,9 @@ typedef struct {
     VariableSet next_variable;
     uint32_t conditional_depth;
     uint32_t switch_depth, switch_exit; // `conditional_depth` and `break_block` in the innermost switch itself.
+    FlowUse use;                        // The innermost.
+    bool *needed_locals;                // By index: whether its value leaves the function or steers it.
+    const bool *is_needed;              // The same, of the value being walked.
     uint32_t ignoring_reads;
     uint32_t taking_address;
     uint64_t unknown_parameters; // By index: those that come from other units, and no condition has tested yet.
@@ -21,6 +24,8 @@ typedef struct {
     Location last_action;        // The latest statement since a label that does something.
     bool may_fall_through;       // The attribute has been met since the last label.
 } FlowBuilder;
+
+static const bool always = true, never = false;
 
 static uint32_t new_blocks(FlowBuilder *builder, uint32_t count) {
     uint32_t first = builder->graph.blocks.count;
@@ -60,8 +65,28 @@ static uint32_t label_block(const FlowBuilder *builder, const Label *label) {
 
 // ---- Expressions
 
-static void walk_value(FlowBuilder *builder, const Expr *expr);
+static void walk_operand(FlowBuilder *builder, const Expr *expr);
 static void walk_statement(FlowBuilder *builder, const Stmt *statement);
+
+// Begins a new tree of operators.
+static void walk_for(FlowBuilder *builder, const Expr *expr, const bool *is_needed) {
+    FlowUse outer = builder->use;
+    builder->use.whole = expr;
+    SWAP(const bool *, builder->is_needed, is_needed);
+    walk_operand(builder, expr);
+    builder->is_needed = is_needed;
+    builder->use = outer;
+}
+
+static void walk_value(FlowBuilder *builder, const Expr *expr) {
+    walk_for(builder, expr, builder->is_needed);
+}
+
+// Whether what is stored in the variable is needed. The variable is null for any other place.
+static const bool *need_of(const FlowBuilder *builder, const Decl *variable) {
+    bool is_private = variable && variable->kind == DECL_LOCAL && !variable->is_address_taken;
+    return is_private ? &builder->needed_locals[variable->index] : &always;
+}
 
 // Programs use a last member as a flexible one if it has one element or none, or is reached through a pointer.
 static bool has_firm_length(const Expr *array) {
@@ -81,7 +106,8 @@ static void note_overrun(FlowBuilder *builder, const Expr *element) {
         builder->may_be_dead || builder->may_have_left || builder->ignoring_reads || builder->taking_address)
         return;
     if (has_firm_length(element->left))
-        VEC_PUSH(builder->arena, builder->graph.overruns, (FlowOverrun){builder->block, element});
+        VEC_PUSH(builder->arena, builder->graph.overruns,
+                 (FlowOverrun){builder->block, element, builder->use, builder->is_needed});
 }
 
 // Whether the value evidently comes from outside the unit, so that no optimizer knows it.
@@ -129,28 +155,53 @@ static void note_read(FlowBuilder *builder, const Expr *name) {
     VariableSet variable = variable_of(builder, name) & ~current(builder)->assigns;
     if (variable && !builder->ignoring_reads)
         VEC_PUSH(builder->arena, builder->graph.reads,
-                 (FlowRead){builder->block, variable, name, builder->conditional_depth > 0});
+                 (FlowRead){builder->block, variable, name, builder->use, builder->conditional_depth > 0});
+}
+
+static void walk_read(FlowBuilder *builder, const Expr *place) {
+    builder->use.operand = place;
+    const Expr *name = walk_place(builder, place);
+    if (name && name->decl->kind == DECL_LOCAL && builder->is_needed == &always)
+        builder->needed_locals[name->decl->index] = true;
+    note_read(builder, is_scalar(place->type) ? name : NULL);
 }
 
 // An update such as `sum += x` is only a read: it cannot make an uninitialized variable initialized.
 static void walk_assigned(FlowBuilder *builder, const Expr *place, bool is_read_first) {
+    const bool *outer = builder->is_needed;
+    builder->is_needed = need_of(builder, enclosing_variable(place));
+    builder->use.operand = NULL;
     const Expr *name = walk_place(builder, place);
+    builder->is_needed = outer;
+    builder->use.operand = place;
     if (is_read_first)
         note_read(builder, name);
     else
         current(builder)->assigns |= variable_of(builder, name);
 }
 
-static void walk_initializer(FlowBuilder *builder, const Initializer *initializer) {
+// What is assigned to a local may be overwritten before it is needed.
+static void walk_assignment(FlowBuilder *builder, const Expr *expr) {
+    FlowUse outer_use = builder->use;
+    const bool *outer_need = builder->is_needed;
+    builder->use.whole = expr;
+    builder->is_needed = need_of(builder, enclosing_variable(expr->left)) == &always ? &always : &never;
+    walk_operand(builder, expr->right);
+    walk_assigned(builder, expr->left, expr->kind != EXPR_ASSIGN);
+    builder->is_needed = outer_need;
+    builder->use = outer_use;
+}
+
+static void walk_initializer(FlowBuilder *builder, const Decl *object, const Initializer *initializer) {
     for (uint32_t i = 0; initializer && i < initializer->count; i++)
         if (initializer->items[i].kind == INIT_VALUE)
-            walk_value(builder, initializer->items[i].value);
+            walk_for(builder, initializer->items[i].value, object->is_assigned ? &never : need_of(builder, object));
 }
 
 // A value that is dropped is not read: `(void)x` is how programs say that they do not need x.
 static void walk_discarded(FlowBuilder *builder, const Expr *expr) {
     if (expr && has_effects(expr))
-        walk_value(builder, expr);
+        walk_for(builder, expr, &never);
 }
 
 // Ends the current block. A null condition is true.
@@ -174,10 +225,18 @@ static void walk_condition(FlowBuilder *builder, const Expr *expr, uint32_t if_t
     } else if (!expr || evaluate_truth(builder->context, expr, &truth)) {
         add_edge(builder, truth ? if_true : if_false);
     } else {
-        walk_value(builder, expr);
+        walk_operand(builder, expr);
         add_edge(builder, if_true);
         add_edge(builder, if_false);
     }
+}
+
+// The condition of a statement, which alone leads to the two blocks.
+static void walk_test(FlowBuilder *builder, const Expr *condition, uint32_t if_true, uint32_t if_false) {
+    FlowBlock *blocks = builder->graph.blocks.items;
+    blocks[if_true].guard = blocks[if_false].guard = builder->use.whole = condition;
+    blocks[if_true].guard_truth = true;
+    walk_condition(builder, condition, if_true, if_false);
 }
 
 static void walk_conditional_value(FlowBuilder *builder, const Expr *condition, const Expr *left, const Expr *right) {
@@ -187,7 +246,7 @@ static void walk_conditional_value(FlowBuilder *builder, const Expr *condition, 
     builder->conditional_depth++;
     for (uint32_t i = 0; i < 2; i++) {
         builder->block = arms + i;
-        walk_value(builder, i == 0 ? left : right);
+        walk_operand(builder, i == 0 ? left : right);
         fall_into(builder, arms + 2);
     }
     builder->may_be_dead = was_dead;
@@ -213,20 +272,33 @@ static bool never_returns(const Expr *call) {
 // A builtin may not evaluate its arguments, so what they read is not counted.
 static void walk_call(FlowBuilder *builder, const Expr *call) {
     bool is_opaque = call->kind == EXPR_BUILTIN && call->builtin != BUILTIN_EXPECT;
-    if (call->kind == EXPR_CALL) {
-        walk_value(builder, call->callee);
-        const Decl *callee = called_function(call);
-        current(builder)->may_not_return |= callee && (callee->is_defined || callee->linkage == DECL_INTERNAL);
-    }
+    const Decl *callee = call->kind == EXPR_CALL ? called_function(call) : NULL;
+    bool may_be_inlined = callee && (callee->is_defined || callee->linkage == DECL_INTERNAL);
+    if (call->kind == EXPR_CALL)
+        walk_for(builder, call->callee, &always);
+    current(builder)->may_not_return |= may_be_inlined;
     builder->ignoring_reads += is_opaque;
     for (uint32_t i = 0; i < call->argument_count; i++)
-        walk_value(builder, call->arguments[i]);
+        walk_for(builder, call->arguments[i],
+                 may_be_inlined      ? &never
+                 : has_effects(call) ? &always
+                                     : builder->is_needed);
     builder->ignoring_reads -= is_opaque;
     if (never_returns(call))
         stop(builder);
 }
 
-static void walk_value(FlowBuilder *builder, const Expr *expr) {
+static void walk_statement_expression(FlowBuilder *builder, const Expr *expr) {
+    FlowUse outer_use = builder->use;
+    const bool *outer_need = builder->is_needed;
+    builder->is_needed = &always;
+    walk_statement(builder, expr->statement);
+    builder->is_needed = outer_need;
+    builder->use = outer_use;
+    walk_value(builder, expr->result);
+}
+
+static void walk_operand(FlowBuilder *builder, const Expr *expr) {
     if (!expr)
         return;
     switch ((ExprKind)expr->kind) {
@@ -246,30 +318,30 @@ static void walk_value(FlowBuilder *builder, const Expr *expr) {
     case EXPR_VARIABLE:
     case EXPR_MEMBER:
     case EXPR_REAL:
-    case EXPR_IMAGINARY: {
-        const Expr *name = walk_place(builder, expr);
-        note_read(builder, is_scalar(expr->type) ? name : NULL);
+    case EXPR_IMAGINARY:
+        walk_read(builder, expr);
         break;
-    }
     case EXPR_ADDRESS:
         builder->taking_address++;
         walk_assigned(builder, expr->left, false);
         builder->taking_address--;
         break;
     case EXPR_COMPOUND_LITERAL:
-        walk_initializer(builder, expr->decl->kind == DECL_LOCAL ? expr->initializer : NULL);
+        walk_initializer(builder, expr->decl, expr->decl->kind == DECL_LOCAL ? expr->initializer : NULL);
         break;
     case EXPR_CONVERT:
-        (is_void(expr->type) ? walk_discarded : walk_value)(builder, expr->left);
+        (is_void(expr->type) ? walk_discarded : walk_operand)(builder, expr->left);
         break;
     case EXPR_DEREFERENCE:
+    case EXPR_VA_ARG:
+        walk_value(builder, expr->left);
+        break;
     case EXPR_BIT_CAST:
     case EXPR_SPLAT:
     case EXPR_NEGATE:
     case EXPR_COMPLEMENT:
     case EXPR_NOT:
-    case EXPR_VA_ARG:
-        walk_value(builder, expr->left);
+        walk_operand(builder, expr->left);
         break;
     case EXPR_LOGICAL_AND:
     case EXPR_LOGICAL_OR:
@@ -281,20 +353,18 @@ static void walk_value(FlowBuilder *builder, const Expr *expr) {
     case EXPR_ASSIGN:
     case EXPR_COMPOUND_ASSIGN:
     case EXPR_POSTFIX:
-        walk_value(builder, expr->right);
-        walk_assigned(builder, expr->left, expr->kind != EXPR_ASSIGN);
+        walk_assignment(builder, expr);
         break;
     case EXPR_CALL:
     case EXPR_BUILTIN:
         walk_call(builder, expr);
         break;
     case EXPR_STATEMENT:
-        walk_statement(builder, expr->statement);
-        walk_value(builder, expr->result);
+        walk_statement_expression(builder, expr);
         break;
     default:
-        (expr->kind == EXPR_COMMA ? walk_discarded : walk_value)(builder, expr->left);
-        walk_value(builder, expr->right);
+        (expr->kind == EXPR_COMMA ? walk_discarded : walk_operand)(builder, expr->left);
+        walk_operand(builder, expr->right);
     }
 }
 
@@ -302,7 +372,7 @@ static void walk_value(FlowBuilder *builder, const Expr *expr) {
 
 static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
     const Decl *decl = statement->decl;
-    walk_initializer(builder, statement->initializer);
+    walk_initializer(builder, decl, statement->initializer);
     if (statement->initializer) {
         builder->last_action = statement->location;
     } else if (decl->name && !decl->is_address_taken && !decl->attributes->rare->asm_name && decl->type->size &&
@@ -312,9 +382,17 @@ static void walk_declaration(FlowBuilder *builder, const Stmt *statement) {
     }
 }
 
+static bool is_empty(const Stmt *statement) {
+    return !statement || (statement->kind == STMT_BLOCK && !statement->body);
+}
+
 static void walk_if(FlowBuilder *builder, const Stmt *statement, bool follows_else) {
+    if (!follows_else && is_empty(statement->body) && is_empty(statement->otherwise)) {
+        walk_discarded(builder, statement->expr);
+        return;
+    }
     uint32_t arms = new_blocks(builder, 3);
-    walk_condition(builder, statement->expr, arms, arms + 1);
+    walk_test(builder, statement->expr, arms, arms + 1);
     bool was_dead = enter_guarded(builder, statement->expr);
     builder->conditional_depth++;
     builder->block = arms;
@@ -343,21 +421,25 @@ static void walk_body(FlowBuilder *builder, const Stmt *statement, uint32_t brea
 }
 
 static void walk_loop(FlowBuilder *builder, const Stmt *loop) {
-    uint32_t head = new_blocks(builder, 4);
+    uint32_t head = new_blocks(builder, 5);
     uint32_t body = head + 1;
     uint32_t next = head + 2;
-    uint32_t exit = head + 3;
+    uint32_t ends = head + 3;
+    uint32_t exit = head + 4;
     bool tests_first = loop->kind == STMT_WHILE;
     fall_into(builder, head);
-    walk_condition(builder, tests_first ? loop->expr : NULL, body, exit);
+    walk_test(builder, tests_first ? loop->expr : NULL, body, ends);
     builder->block = body;
     builder->conditional_depth += tests_first;
     walk_body(builder, loop, exit, next);
     fall_into(builder, next);
     walk_discarded(builder, tests_first ? loop->step : NULL);
     builder->conditional_depth -= tests_first;
-    walk_condition(builder, tests_first ? NULL : loop->expr, head, exit);
-    builder->block = exit;
+    builder->use.whole = loop->expr;
+    walk_condition(builder, tests_first ? NULL : loop->expr, head, ends);
+    builder->block = ends;
+    current(builder)->guard = loop->expr;
+    fall_into(builder, exit);
 }
 
 // Whether the cases take every value of a narrow type, such as _Bool.
@@ -497,7 +579,8 @@ static void walk_statement(FlowBuilder *builder, const Stmt *statement) {
 }
 
 FlowGraph build_flow_graph(Context *context, Arena *arena, const Function *function) {
-    FlowBuilder builder = {.context = context, .arena = arena, .next_variable = 1};
+    FlowBuilder builder = {.context = context, .arena = arena, .next_variable = 1, .is_needed = &always};
+    builder.needed_locals = NEW_ARRAY(arena, bool, function->locals.count);
     builder.unknown_parameters = function->decl->linkage == DECL_EXTERNAL ? UINT64_MAX : 0;
     builder.variables = NEW_ARRAY(arena, VariableSet, function->locals.count);
     builder.block = new_blocks(&builder, 1);

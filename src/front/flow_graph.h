@@ -11,6 +11,8 @@ typedef struct {
     VariableSet assigns;
     uint32_t successor_count;
     bool may_not_return; // It calls a function of this unit, which might turn out never to return.
+    bool guard_truth;
+    const Expr *guard; // If not null, the block is entered only when this condition has `guard_truth`.
 } FlowBlock;
 
 typedef struct {
@@ -19,11 +21,17 @@ typedef struct {
     bool is_doubtful;
 } FlowEdge;
 
+// An lvalue whose value is read, and the tree of operators that it is an operand of.
+typedef struct {
+    const Expr *operand, *whole;
+} FlowUse;
+
 // A variable is read before its block assigns it.
 typedef struct {
     uint32_t block;
     VariableSet variable;
     const Expr *name;
+    FlowUse use;
     bool is_conditional;
 } FlowRead;
 
@@ -37,6 +45,8 @@ typedef struct {
 typedef struct {
     uint32_t block;
     const Expr *element;
+    FlowUse use;           // Has no operand if the element is written.
+    const bool *is_needed; // Whether anything comes of the access. Known once the graph is built.
 } FlowOverrun;
 
 typedef struct {
