@@ -265,6 +265,16 @@ static Expr *check_alloca(const Check *check, Expr *node) {
     return is_sound ? node : reject(check, node->arguments[1], "a power of two, and at least 8");
 }
 
+static Expr *check_clear_padding(const Check *check, Expr *node) {
+    const Type *pointer = node->arguments[0]->type;
+    if (!is_pointer(pointer) || !pointer->base->is_complete ||
+        pointer->base->qualifiers & (QUALIFIER_CONST | QUALIFIER_ATOMIC))
+        return reject(check, node->arguments[0], "a pointer to a complete object that is neither const nor atomic");
+    bool is_flexible = is_record(pointer->base) && pointer->base->record->has_flexible_array;
+    return is_flexible ? reject(check, node->arguments[0], "a pointer to an object with no flexible array member")
+                       : node;
+}
+
 static Expr *check_variadic_context(const Check *check, Expr *node) {
     const Function *function = current_function(check->parser);
     bool is_variadic = function && function->type->signature.is_variadic;
@@ -348,6 +358,8 @@ static Expr *finish_node(const Check *check, Expr *node) {
         return check_object_size(check, node);
     case BUILTIN_PREFETCH:
         return unless_failed(check, is_in_range(check, 1, 0, 1) && is_in_range(check, 2, 0, 3), node);
+    case BUILTIN_CLEAR_PADDING:
+        return check_clear_padding(check, node);
     case BUILTIN_ALLOCA:
         return check_alloca(check, node);
     case BUILTIN_FRAME_ADDRESS:

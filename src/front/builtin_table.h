@@ -45,7 +45,7 @@ enum {
 //     A a va_list, whose address is taken        X any vector
 //     O a pointer to any object, I to an integer or a pointer, B to a byte: T is then the type pointed at
 //     R a pointer to a T       V the same, whose object is the argument    D the same, which takes the result
-//     0 and 1 supply that T; 2, 3 and 5 supply that memory order
+//     0 and 1 supply that T; a higher digit supplies that memory order
 typedef struct {
     const char *name;
     const char *signature;

@@ -171,6 +171,9 @@ static void lower_action(Lowering *lowering, const Expr *call) {
     case BUILTIN_PREFETCH:
         lower_prefetch(lowering, call);
         break;
+    case BUILTIN_CLEAR_PADDING:
+        clear_padding(lowering, argument(lowering, call, 0), call->arguments[0]->type->base);
+        break;
     case BUILTIN_CPU_INIT:
         call_library(lowering, "__cpu_indicator_init", 0, call->type, NULL, 0);
         break;

@@ -319,10 +319,10 @@ static inline Value normalize(Lowering *lowering, Value value, const Type *type)
 
 Value truth_of(Lowering *lowering, Operand operand);
 Value convert_value(Lowering *lowering, Operand operand, Type *type);
-// `kind` is EXPR_NEGATE or EXPR_COMPLEMENT.
 // What an operator does to operands of a real type.
 IrOp arithmetic_op(ExprKind kind, const Type *type);
 IrCondition comparison_condition(ExprKind kind, const Type *type);
+// `kind` is EXPR_NEGATE or EXPR_COMPLEMENT.
 Value apply_unary(Lowering *lowering, ExprKind kind, Operand operand);
 // `kind` is one of EXPR_ADD to EXPR_GREATER_EQUAL, or of the three on pointers. `type` is the result's.
 Value apply_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right);
@@ -392,9 +392,10 @@ void lower_asm(Lowering *lowering, const AsmStatement *source);
 // What the general register of this name holds now.
 Value read_register(Lowering *lowering, const char *name, IrType type);
 
-// ---- builtin.c, builtin_integer.c, builtin_float.c, intrinsic.c ----
+// ---- builtin.c, builtin_integer.c, builtin_float.c, intrinsic.c, padding.c ----
 
 Value lower_builtin(Lowering *lowering, const Expr *call);
 Value lower_integer_builtin(Lowering *lowering, const Expr *call);
 Value lower_intrinsic(Lowering *lowering, const Expr *call);
 Value lower_float_builtin(Lowering *lowering, const Expr *call);
+void clear_padding(Lowering *lowering, Value object, const Type *type);
