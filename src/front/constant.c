@@ -3,6 +3,8 @@
 #include "front/constant.h"
 
 #include "front/builtin.h"
+#include "support/context.h"
+#include "target/target.h"
 
 static bool evaluate(Context *context, const Expr *expr, Constant *result);
 
@@ -160,6 +162,9 @@ bool convert_constant(Constant *value, const Type *from, const Type *to) {
         return constant_truth(value, from, &truth) && set_truth(value, truth);
     if (value->kind == CONSTANT_ADDRESS)
         return (is_integer(to) || is_pointer(to)) && (to->size == from->size || value->address.minus_label);
+    // gcc extends a pointer by its sign.
+    if (is_pointer(from))
+        return set_integer(value, to, wide_extend(value->bits, from->bits, true));
     Wide imaginary =
         is_complex(from) && is_complex(to) ? convert_real(value->imaginary, from->base, to->base) : (Wide){0};
     value->bits = convert_real(value->bits, part_type(from), part_type(to));
@@ -243,11 +248,16 @@ static bool set_address(Constant *result, Address address) {
     return true;
 }
 
-static bool add_offset(Constant *value, uint64_t offset) {
-    if (value->kind == CONSTANT_ADDRESS)
-        value->address.offset = (int64_t)((uint64_t)value->address.offset + offset);
-    else
-        value->bits.low += offset;
+static bool move_address(Address *address, uint64_t offset) {
+    address->offset = (int64_t)((uint64_t)address->offset + offset);
+    return true;
+}
+
+// A pointer with no base, such as null, wraps at its width.
+static bool add_offset(const Context *context, Constant *pointer, uint64_t offset) {
+    if (pointer->kind == CONSTANT_ADDRESS)
+        return move_address(&pointer->address, offset);
+    pointer->bits.low = (pointer->bits.low + offset) & low_mask(8u * context->target->layout.pointer_size);
     return true;
 }
 
@@ -255,7 +265,7 @@ static bool add_elements(Context *context, Constant *value, const Type *element,
     Wide number;
     if (element->has_variable_size || !evaluate_integer(context, count, &number))
         return false;
-    return add_offset(value, (subtracts ? -number.low : number.low) * element->size);
+    return add_offset(context, value, (subtracts ? -number.low : number.low) * element->size);
 }
 
 // The address of an lvalue or a function. It may be that of a local or a thread-local object, which can be compared
@@ -270,14 +280,14 @@ static bool evaluate_address(Context *context, const Expr *expr, Constant *resul
     case EXPR_DEREFERENCE:
         return evaluate(context, expr->left, result);
     case EXPR_MEMBER:
-        return evaluate_address(context, expr->left, result) && add_offset(result, expr->member->offset);
+        return evaluate_address(context, expr->left, result) && add_offset(context, result, expr->member->offset);
     case EXPR_INDEX:
         return (is_pointer(expr->left->type) ? evaluate : evaluate_address)(context, expr->left, result) &&
                add_elements(context, result, expr->type, expr->right, false);
     case EXPR_REAL:
     case EXPR_IMAGINARY:
         return evaluate_address(context, expr->left, result) &&
-               add_offset(result, expr->kind == EXPR_REAL ? 0 : expr->type->size);
+               add_offset(context, result, expr->kind == EXPR_REAL ? 0 : expr->type->size);
     default:
         return false;
     }
@@ -296,10 +306,10 @@ static bool subtract_addresses(Constant *left, const Constant *right, const Type
     if (right->kind != CONSTANT_ADDRESS && left->kind != CONSTANT_ADDRESS)
         return set_integer(left, type, wide_subtract(left->bits, right->bits));
     if (right->kind != CONSTANT_ADDRESS)
-        return add_offset(left, -right->bits.low);
+        return move_address(&left->address, -right->bits.low);
     if (left->kind != CONSTANT_ADDRESS)
         return false;
-    add_offset(left, -(uint64_t)right->address.offset);
+    move_address(&left->address, -(uint64_t)right->address.offset);
     if (have_same_base(&left->address, &right->address))
         return set_integer(left, type, wide_from_signed(left->address.offset));
     bool are_labels = left->address.base == BASE_LABEL && right->address.base == BASE_LABEL &&
@@ -336,7 +346,7 @@ static bool fold_addresses(const Expr *expr, Constant *left, Constant *right) {
         return subtract_addresses(left, right, expr->type);
     if (left->kind != CONSTANT_ADDRESS)
         SWAP(Constant, *left, *right);
-    return expr->kind == EXPR_ADD && right->kind == CONSTANT_INTEGER && add_offset(left, right->bits.low);
+    return expr->kind == EXPR_ADD && right->kind == CONSTANT_INTEGER && move_address(&left->address, right->bits.low);
 }
 
 static bool evaluate_difference(Context *context, const Expr *expr, Constant *result) {

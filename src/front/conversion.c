@@ -46,7 +46,7 @@ static Expr *new_conversion(Parser *parser, Expr *value, Type *type) {
     Expr *result = arena_copy(parser->tree, value, sizeof *value);
     result->type = type;
     result->flags &= ~EXPR_IS_NULL_POINTER;
-    if (LIKELY(value->kind == EXPR_INTEGER && !is_floating(type) && !is_boolean(type))) {
+    if (LIKELY(is_integer(value->type) && !is_floating(type) && !is_boolean(type))) {
         result->bits = wide_extend(value->bits, type->bits, !type->is_unsigned);
         return result;
     }
@@ -67,8 +67,8 @@ Expr *convert(Parser *parser, Expr *value, Type *type) {
 
 // The bit-field whose value the expression has, or null.
 static const Member *bit_field_behind(const Expr *value) {
-    while (value->kind == EXPR_COMMA)
-        value = value->right;
+    while (value->kind == EXPR_COMMA || (value->kind == EXPR_STATEMENT && value->result))
+        value = value->kind == EXPR_COMMA ? value->right : value->result;
     if (value->kind >= EXPR_ASSIGN && value->kind <= EXPR_POSTFIX)
         value = value->left;
     return is_bit_field(value) ? value->member : NULL;
