@@ -349,6 +349,9 @@ static Type *common_pointer_type(const Operands *arms) {
     Type *target = basic_type(parser, TYPE_VOID);
     if (pointees_agree(left, right)) {
         target = composite_type(&parser->types, left, right);
+        // What one function promises, such as never to return, the other may not.
+        if (left->attributes != right->attributes)
+            target = function_returning(&parser->types, target->base, target->signature);
     } else if (!is_void(left) && !is_void(right)) {
         underline_operands(arms);
         warn(parser, WARNING_CONSTRAINT, arms->location,
