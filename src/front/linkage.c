@@ -193,8 +193,22 @@ static Decl *new_linked(Parser *parser, const Specifiers *specifiers, const Decl
     return decl;
 }
 
+// As in gcc, the first assembler name stays.
+static const Attributes *without_second_name(Parser *parser, const Decl *decl, const Attributes *stated,
+                                             Location location) {
+    const char *name = decl->attributes->rare->asm_name;
+    if (!name || !stated->rare->asm_name || !strcmp(name, stated->rare->asm_name))
+        return stated;
+    warn(parser, WARNING_PRAGMAS, location, "'%s' already has the assembler name '%s'", decl->name->text, name);
+    RareAttributes *rare;
+    stated = copy_attributes(parser, stated, &rare);
+    rare->asm_name = NULL;
+    return stated;
+}
+
 static void add_attributes(Parser *parser, Decl *decl, const Declarator *declarator) {
-    const Attributes *stated = keep_attributes(parser, &declarator->attributes);
+    const Attributes *stated =
+        without_second_name(parser, decl, keep_attributes(parser, &declarator->attributes), declarator->location);
     const Attributes *of_type = declarator->type->attributes;
     if (stated->rare->alias && !decl->attributes->rare->alias)
         VEC_PUSH(&parser->context->arena, parser->aliases, decl);

@@ -30,7 +30,7 @@ IrTraits traits_of_attributes(const Attributes *attributes) {
 }
 
 static bool is_weak_reference(const Decl *decl) {
-    return has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
+    return has_attribute(decl->attributes, ATTRIBUTE_WEAKREF) && decl->attributes->rare->alias;
 }
 
 // Whether this declaration is the one that gives its symbol a definition in the output.
@@ -274,9 +274,29 @@ static void forbid_calls(Lowering *lowering, const Decl *decl, IrSymbol *symbol)
     VEC_PUSH(lowering->module->arena, lowering->module->forbidden, forbidden);
 }
 
+// A declaration that follows the first use may have given it another name.
+static void follow_renaming(Lowering *lowering, const Decl *decl, IrSymbol *symbol) {
+    const RareAttributes *rare = decl->attributes->rare;
+    const char *text = is_weak_reference(decl) ? rare->alias : rare->asm_name;
+    Name *name = text ? intern_string(lowering->context, text) : symbol->name;
+    if (name == symbol->name)
+        return;
+    if (name->symbol) {
+        error_at(lowering->context, decl->location, "'%s' is renamed after its first use to '%s', which is in use too",
+                 decl->name->text, text);
+        return;
+    }
+    symbol->name->symbol = NULL;
+    symbol->name = name;
+    name->symbol = symbol;
+    if (is_weak_reference(decl))
+        symbol->linkage = IR_WEAK;
+}
+
 void finish_symbols(Lowering *lowering) {
     VEC_EACH (Decl *, named, lowering->named) {
         IrSymbol *symbol = symbol_for(lowering, *named);
+        follow_renaming(lowering, *named, symbol);
         describe_symbol(lowering, *named, symbol);
         if ((*named)->attributes->rare->call_message)
             forbid_calls(lowering, *named, symbol);
