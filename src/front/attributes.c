@@ -196,8 +196,10 @@ static void take_malloc(const AttributeUse *use) {
         set_attribute(&use->list->values, ATTRIBUTE_MALLOC);
 }
 
+// As with gcc, only x86-64 has this convention.
 static void take_ms_abi(const AttributeUse *use) {
-    use->list->convention |= CONVENTION_MICROSOFT;
+    if (use->parser->context->target->layout.va_list == VA_LIST_X86_64)
+        use->list->convention |= CONVENTION_MICROSOFT;
 }
 
 // As with gcc, other targets ignore i386's conventions.
@@ -233,7 +235,7 @@ static void take_regparm(const AttributeUse *use) {
 static void take_pcs(const AttributeUse *use) {
     const Context *context = use->parser->context;
     const char *name = string_argument(use, 0);
-    if (!name || context->target->layout.va_list != VA_LIST_ARM)
+    if (context->target->layout.va_list != VA_LIST_ARM)
         return;
     if (strcmp(name, "aapcs") == 0)
         use->list->convention |= context->options.float_abi == FLOAT_ABI_HARD ? CONVENTION_GENERAL_REGISTERS : 0;
@@ -244,7 +246,10 @@ static void take_pcs(const AttributeUse *use) {
 
 static void take_vector_size(const AttributeUse *use) {
     enum { LARGEST_VECTOR = 1 << 20 };
+    uint32_t errors_before = error_count(use->parser->context);
     use->list->vector_size = number_argument(use, 0, LARGEST_VECTOR);
+    if (!use->list->vector_size && error_count(use->parser->context) == errors_before)
+        reject_arguments(use, "a size that is not zero");
 }
 
 static void take_mode(const AttributeUse *use) {

@@ -160,6 +160,20 @@ static unsigned parse_qualifiers(Parser *parser, AttributeList *attributes) {
     }
 }
 
+// Of the attributes behind a `*`, `aligned` stays with the pointer, and `packed` means nothing. The others pass to what
+// is declared.
+static void parse_pointer_qualifiers(Parser *parser, Derivation *pointer, AttributeList *attributes) {
+    Attributes *values = &attributes->values;
+    bool was_packed = has_attribute(values, ATTRIBUTE_PACKED);
+    SWAP(uint32_t, pointer->align, values->align);
+    pointer->qualifiers = parse_qualifiers(parser, attributes);
+    SWAP(uint32_t, pointer->align, values->align);
+    if (UNLIKELY(has_attribute(values, ATTRIBUTE_PACKED)) && !was_packed) {
+        warn(parser, WARNING_ATTRIBUTES, attributes->location, "attribute 'packed' of a pointer type is ignored");
+        values->flags &= ~(1ull << ATTRIBUTE_PACKED);
+    }
+}
+
 // The opening bracket has been read.
 static Derivation *parse_array_suffix(Parser *parser, Derivation *next, AttributeList *attributes) {
     Derivation *array = new_derivation(parser, TYPE_ARRAY, next);
@@ -207,10 +221,7 @@ static Derivation *parse_derivations(Parser *parser, DeclarationPlace place, Dec
     enter_nesting(parser);
     if (accept(parser, TOKEN_STAR)) {
         list = new_derivation(parser, TYPE_POINTER, NULL);
-        // Of the attributes here, `aligned` stays with this pointer; the others pass to what is declared.
-        SWAP(uint32_t, list->align, declarator->attributes.values.align);
-        list->qualifiers = parse_qualifiers(parser, &declarator->attributes);
-        SWAP(uint32_t, list->align, declarator->attributes.values.align);
+        parse_pointer_qualifiers(parser, list, &declarator->attributes);
         list->next = parse_derivations(parser, place, declarator);
     } else {
         list = parse_innermost(parser, place, declarator);
@@ -355,8 +366,13 @@ void parse_declarator(Parser *parser, DeclarationPlace place, const Specifiers *
         expect(parser, TOKEN_RIGHT_PAREN);
     }
     parse_attributes(parser, &declarator->attributes);
-    if (declarator->attributes.location)
+    if (declarator->attributes.location) {
         type = apply_type_attributes(parser, type, &declarator->attributes);
+        if (declarator->attributes.values.rare->cleanup &&
+            (place != IN_BLOCK || (specifiers->storage && specifiers->storage < KEYWORD_AUTO)))
+            warn(parser, WARNING_ATTRIBUTES, declarator->location,
+                 "attribute 'cleanup' is ignored, as this is no automatic variable");
+    }
     if (UNLIKELY(specifiers->alignas_value)) {
         if (specifiers->alignas_value < type->align)
             report(parser, declarator->location, "'_Alignas' cannot reduce the alignment of %s", quoted(parser, type));

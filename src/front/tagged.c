@@ -46,7 +46,10 @@ static void parse_member_declarator(Parser *parser, const Specifiers *specifiers
     Member member = {.name = declarator.name, .type = declarator.type, .location = declarator.location};
     if (accept(parser, TOKEN_COLON)) {
         Expr *width = parse_integer_constant(parser, "the width of a bit-field");
+        declarator.attributes.mode = NULL;
         parse_attributes(parser, &declarator.attributes);
+        if (declarator.attributes.mode)
+            member.type = type_in_mode(parser, member.type, &declarator.attributes);
         if (!parser->options->signed_bitfields && specifiers->is_plain_int && is_integer(member.type) &&
             !member.type->is_unsigned)
             member.type = qualified_type(&parser->types, integer_of_size(&parser->types, member.type->size, true),
@@ -58,7 +61,7 @@ static void parse_member_declarator(Parser *parser, const Specifiers *specifiers
     VEC_PUSH(&parser->context->arena, parser->members, member);
 }
 
-static void add_anonymous_member(Parser *parser, Specifiers *specifiers) {
+static void add_anonymous_member(Parser *parser, const Specifiers *specifiers) {
     Type *type = specifiers->type;
     if (!is_record(type) ||
         (!parser->options->ms_extensions && (type->record->tag || !specifiers->has_tag_specifier))) {
@@ -67,9 +70,11 @@ static void add_anonymous_member(Parser *parser, Specifiers *specifiers) {
         return;
     }
     note_feature(parser, STD_C11, specifiers->location, "an anonymous structure or union");
-    specifiers->attributes.values.align = MAX(specifiers->attributes.values.align, specifiers->alignas_value);
+    // As in gcc, attributes before the keyword have no declarator to apply to.
+    AttributeList attributes = empty_attributes();
+    attributes.values.align = specifiers->alignas_value;
     Member member = {
-        .type = type, .location = specifiers->location, .attributes = keep_attributes(parser, &specifiers->attributes)};
+        .type = type, .location = specifiers->location, .attributes = keep_attributes(parser, &attributes)};
     member.type = check_member_type(parser, &member);
     VEC_PUSH(&parser->context->arena, parser->members, member);
 }

@@ -46,7 +46,8 @@ static Type *vectorized_type(Parser *parser, Type *type, const AttributeList *li
             return function_returning(types, base, type->signature);
         return type->is_complete ? array_of(types, base, type->length) : incomplete_array_of(types, base);
     }
-    if (!is_real(type) || !type->is_complete || type->kind == TYPE_BOOL || type->kind == TYPE_BIT_INT) {
+    if (!is_real(type) || !type->is_complete || type->kind == TYPE_BOOL || type->kind == TYPE_BIT_INT ||
+        !is_power_of_two(type->size)) {
         report(parser, list->location, "a vector cannot have elements of type %s", quoted(parser, type));
         return type;
     }
