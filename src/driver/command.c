@@ -6,7 +6,7 @@
 #include "driver/paths.h"
 #include "driver/words.h"
 #include "support/diagnostics.h"
-#include "support/names.h"
+#include "support/suggestion.h"
 #include "target/target.h"
 
 typedef VEC(Option) OptionVec;

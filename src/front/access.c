@@ -2,6 +2,7 @@
 #include "front/builtin.h"
 #include "front/intrinsic.h"
 #include "front/semantics.h"
+#include "support/suggestion.h"
 
 // ---- Names ----
 
@@ -177,8 +178,7 @@ Expr *build_index(Parser *parser, Expr *left, Expr *right, Location location) {
 }
 
 static void suggest_members(Suggestion *suggestion, const Record *record) {
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
+    EACH_MEMBER (member, record) {
         if (member->name)
             suggestion_consider(suggestion, member->name->text);
         else if (is_record(member->type))

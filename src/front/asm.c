@@ -111,7 +111,6 @@ Stmt *parse_asm_statement(Parser *parser) {
     for (advance(parser); at(parser, KEYWORD_VOLATILE) || at(parser, KEYWORD_INLINE) || at(parser, KEYWORD_GOTO);
          advance(parser)) {
         assembly->is_volatile |= at(parser, KEYWORD_VOLATILE);
-        assembly->is_inline |= at(parser, KEYWORD_INLINE);
         assembly->is_goto |= at(parser, KEYWORD_GOTO);
     }
     expect(parser, TOKEN_LEFT_PAREN);

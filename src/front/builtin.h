@@ -94,6 +94,8 @@ void define_builtins(Context *context);
 void describe_builtin(Parser *parser, Decl *decl);
 // Checks a call whose arguments are as the parser found them, and returns what stands for it.
 Expr *check_builtin_call(Parser *parser, Expr *call);
+// Checks an argument of `user` that must be a va_list, and gives its address.
+Expr *va_list_address(Parser *parser, Expr *list, const char *user);
 // Evaluates an EXPR_BUILTIN where a constant is demanded.
 bool fold_builtin(Context *context, const Expr *expr, Constant *result);
 // Whether the declaration is of the C library's function, under its own name.
@@ -102,3 +104,9 @@ bool is_standard_function(const Decl *decl);
 const char *plain_builtin_name(const Expr *call);
 // The text of the string literal that an argument is, or null.
 const char *literal_text(const Expr *argument);
+
+// Whether the call's last argument is __builtin_va_arg_pack().
+static inline bool forwards_variadics(const Expr *call) {
+    const Expr *last = call->argument_count ? call->arguments[call->argument_count - 1] : NULL;
+    return last && last->kind == EXPR_BUILTIN && last->builtin == BUILTIN_VA_ARG_PACK;
+}

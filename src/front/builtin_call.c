@@ -61,13 +61,15 @@ static Expr *check_atomic_buffer(const Check *check, Expr *pointer) {
     return build_dereference(parser, convert(parser, pointer, pointer_to(&parser->types, type)), pointer->location);
 }
 
-static Expr *check_va_list(const Check *check, Expr *list) {
-    Parser *parser = check->parser;
+Expr *va_list_address(Parser *parser, Expr *list, const char *user) {
     Type *type = parser->types.va_list;
     Expr *address = is_array(type) ? value_of(parser, list) : build_address(parser, list, list->location);
-    bool is_fit = is_pointer(address->type) &&
-                  unqualified_types_compatible(address->type->base, is_array(type) ? type->base : type);
-    return require(check, address, is_fit, "a 'va_list'");
+    if (is_error(address) || (is_pointer(address->type) &&
+                              unqualified_types_compatible(address->type->base, is_array(type) ? type->base : type)))
+        return address;
+    underline(parser, list);
+    report(parser, list->location, "this argument of '%s' must be a 'va_list'", user);
+    return new_error(parser, list->location);
 }
 
 static Expr *check_constant(const Check *check, Expr *argument) {
@@ -87,7 +89,7 @@ static Expr *check_argument(Check *check, const char **signature, Expr *written)
     Parser *parser = check->parser;
     char letter = *(*signature)++;
     if (letter == 'A')
-        return check_va_list(check, written);
+        return va_list_address(parser, written, check->decl->name->text);
     Expr *value = value_of(parser, written);
     const Type *type = value->type;
     switch (letter) {

@@ -133,15 +133,8 @@ static Wide convert_real(Wide bits, const Type *from, const Type *to) {
     return wide_extend(bits, to->bits, !to->is_unsigned);
 }
 
-static const Type *part_type(const Type *type) {
-    return is_complex(type) ? type->base : type;
-}
-
 static bool may_be_null(const Address *address) {
-    if (address->base != BASE_DECL)
-        return address->minus_label;
-    const Attributes *attributes = address->decl->attributes;
-    return has_attribute(attributes, ATTRIBUTE_WEAK) || has_attribute(attributes, ATTRIBUTE_WEAKREF);
+    return address->base == BASE_DECL ? is_weak(address->decl) : address->minus_label != NULL;
 }
 
 static bool constant_truth(const Constant *value, const Type *type, bool *truth) {
@@ -149,7 +142,7 @@ static bool constant_truth(const Constant *value, const Type *type, bool *truth)
         *truth = true;
         return !may_be_null(&value->address);
     }
-    *truth = !real_is_zero(part_type(type), value->bits) ||
+    *truth = !real_is_zero(real_type_of(type), value->bits) ||
              (is_complex(type) && !real_is_zero(type->base, value->imaginary));
     return true;
 }
@@ -167,7 +160,7 @@ bool convert_constant(Constant *value, const Type *from, const Type *to) {
         return set_integer(value, to, wide_extend(value->bits, from->bits, true));
     Wide imaginary =
         is_complex(from) && is_complex(to) ? convert_real(value->imaginary, from->base, to->base) : (Wide){0};
-    value->bits = convert_real(value->bits, part_type(from), part_type(to));
+    value->bits = convert_real(value->bits, real_type_of(from), real_type_of(to));
     value->imaginary = imaginary;
     value->kind = is_complex(to) ? CONSTANT_COMPLEX : is_floating(to) ? CONSTANT_FLOAT : CONSTANT_INTEGER;
     return true;
@@ -179,7 +172,7 @@ static void encode_bits(Wide bits, uint64_t size, char *bytes) {
 }
 
 void encode_constant(const Constant *value, const Type *type, char *bytes) {
-    uint64_t size = part_type(type)->size;
+    uint64_t size = real_type_of(type)->size;
     encode_bits(value->bits, size, bytes);
     if (is_complex(type))
         encode_bits(value->imaginary, size, bytes + size);
@@ -219,7 +212,7 @@ static bool multiply_or_divide_complex(ExprKind operation, const Type *part, Con
 // A real operand has no imaginary part, not even a zero one (C17 G.5).
 static bool fold_complex(const Expr *expr, Constant *left, Constant *right) {
     ExprKind operation = expr->kind;
-    const Type *part = part_type(expr->left->type);
+    const Type *part = real_type_of(expr->left->type);
     bool left_is_real = left->kind != CONSTANT_COMPLEX, right_is_real = right->kind != CONSTANT_COMPLEX;
     bool scales = operation == EXPR_MULTIPLY || operation == EXPR_DIVIDE;
     left->kind = CONSTANT_COMPLEX;
@@ -424,7 +417,7 @@ static bool read_bits(const ConstantObject *object, uint64_t offset, unsigned sk
 
 static bool evaluate_read(Context *context, const Expr *expr, Constant *result) {
     ConstantObject object;
-    const Type *type = expr->type, *part = part_type(type);
+    const Type *type = expr->type, *part = real_type_of(type);
     if (!is_scalar(type) || !find_constant_object(context, expr, &object))
         return false;
     const InitItem *item = object.items;
@@ -453,7 +446,7 @@ static bool evaluate_read(Context *context, const Expr *expr, Constant *result) 
 static bool is_annihilated(const Expr *expr) {
     const Expr *constant = expr->left->kind == EXPR_INTEGER ? expr->left : expr->right;
     return (expr->kind == EXPR_MULTIPLY || expr->kind == EXPR_AND) && is_integer(expr->type) && !has_effects(expr) &&
-           constant->kind == EXPR_INTEGER && wide_is_zero(constant->bits);
+           is_zero_constant(constant);
 }
 
 static bool evaluate_binary(Context *context, const Expr *expr, Constant *result) {
@@ -474,7 +467,7 @@ static bool evaluate_binary(Context *context, const Expr *expr, Constant *result
 static bool evaluate_unary(Context *context, const Expr *expr, Constant *result) {
     if (!evaluate(context, expr->left, result) || result->kind == CONSTANT_ADDRESS)
         return false;
-    const Type *part = part_type(expr->type);
+    const Type *part = real_type_of(expr->type);
     if (is_complex(expr->type))
         result->imaginary = negate_real(part, result->imaginary);
     if (expr->kind == EXPR_NEGATE)

@@ -30,7 +30,7 @@ Expr *read_lvalue(Parser *parser, Expr *expr) {
 bool is_null_pointer_constant(const Expr *value) {
     if (value->type->kind == TYPE_NULLPTR || (value->flags & EXPR_IS_NULL_POINTER))
         return true;
-    return value->kind == EXPR_INTEGER && is_integer(value->type) && wide_is_zero(value->bits);
+    return is_zero_constant(value) && is_integer(value->type);
 }
 
 // Under -frounding-math the conversion of a constant to a floating type waits for the rounding mode.

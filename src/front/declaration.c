@@ -173,10 +173,8 @@ static void declare_local(const Declaration *declaration) {
     Stmt *stmt = new_stmt(parser, STMT_DECLARATION, decl->location);
     stmt->decl = decl;
     append_stmt(declaration->out, stmt);
-    if (decl->type->has_variable_size) {
-        parser->function->tree->has_variable_arrays = true;
+    if (decl->type->has_variable_size)
         stmt->cleanup = push_cleanup(parser, decl, NULL);
-    }
     stmt->initializer = initialize(declaration, decl);
     if (check_complete(parser, decl) && decl->attributes->rare->cleanup)
         stmt->cleanup = push_cleanup(parser, decl, build_cleanup_call(parser, decl));

@@ -380,10 +380,6 @@ static Expr *parse_operators(Parser *parser, unsigned least_precedence) {
     }
 }
 
-Expr *parse_conditional(Parser *parser) {
-    return parse_operators(parser, PRECEDENCE_CONDITIONAL);
-}
-
 Expr *parse_assignment(Parser *parser) {
     return parse_operators(parser, PRECEDENCE_ASSIGNMENT);
 }
@@ -409,7 +405,7 @@ Expr *fold_integer_constant(Parser *parser, Expr *expr, const char *what) {
 Expr *parse_integer_constant(Parser *parser, const char *what) {
     bool was_constant = parser->in_static_initializer;
     parser->in_static_initializer = true;
-    Expr *expr = parse_conditional(parser);
+    Expr *expr = parse_operators(parser, PRECEDENCE_CONDITIONAL);
     parser->in_static_initializer = was_constant;
     return fold_integer_constant(parser, expr, what);
 }

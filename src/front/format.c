@@ -9,14 +9,12 @@ typedef struct {
     uint8_t index, first; // As in the attribute.
 } FormatSpec;
 
-// The C library's headers count on the compiler to know these.
+// The C library's headers count on the compiler to know these. The table of builtins has printf, scanf and their kin.
 static const FormatSpec library_functions[] = {
-    {"printf", FORMAT_PRINTF, 1, 2},   {"fprintf", FORMAT_PRINTF, 2, 3},   {"sprintf", FORMAT_PRINTF, 2, 3},
-    {"snprintf", FORMAT_PRINTF, 3, 4}, {"vprintf", FORMAT_PRINTF, 1, 0},   {"vfprintf", FORMAT_PRINTF, 2, 0},
-    {"vsprintf", FORMAT_PRINTF, 2, 0}, {"vsnprintf", FORMAT_PRINTF, 3, 0}, {"scanf", FORMAT_SCANF, 1, 2},
-    {"fscanf", FORMAT_SCANF, 2, 3},    {"sscanf", FORMAT_SCANF, 2, 3},     {"vscanf", FORMAT_SCANF, 1, 0},
-    {"vfscanf", FORMAT_SCANF, 2, 0},   {"vsscanf", FORMAT_SCANF, 2, 0},    {"strftime", FORMAT_STRFTIME, 3, 0},
-    {"gettext", FORMAT_NONE, 1, 0},    {"dgettext", FORMAT_NONE, 2, 0},    {"dcgettext", FORMAT_NONE, 2, 0},
+    {"strftime", FORMAT_STRFTIME, 3, 0},
+    {"gettext", FORMAT_NONE, 1, 0},
+    {"dgettext", FORMAT_NONE, 2, 0},
+    {"dcgettext", FORMAT_NONE, 2, 0},
 };
 
 static FormatSpec spec_from_attributes(const Attributes *attributes) {
@@ -27,11 +25,8 @@ static FormatSpec spec_from_attributes(const Attributes *attributes) {
 }
 
 static FormatSpec library_spec(const Parser *parser, const Decl *callee) {
-    static const char prefix[] = "__builtin_";
     const char *name = callee->name->text;
-    if (strncmp(name, prefix, sizeof prefix - 1) == 0)
-        name += sizeof prefix - 1;
-    else if (callee->linkage != DECL_EXTERNAL || !parser->options->builtins)
+    if (callee->linkage != DECL_EXTERNAL || !parser->options->builtins)
         return (FormatSpec){0};
     for (const FormatSpec *spec = library_functions; spec < library_functions + COUNT_OF(library_functions); spec++)
         if (name[0] == spec->name[0] && strcmp(name, spec->name) == 0)
@@ -122,11 +117,6 @@ static void search_format(Parser *parser, FormatSearch *search, const Expr *form
     }
 }
 
-static bool passes_on_its_arguments(const Expr *call) {
-    const Expr *last = call->arguments[call->argument_count - 1];
-    return last->kind == EXPR_BUILTIN && last->builtin == BUILTIN_VA_ARG_PACK;
-}
-
 static void report_unknown_format(Parser *parser, const Expr *call, const Expr *format, uint32_t argument_count) {
     underline(parser, format);
     if (argument_count) {
@@ -147,7 +137,7 @@ void inspect_format(Parser *parser, const Expr *call) {
     if (spec.kind == FORMAT_NONE || spec.kind == FORMAT_OTHER)
         return;
     FormatSearch search = {.use = {.kind = spec.kind, .first_number = spec.first}};
-    if (spec.first && !passes_on_its_arguments(call)) {
+    if (spec.first && !forwards_variadics(call)) {
         search.use.arguments = call->arguments + spec.first - 1;
         search.use.argument_count = call->argument_count - (spec.first - 1u);
     }

@@ -22,8 +22,7 @@ static uint64_t start_of(const InitItem *item) {
 }
 
 static uint64_t end_of(const InitItem *item) {
-    const Member *field = item->bit_field;
-    return start_of(item) + (field ? (field->bit_offset + field->bit_width + 7u) / 8 : item->size);
+    return item->offset + (item->bit_field ? bit_field_end(item->bit_field) : item->size);
 }
 
 static void add_piece(Image *image, InitItem item) {

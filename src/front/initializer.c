@@ -346,12 +346,8 @@ static void warn_of_excess(Cursor *cursor, Location location) {
              quoted(cursor->parser, type));
 }
 
-static bool is_zero(const Expr *expr) {
-    return expr->kind == EXPR_INTEGER && wide_is_zero(expr->bits);
-}
-
 static void warn_of_missing_braces(Cursor *cursor, const Type *type, const Expr *expr) {
-    if (cursor->lacks_braces || is_zero(expr) || is_error(expr) || is_vector(type))
+    if (cursor->lacks_braces || is_zero_constant(expr) || is_error(expr) || is_vector(type))
         return;
     cursor->lacks_braces = true;
     warn(cursor->parser, WARNING_MISSING_BRACES, expr->first, "missing braces around the initializer of %s",
@@ -375,7 +371,7 @@ static void warn_of_missing_member(Cursor *cursor) {
 // Gives the expression to the current subobject or, eliding braces, to the first one within it that it suits.
 static void add_expression(Cursor *cursor, Expr *expr) {
     Subobject object = current(cursor);
-    cursor->nonzero_count += !is_zero(expr);
+    cursor->nonzero_count += !is_zero_constant(expr);
     while (!initializes_whole(expr, object.type)) {
         warn_of_missing_braces(cursor, object.type, expr);
         enter(cursor, object);

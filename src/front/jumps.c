@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "support/suggestion.h"
+
 // ---- Barriers ----
 
 void add_jump_barrier(Parser *parser, const Decl *decl, Location location) {

@@ -23,7 +23,7 @@ const Member *find_member(const Type *type, const Name *name) {
     const Record *record = type->record;
     if (record->member_index)
         return map_get(record->member_index, pointer_key(name)).pointer;
-    for (const Member *member = record->members; member != record->members + record->member_count; member++)
+    EACH_MEMBER (member, record)
         if (member->name == name || (is_anonymous_record(member) && find_member(member->type, name)))
             return member;
     return NULL;
@@ -92,10 +92,6 @@ static bool is_stored_bit_field(const Member *member) {
     return member->is_bit_field && member->bit_width;
 }
 
-static uint64_t end_byte(const Member *field) {
-    return field->offset + (field->bit_offset + field->bit_width + 7u) / 8;
-}
-
 // Groups a run of bit-fields where one ends in the byte in which the next begins.
 static void find_clusters(Member *first, const Member *end) {
     while (first != end) {
@@ -103,7 +99,7 @@ static void find_clusters(Member *first, const Member *end) {
         while (last + 1 != end && last[1].bit_offset)
             last++;
         uint64_t start = first->offset;
-        uint64_t size = end_byte(last) - start;
+        uint64_t size = bit_field_end(last) - start;
         for (; first <= last; first++) {
             first->cluster_size = size <= sizeof(uint64_t) ? (uint8_t)size : 0;
             first->cluster_lead = (uint8_t)(first->offset - start);

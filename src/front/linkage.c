@@ -6,7 +6,7 @@ const char *assembler_name(const Decl *decl) {
     return decl->attributes->rare->asm_name ? decl->attributes->rare->asm_name : decl->name->text;
 }
 
-void note_previous(Parser *parser, const Decl *previous) {
+static void note_previous(Parser *parser, const Decl *previous) {
     const char *what = previous->is_implicit  ? "implicit declaration"
                        : previous->is_defined ? "definition"
                                               : "declaration";

@@ -1,41 +1,15 @@
 // Gives numbers, character constants and string literals their types and values (C17 6.4.4 and 6.4.5).
 #include "front/syntax.h"
 
+#include "preprocess/number.h"
 #include "preprocess/unicode.h"
 
 // ---- Numbers ----
 
-typedef struct {
-    Parser *parser;
-    const char *next, *end;
-    Location location;
-    unsigned radix;
-} Number;
-
-static char lower_case(char character) {
-    return (char)(character | 0x20);
-}
-
-static bool take_letter(Number *number, char letter) {
-    bool found = number->next < number->end && lower_case(*number->next) == letter;
-    number->next += found;
-    return found;
-}
-
-// The letter may come before or after the rest of the suffix.
-static bool take_imaginary_suffix(Number *number) {
-    if (take_letter(number, 'i') || take_letter(number, 'j'))
-        return true;
-    bool found =
-        number->next < number->end && (lower_case(number->end[-1]) == 'i' || lower_case(number->end[-1]) == 'j');
-    number->end -= found;
-    return found;
-}
-
-static Expr *reject_suffix(const Number *number, const char *suffix, const char *kind) {
-    report(number->parser, number->location, "invalid suffix '%.*s' on %s constant", (int)(number->end - suffix),
-           suffix, kind);
-    return new_error(number->parser, number->location);
+static Expr *reject_suffix(Parser *parser, const Token *token, const char *suffix, const char *kind) {
+    report(parser, token->location, "invalid suffix '%.*s' on %s constant",
+           (int)(token->text + token_length(token) - suffix), suffix, kind);
+    return new_error(parser, token->location);
 }
 
 static Expr *make_imaginary(Parser *parser, Expr *part) {
@@ -45,7 +19,7 @@ static Expr *make_imaginary(Parser *parser, Expr *part) {
 }
 
 // Null for an unknown suffix, and the error type for a decimal floating one.
-static Type *floating_suffix_type(const Number *number) {
+static Type *floating_suffix_type(const Parser *parser, const char *text, size_t length) {
     static const struct {
         char text[5];
         uint8_t kind;
@@ -56,146 +30,101 @@ static Type *floating_suffix_type(const Number *number) {
         {"df", TYPE_ERROR},      {"dd", TYPE_ERROR},    {"dl", TYPE_ERROR},
     };
     char suffix[sizeof suffixes[0].text] = {0};
-    if ((size_t)(number->end - number->next) >= sizeof suffix)
+    if (length >= sizeof suffix)
         return NULL;
-    for (const char *p = number->next; p < number->end; p++)
-        suffix[p - number->next] = lower_case(*p);
+    for (size_t i = 0; i < length; i++)
+        suffix[i] = lower_case(text[i]);
     for (unsigned i = 0; i < COUNT_OF(suffixes); i++)
         if (!memcmp(suffix, suffixes[i].text, sizeof suffix))
-            return basic_type(number->parser, suffixes[i].kind);
+            return basic_type(parser, suffixes[i].kind);
     return NULL;
 }
 
-static Expr *decode_floating(Number *number, const char *text) {
-    Parser *parser = number->parser;
+static Expr *decode_floating(Parser *parser, const Token *token, bool is_hexadecimal) {
+    const char *text = token->text, *end = text + token_length(token);
     Wide bits;
     FloatStatus status = 0;
-    size_t length = float_parse(FLOAT_DOUBLE, text, (size_t)(number->end - text), &bits, &status);
+    size_t length = float_parse(FLOAT_DOUBLE, text, token_length(token), &bits, &status);
     if (!length) {
-        report(parser, number->location, "malformed floating constant '%.*s'", (int)(number->end - text), text);
-        return new_error(parser, number->location);
+        report(parser, token->location, "malformed floating constant '%.*s'", (int)(end - text), text);
+        return new_error(parser, token->location);
     }
-    number->next = text + length;
-    bool is_imaginary = take_imaginary_suffix(number);
-    Type *type = floating_suffix_type(number);
+    // The imaginary unit may come before or after the rest of the suffix.
+    const char *suffix = text + length;
+    bool is_imaginary = suffix < end && (is_imaginary_suffix(*suffix) || is_imaginary_suffix(end[-1]));
+    Type *type = floating_suffix_type(parser, suffix + (is_imaginary && is_imaginary_suffix(*suffix)),
+                                      (size_t)(end - suffix) - is_imaginary);
     if (!type)
-        return reject_suffix(number, text + length, "a floating");
+        return reject_suffix(parser, token, suffix, "a floating");
     if (is_error_type(type)) {
-        report(parser, number->location, "decimal floating constants are not supported");
-        return new_error(parser, number->location);
+        report(parser, token->location, "decimal floating constants are not supported");
+        return new_error(parser, token->location);
     }
-    if (number->radix == 16)
-        note_feature(parser, STD_C99, number->location, "a hexadecimal floating constant");
+    if (is_hexadecimal)
+        note_feature(parser, STD_C99, token->location, "a hexadecimal floating constant");
     if (type->format != FLOAT_DOUBLE) {
         status = 0;
         float_parse(type->format, text, length, &bits, &status);
     }
     if (status & FLOAT_OVERFLOW)
-        warn(parser, WARNING_OVERFLOW, number->location, "floating constant is too large for %s", quoted(parser, type));
+        warn(parser, WARNING_OVERFLOW, token->location, "floating constant is too large for %s", quoted(parser, type));
     else if ((status & FLOAT_UNDERFLOW) && float_is_zero(type->format, bits))
-        warn(parser, WARNING_OVERFLOW, number->location, "floating constant is rounded to zero");
-    Expr *expr = new_float(parser, type, bits, number->location);
+        warn(parser, WARNING_OVERFLOW, token->location, "floating constant is rounded to zero");
+    Expr *expr = new_float(parser, type, bits, token->location);
     return is_imaginary ? make_imaginary(parser, expr) : expr;
-}
-
-// False if the value needs more than 128 bits.
-static bool read_digits(Number *number, Wide *value, unsigned *largest_digit) {
-    enum { SAFE_BITS = 59 }; // Another digit still fits the low word.
-    bool fits = true;
-    for (; number->next < number->end; number->next++) {
-        unsigned digit = digit_value(*number->next);
-        if (*number->next == '\'')
-            continue;
-        if (digit >= MAX(number->radix, 10))
-            break;
-        *largest_digit = MAX(*largest_digit, digit);
-        if (LIKELY(!value->high && !(value->low >> SAFE_BITS))) {
-            value->low = value->low * number->radix + digit;
-            continue;
-        }
-        Wide radix = wide_from_unsigned(number->radix), scaled = wide_multiply(*value, radix);
-        fits &= wide_is_zero(wide_multiply_high(*value, radix));
-        *value = wide_add(scaled, wide_from_unsigned(digit));
-        fits &= !wide_less(*value, scaled, false);
-    }
-    return fits;
 }
 
 // The first type of the list in C17 6.4.4.1 that holds the value.
-static Type *integer_constant_type(const Number *number, Wide value, bool is_unsigned, unsigned long_count) {
-    Parser *parser = number->parser;
+static Type *integer_constant_type(Parser *parser, const Token *token, const Number *number) {
+    Wide value = number->value;
     bool is_c89 = parser->options->standard < STD_C99;
-    for (unsigned kind = TYPE_INT + 2 * long_count; kind <= TYPE_LONG_LONG; kind += 2) {
+    for (unsigned kind = TYPE_INT + 2 * number->long_count; kind <= TYPE_LONG_LONG; kind += 2) {
         unsigned bits = basic_type(parser, kind)->bits;
-        if (!is_unsigned && wide_fits(value, bits - 1, false))
+        if (!number->is_unsigned && wide_fits(value, bits - 1, false))
             return basic_type(parser, kind);
-        if ((is_unsigned || number->radix != 10 || (is_c89 && kind != TYPE_INT)) && wide_fits(value, bits, false))
+        if ((number->is_unsigned || number->radix != 10 || (is_c89 && kind != TYPE_INT)) &&
+            wide_fits(value, bits, false))
             return basic_type(parser, kind + 1);
     }
     if (value.high) {
-        warn(parser, WARNING_CONSTRAINT, number->location, "integer constant is too large for its type");
+        warn(parser, WARNING_CONSTRAINT, token->location, "integer constant is too large for its type");
         return basic_type(parser, TYPE_UNSIGNED_LONG_LONG);
     }
-    warn(parser, WARNING_CONSTRAINT, number->location, "integer constant is so large that it is unsigned");
+    warn(parser, WARNING_CONSTRAINT, token->location, "integer constant is so large that it is unsigned");
     return basic_type(parser, basic_type(parser, TYPE_INT128) ? TYPE_INT128 : TYPE_UNSIGNED_LONG_LONG);
 }
 
-static Expr *finish_integer(Number *number, Wide value, bool fits) {
-    Parser *parser = number->parser;
-    const char *suffix = number->next;
-    bool is_imaginary = false, is_unsigned = false, is_bit_precise = false;
-    unsigned long_count = 0;
-    while (number->next < number->end) {
-        if (!is_unsigned && take_letter(number, 'u')) {
-            is_unsigned = true;
-        } else if (!long_count && !is_bit_precise && take_letter(number, 'l')) {
-            long_count = 1 + (number->next < number->end && number->next[0] == number->next[-1]);
-            number->next += long_count - 1;
-        } else if (!long_count && !is_bit_precise && take_letter(number, 'w') && take_letter(number, 'b')) {
-            is_bit_precise = true;
-        } else if (is_imaginary || !(is_imaginary = take_imaginary_suffix(number))) {
-            return reject_suffix(number, suffix, "an integer");
-        }
+static Expr *finish_integer(Parser *parser, const Token *token, const Number *number) {
+    unsigned bits = MAX(WIDE_BITS - wide_leading_zeros(number->value), 1) + !number->is_unsigned;
+    if (number->is_huge || (number->is_bit_precise && bits > widest_bit_int(&parser->types))) {
+        report(parser, token->location, "integer constant is too large for any type");
+        return new_error(parser, token->location);
     }
-    unsigned bits = MAX(WIDE_BITS - wide_leading_zeros(value), 1) + !is_unsigned;
-    if (!fits || (is_bit_precise && bits > widest_bit_int(&parser->types))) {
-        report(parser, number->location, "integer constant is too large for any type");
-        return new_error(parser, number->location);
-    }
-    if (long_count == 2)
-        warn(parser, WARNING_LONG_LONG, number->location, "a 'long long' constant is a C99 feature");
-    Type *type = is_bit_precise ? bit_int_type(&parser->types, bits, is_unsigned)
-                                : integer_constant_type(number, value, is_unsigned, long_count);
-    Expr *expr = new_integer(parser, type, value, number->location);
-    return is_imaginary ? make_imaginary(parser, expr) : expr;
+    if (number->long_count == 2)
+        warn(parser, WARNING_LONG_LONG, token->location, "a 'long long' constant is a C99 feature");
+    Type *type = number->is_bit_precise ? bit_int_type(&parser->types, bits, number->is_unsigned)
+                                        : integer_constant_type(parser, token, number);
+    Expr *expr = new_integer(parser, type, number->value, token->location);
+    return number->is_imaginary ? make_imaginary(parser, expr) : expr;
 }
 
-Expr *decode_number(Parser *parser, const Token *token) {
-    const char *text = token->text;
-    Number number = {parser, text, text + token_length(token), token->location, text[0] == '0' ? 8 : 10};
-    if (number.end - text > 2 && text[0] == '0' && (lower_case(text[1]) == 'x' || lower_case(text[1]) == 'b')) {
-        number.radix = lower_case(text[1]) == 'x' ? 16 : 2;
-        number.next += 2;
-    }
-    const char *digits = number.next;
-    Wide value = {0};
-    unsigned largest_digit = 0;
-    bool fits = read_digits(&number, &value, &largest_digit);
-    if (number.next < number.end && number.radix != 2 &&
-        (*number.next == '.' || lower_case(*number.next) == (number.radix == 16 ? 'p' : 'e')))
-        return decode_floating(&number, text);
-    if (number.next == digits)
-        return reject_suffix(&number, text + 1, "an integer");
-    if (largest_digit >= number.radix) {
-        report(parser, token->location, "invalid digit '%u' in %s constant", largest_digit,
+static Expr *decode_number(Parser *parser, const Token *token) {
+    Number number = scan_integer(token);
+    if (number.form == NUMBER_FLOATING)
+        return decode_floating(parser, token, number.radix == 16);
+    if (number.form == NUMBER_BAD_SUFFIX)
+        return reject_suffix(parser, token, number.suffix, "an integer");
+    if (number.form == NUMBER_BAD_DIGIT) {
+        report(parser, token->location, "invalid digit '%u' in %s constant", number.largest_digit,
                number.radix == 8 ? "an octal" : "a binary");
         return new_error(parser, token->location);
     }
     if (number.radix == 2)
         note_feature(parser, STD_C23, token->location, "a binary constant");
-    if (LIKELY(number.next == number.end && fits && !value.high && value.low <= INT32_MAX))
-        return new_integer(parser, basic_type(parser, TYPE_INT), value, token->location);
-    return finish_integer(&number, value, fits);
+    bool has_suffix = number.suffix != token->text + token_length(token);
+    if (LIKELY(!has_suffix && !number.is_huge && !number.value.high && number.value.low <= INT32_MAX))
+        return new_int(parser, (int)number.value.low, token->location);
+    return finish_integer(parser, token, &number);
 }
 
 // The value of a decimal constant that is short enough to be an int and has no suffix, as most are; else -1.

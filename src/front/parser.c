@@ -56,14 +56,13 @@ void require_definition(Parser *parser, Decl *function) {
 
 // asm("text");
 static void parse_top_level_asm(Parser *parser) {
-    Location location = parser->token.location;
     advance(parser);
     expect(parser, TOKEN_LEFT_PAREN);
     const char *text = parse_text(parser);
     expect(parser, TOKEN_RIGHT_PAREN);
     expect(parser, TOKEN_SEMICOLON);
     if (parser->client && !error_count(parser->context))
-        parser->client->top_level_asm(parser->client->data, text, location);
+        parser->client->top_level_asm(parser->client->data, text);
 }
 
 static void parse_external_declaration(Parser *parser) {

@@ -18,7 +18,7 @@ typedef struct {
     // A function or object with attributes->rare->alias, other than a weakref: an alias or an ifunc. The target's
     // definition has been required.
     void (*define_alias)(void *data, Decl *alias);
-    void (*top_level_asm)(void *data, const char *text, Location location);
+    void (*top_level_asm)(void *data, const char *text);
     // Only under -g: a cast names the type, or an expression one of its enumerators.
     void (*mention_type)(void *data, Type *type);
 } ParserClient;

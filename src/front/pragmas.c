@@ -1,5 +1,6 @@
 // The pragmas that concern the parser. They take effect as they are read, wherever they stand.
 #include "front/syntax.h"
+#include "preprocess/number.h"
 
 typedef struct {
     Name *label; // May be null.
@@ -33,10 +34,6 @@ uint32_t current_pack(const Parser *parser) {
     return parser->pragmas->pack;
 }
 
-static bool is_named(const Token *token, const char *word) {
-    return token->kind == TOKEN_IDENTIFIER && !strcmp(token->name->text, word);
-}
-
 // Each of the following functions returns false if its pragma is malformed.
 
 static bool pop_pack(Pragmas *pragmas, const Name *label) {
@@ -56,12 +53,12 @@ static bool take_pack(Parser *parser, const Token *token) {
     Pragmas *pragmas = parser->pragmas;
     if (token++->kind != TOKEN_LEFT_PAREN)
         return false;
-    bool pushes = is_named(token, "push"), pops = is_named(token, "pop");
+    bool pushes = spells(token, "push"), pops = spells(token, "pop");
     SavedPack saved = {.pack = pragmas->pack};
     uint64_t pack = pushes ? pragmas->pack : parser->options->pack_struct;
     for (token += pushes || pops; token->kind != TOKEN_RIGHT_PAREN; token++) {
-        if (token->kind == TOKEN_NUMBER)
-            pack = decode_number(parser, token)->bits.low;
+        if (token->kind == TOKEN_NUMBER && scan_integer(token).form == NUMBER_INTEGER)
+            pack = scan_integer(token).value.low;
         else if (token->kind == TOKEN_IDENTIFIER && (pushes || pops))
             saved.label = token->name;
         else if (token->kind != TOKEN_COMMA)
@@ -80,11 +77,11 @@ static bool take_pack(Parser *parser, const Token *token) {
 // GCC visibility push(kind), GCC visibility pop
 static bool take_visibility(Parser *parser, const Token *token) {
     Pragmas *pragmas = parser->pragmas;
-    if (is_named(token, "pop") && pragmas->visibilities.count) {
+    if (spells(token, "pop") && pragmas->visibilities.count) {
         pragmas->visibilities.count--;
         return true;
     }
-    if (!is_named(token, "push") || token[1].kind != TOKEN_LEFT_PAREN || token[2].kind != TOKEN_IDENTIFIER)
+    if (!spells(token, "push") || token[1].kind != TOKEN_LEFT_PAREN || token[2].kind != TOKEN_IDENTIFIER)
         return false;
     int visibility = find_visibility(token[2].name->text);
     if (visibility >= 0)
@@ -99,24 +96,24 @@ static void give_attributes(Parser *parser, Decl *decl, const Attributes *attrib
 }
 
 // weak name [= target], redefine_extname name new_name
-static bool take_symbol_pragma(Parser *parser, const Token *token, bool is_weak) {
+static bool take_symbol_pragma(Parser *parser, const Token *token, bool makes_weak) {
     Pragmas *pragmas = parser->pragmas;
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
-    const Token *other = token + 1 + (is_weak && token[1].kind == TOKEN_ASSIGN);
+    const Token *other = token + 1 + (makes_weak && token[1].kind == TOKEN_ASSIGN);
     const char *other_name = other->kind == TOKEN_IDENTIFIER ? other->name->text : NULL;
     MapValue *slot = map_slot(&parser->context->arena, &pragmas->symbol_attributes, pointer_key(token->name));
     RareAttributes *rare;
     Attributes *attributes = copy_attributes(parser, slot->pointer ? slot->pointer : &no_attributes, &rare);
     slot->pointer = attributes;
-    if (is_weak)
+    if (makes_weak)
         set_attribute(attributes, ATTRIBUTE_WEAK);
-    *(is_weak ? &rare->alias : &rare->asm_name) = other_name;
+    *(makes_weak ? &rare->alias : &rare->asm_name) = other_name;
     VEC_PUSH(&parser->context->arena, pragmas->symbols, (SymbolPragma){token->name, token->location, attributes});
     Decl *decl = lookup_linked(parser, token->name);
     if (decl && decl->linkage == DECL_EXTERNAL)
         give_attributes(parser, decl, attributes);
-    return is_weak || other_name;
+    return makes_weak || other_name;
 }
 
 // GCC optimize("option", ...), GCC target("option", ...)
@@ -142,7 +139,7 @@ static bool take_pragma(Parser *parser, const Pragma *pragma, Location location)
     case PRAGMA_REDEFINE_EXTNAME:
         return take_symbol_pragma(parser, pragma->arguments, pragma->kind == PRAGMA_WEAK);
     case PRAGMA_GCC_DIAGNOSTIC:
-        parser->warns_of_style |= is_named(pragma->arguments, "warning") || is_named(pragma->arguments, "error");
+        parser->warns_of_style |= spells(pragma->arguments, "warning") || spells(pragma->arguments, "error");
         parser->is_pedantic |= warning_may_be_enabled(parser->context, WARNING_PEDANTIC);
         return true;
     case PRAGMA_GCC_VISIBILITY:
@@ -165,7 +162,7 @@ static bool take_pragma(Parser *parser, const Pragma *pragma, Location location)
         parser->has_intrinsics = true;
         return true;
     case PRAGMA_SCALAR_STORAGE_ORDER:
-        if (is_named(pragma->arguments, "big"))
+        if (spells(pragma->arguments, "big"))
             report(parser, location, "big-endian storage order is not supported");
         return true;
     default: // A hint.

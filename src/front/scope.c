@@ -1,6 +1,7 @@
 // Scopes. A name points straight at its innermost binding, and each binding remembers the one that it hides, so a
 // look-up is one load and leaving a scope undoes just that scope's bindings.
 #include "front/syntax.h"
+#include "support/suggestion.h"
 
 static Binding *new_binding(Parser *parser, Name *name, Binding **slot) {
     Binding *binding = parser->free_bindings;

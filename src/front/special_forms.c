@@ -1,5 +1,6 @@
 // Expressions that look like calls but take types or choose among their operands: _Generic, and the builtins that have
 // a syntax of their own. Each function here reads what stands between the parentheses.
+#include "front/builtin.h"
 #include "front/syntax.h"
 
 static Expr *parse_unevaluated(Parser *parser) {
@@ -79,16 +80,10 @@ static Expr *parse_choose_expr(Parser *parser, Location location) {
 static Expr *parse_va_arg(Parser *parser, Location location) {
     Expr *list = parse_assignment(parser), *sizes = NULL;
     expect(parser, TOKEN_COMMA);
-    Type *type = parse_type_name(parser, &sizes)->unqualified, *wanted = parser->types.va_list;
-    list = is_array(wanted) ? value_of(parser, list) : build_address(parser, list, location);
+    Type *type = parse_type_name(parser, &sizes)->unqualified;
+    list = va_list_address(parser, list, "va_arg");
     if (is_error(list) || is_error_type(type))
         return new_error(parser, location);
-    if (!is_pointer(list->type) ||
-        !unqualified_types_compatible(list->type->base, is_array(wanted) ? wanted->base : wanted)) {
-        underline(parser, list);
-        report(parser, list->location, "the first argument of 'va_arg' is not a 'va_list'");
-        return new_error(parser, location);
-    }
     if (!type->is_complete || type->has_variable_size) {
         report(parser, location, "'va_arg' cannot read a value of type %s", quoted(parser, type));
         return new_error(parser, location);
@@ -253,8 +248,8 @@ static bool split_generic_call(Parser *parser, Expr **operands, uint32_t count, 
 // How well a function whose generic parameter has type `offered` suits arguments of type `wanted`: 0 if not at all.
 // The same type is best; then the complex one; then, for a narrowing function, the nearest wider one.
 static unsigned suitability(const Type *offered, const Type *wanted) {
-    const Type *offered_part = is_complex(offered) ? offered->base : offered;
-    const Type *wanted_part = is_complex(wanted) ? wanted->base : wanted;
+    const Type *offered_part = real_type_of(offered);
+    const Type *wanted_part = real_type_of(wanted);
     if (!is_floating(offered_part) || (is_complex(wanted) && !is_complex(offered)) ||
         offered_part->format < wanted_part->format)
         return 0;
@@ -269,7 +264,7 @@ static Expr *choose_generic_function(Parser *parser, const GenericCall *call) {
         Type *type = call->arguments[i]->type;
         if (!is_generic_parameter(call, i) || !is_arithmetic(type))
             continue;
-        if (!is_floating(is_complex(type) ? type->base : type))
+        if (!is_floating(real_type_of(type)))
             type = is_complex(type) ? complex_of(&parser->types, double_type) : double_type;
         wanted = wanted ? common_arithmetic_type(&parser->types, wanted, type) : type;
         generic = i;

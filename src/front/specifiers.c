@@ -111,6 +111,25 @@ static Type *assemble_type(Parser *parser, const TypeWords *words, Location loca
     return type ? type : basic_type(parser, TYPE_ERROR);
 }
 
+// Reports the qualifiers that the type cannot have.
+static Type *checked_qualified_type(Parser *parser, Type *type, unsigned qualifiers, Location location) {
+    if (UNLIKELY(qualifiers & (QUALIFIER_RESTRICT | QUALIFIER_ATOMIC))) {
+        const Type *element = type;
+        while (is_array(element))
+            element = element->base;
+        if ((qualifiers & QUALIFIER_RESTRICT) && !is_pointer(element) && !is_error_type(element))
+            report(parser, location, "'restrict' applies only to pointers, not to %s", quoted(parser, type));
+        if ((qualifiers & QUALIFIER_ATOMIC) && (is_array(type) || is_function(type)))
+            report(parser, location, "'_Atomic' cannot apply to %s", quoted(parser, type));
+        else if (qualifiers & QUALIFIER_ATOMIC)
+            note_feature(parser, STD_C11, location, "'_Atomic'");
+    }
+    if (!is_function(type))
+        return qualified_type(&parser->types, type, qualifiers);
+    note_extension(parser, location, "a qualified function type");
+    return type;
+}
+
 // ---- Specifiers with operands ----
 
 // _BitInt(width)
@@ -293,24 +312,6 @@ static inline bool take_specifier(Parser *parser, DeclarationPlace place, Specif
         set_base(parser, words, parse_tagged_or_operator(parser, specifiers), false, location);
     }
     return true;
-}
-
-Type *checked_qualified_type(Parser *parser, Type *type, unsigned qualifiers, Location location) {
-    if (UNLIKELY(qualifiers & (QUALIFIER_RESTRICT | QUALIFIER_ATOMIC))) {
-        const Type *element = type;
-        while (is_array(element))
-            element = element->base;
-        if ((qualifiers & QUALIFIER_RESTRICT) && !is_pointer(element) && !is_error_type(element))
-            report(parser, location, "'restrict' applies only to pointers, not to %s", quoted(parser, type));
-        if ((qualifiers & QUALIFIER_ATOMIC) && (is_array(type) || is_function(type)))
-            report(parser, location, "'_Atomic' cannot apply to %s", quoted(parser, type));
-        else if (qualifiers & QUALIFIER_ATOMIC)
-            note_feature(parser, STD_C11, location, "'_Atomic'");
-    }
-    if (!is_function(type))
-        return qualified_type(&parser->types, type, qualifiers);
-    note_extension(parser, location, "a qualified function type");
-    return type;
 }
 
 void parse_specifiers(Parser *parser, DeclarationPlace place, const AttributeList *leading, Specifiers *specifiers) {

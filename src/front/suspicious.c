@@ -21,7 +21,7 @@ static ExprKind bare_operator(const Expr *operand) {
 
 static bool is_truth_value(const Expr *expr) {
     ExprKind kind = expr->flags & EXPR_IS_FOLDED ? expr->operation : expr->kind;
-    return is_boolean(expr->type) || (kind >= EXPR_EQUAL && kind <= EXPR_LOGICAL_OR);
+    return is_boolean(expr->type) || is_truth_operator(kind);
 }
 
 // ---- Operators ----
@@ -59,9 +59,7 @@ static const char *never_null_name(const Expr *expr) {
         location_is_from_macro(expr->first))
         return NULL;
     const Decl *decl = expr->left->decl;
-    bool is_weak =
-        has_attribute(decl->attributes, ATTRIBUTE_WEAK) || has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
-    return is_weak ? NULL : decl->name->text;
+    return is_weak(decl) ? NULL : decl->name->text;
 }
 
 static bool is_string(const Expr *expr) {
@@ -69,7 +67,7 @@ static bool is_string(const Expr *expr) {
 }
 
 static void inspect_address_comparison(Parser *parser, const Expr *operand, const Expr *other, Location location) {
-    bool other_is_null = other->kind == EXPR_INTEGER && wide_is_zero(other->bits);
+    bool other_is_null = is_zero_constant(other);
     if (location_is_from_macro(location))
         return;
     if (is_string(operand) && !other_is_null)
@@ -114,8 +112,7 @@ void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Exp
     if (!is_comparison(kind) || !is_live(parser))
         return;
     if (bare_operator(left) == EXPR_NOT && left->kind == EXPR_NOT && left->left->kind != EXPR_NOT &&
-        !is_truth_value(left->left) && !is_truth_value(right) &&
-        !(right->kind == EXPR_INTEGER && wide_is_zero(right->bits)))
+        !is_truth_value(left->left) && !is_truth_value(right) && !is_zero_constant(right))
         warn(parser, WARNING_LOGICAL_NOT_PARENTHESES, location, "'!' applies only to the left side of the comparison");
     if (left->type->kind == TYPE_ENUM && right->type->kind == TYPE_ENUM && left->type->plain != right->type->plain)
         warn(parser, WARNING_ENUM_COMPARE, location, "comparison between %s and %s", quoted(parser, left->type),
@@ -276,8 +273,7 @@ void inspect_call(Parser *parser, const Expr *call) {
     uint32_t typed = call->callee->type->base->signature.parameter_count;
     for (uint32_t i = 0; nonnull && i < MIN(MIN(call->argument_count, typed), 32) && is_live(parser); i++) {
         const Expr *argument = call->arguments[i];
-        if ((nonnull >> i & 1) && is_pointer(argument->type) && argument->kind == EXPR_INTEGER &&
-            wide_is_zero(argument->bits))
+        if ((nonnull >> i & 1) && is_pointer(argument->type) && is_zero_constant(argument))
             warn(parser, WARNING_NONNULL, call->location,
                  "argument %u is null, but the function requires that it is not", i + 1);
     }

@@ -107,8 +107,6 @@ static inline unsigned qualifier_of(unsigned kind) {
 
 // `leading` are attributes that the caller has read already, or null.
 void parse_specifiers(Parser *parser, DeclarationPlace place, const AttributeList *leading, Specifiers *specifiers);
-// Reports the qualifiers that the type cannot have.
-Type *checked_qualified_type(Parser *parser, Type *type, unsigned qualifiers, Location location);
 // Whether the current token is an undeclared name that is evidently meant as a type.
 bool at_unknown_type_name(Parser *parser);
 // Reports the current token as such, and declares it as a type so that this happens once. Returns the error type.
@@ -167,7 +165,6 @@ void parse_static_assert(Parser *parser);
 Decl *declare_linked(Parser *parser, const Specifiers *specifiers, const Declarator *declarator, bool is_definition);
 // Binds a name that has no linkage.
 void bind_unlinked(Parser *parser, Decl *decl);
-void note_previous(Parser *parser, const Decl *previous);
 // The declarator has been read, and old-style parameter declarations or the body follow.
 void parse_function_definition(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 // Hands the function to the client, unless there have been errors.
@@ -187,7 +184,6 @@ Expr *parse_compound_literal(Parser *parser, Type *type, unsigned storage, Locat
 
 Expr *parse_expression(Parser *parser);
 Expr *parse_assignment(Parser *parser);
-Expr *parse_conditional(Parser *parser);
 // Up to the closing parenthesis of a call.
 Expr **parse_arguments(Parser *parser, uint32_t *count);
 // The expression as an EXPR_INTEGER; null after an error. `what` names its role.
@@ -201,7 +197,6 @@ Expr *parse_character(Parser *parser);
 Expr *parse_string(Parser *parser);
 // Narrow string literals, as a C string in the context's arena. Empty after an error.
 const char *parse_text(Parser *parser);
-Expr *decode_number(Parser *parser, const Token *token);
 
 // ---- statement.c, jumps.c and asm.c ----
 

@@ -162,8 +162,6 @@ void unwind(Parser *parser) {
 void syntax_error(Parser *parser, const char *what) {
     enum { LONGEST_QUOTED_TOKEN = 40 };
     Spelling found = token_spelling(&parser->token);
-    if (is_word(&parser->token))
-        found = (Spelling){parser->token.name->text, parser->token.name->length};
     if (at(parser, TOKEN_END))
         report(parser, parser->previous, "expected %s at end of input", what);
     else

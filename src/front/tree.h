@@ -144,7 +144,7 @@ struct Decl {
     bool is_listed : 1;                  // Among the parser's static and inline functions.
     bool was_prototyped : 1;
     uint8_t read_count; // Uses other than as the target of `=`. Stops at its maximum.
-    uint16_t builtin;   // A Builtin of front/builtin.h, or 0.
+    uint16_t builtin;   // Its name's code in the table of builtins, or 0.
     Location location;
     uint32_t index; // Of a local: its place in Function.locals. Of others: the client's to use, and 0 until then.
     Name *name;     // Null for a compound literal or a temporary.
@@ -156,6 +156,11 @@ struct Decl {
     };
     Expr *value; // Of an enumerator; of a const or constexpr scalar with an arithmetic constant as its initializer.
 };
+
+// Whether its address may be null.
+static inline bool is_weak(const Decl *decl) {
+    return has_attribute(decl->attributes, ATTRIBUTE_WEAK) || has_attribute(decl->attributes, ATTRIBUTE_WEAKREF);
+}
 
 // What the object is aligned to.
 static inline uint32_t decl_align(const Decl *decl) {
@@ -304,6 +309,16 @@ static inline bool is_comparison(ExprKind kind) {
     return kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL;
 }
 
+// Whether it gives 0 or 1, unless its operands are vectors.
+static inline bool is_truth_operator(ExprKind kind) {
+    return kind >= EXPR_EQUAL && kind <= EXPR_LOGICAL_OR;
+}
+
+// An integer or a pointer.
+static inline bool is_zero_constant(const Expr *expr) {
+    return expr->kind == EXPR_INTEGER && wide_is_zero(expr->bits);
+}
+
 static inline bool is_lvalue(const Expr *expr) {
     return expr->flags & EXPR_IS_LVALUE;
 }
@@ -316,10 +331,16 @@ static inline bool is_bit_field(const Expr *expr) {
     return expr->kind == EXPR_MEMBER && expr->member->is_bit_field;
 }
 
+// The object that `part` is a member or an element of, or null.
+static inline const Expr *enclosing_object(const Expr *part) {
+    bool is_element = part->kind == EXPR_INDEX && !is_pointer(part->left->type);
+    bool is_part = is_element || part->kind == EXPR_MEMBER || part->kind == EXPR_REAL || part->kind == EXPR_IMAGINARY;
+    return is_part ? part->left : NULL;
+}
+
 // The variable that the lvalue is, or is a part of; or null.
 static inline Decl *enclosing_variable(const Expr *lvalue) {
-    while (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_REAL || lvalue->kind == EXPR_IMAGINARY ||
-           (lvalue->kind == EXPR_INDEX && !is_pointer(lvalue->left->type)))
+    while (enclosing_object(lvalue))
         lvalue = lvalue->left;
     return lvalue->kind == EXPR_VARIABLE || lvalue->kind == EXPR_COMPOUND_LITERAL ? lvalue->decl : NULL;
 }
@@ -405,7 +426,7 @@ typedef struct {
 typedef struct {
     const char *text;
     bool is_basic; // No colon: `%` means nothing.
-    bool is_volatile, is_inline, is_goto;
+    bool is_volatile, is_goto;
     uint32_t output_count, input_count, clobber_count, label_count;
     AsmOperand *operands; // Outputs, then inputs.
     const char **clobbers;
@@ -493,5 +514,4 @@ struct Function {
     VEC(Declared) declarations;
     Stmt *body; // A block. For `main` it ends by returning zero.
     uint32_t label_count, cleanup_count;
-    bool has_variable_arrays;
 };

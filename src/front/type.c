@@ -40,11 +40,9 @@ static void define_integer_pair(Types *types, TypeKind signed_kind, unsigned siz
 static void define_integers(Types *types) {
     const DataLayout *layout = &types->context->target->layout;
     const Options *options = &types->context->options;
-    bool char_is_signed =
-        options->char_signedness == CHAR_AS_TARGET ? layout->char_is_signed : options->char_signedness == CHAR_SIGNED;
     define_integer(types, TYPE_BOOL, 1, true);
     types->basic[TYPE_BOOL]->bits = 1;
-    define_integer(types, TYPE_CHAR, 1, !char_is_signed);
+    define_integer(types, TYPE_CHAR, 1, char_is_unsigned(layout, options));
     define_integer_pair(types, TYPE_SIGNED_CHAR, 1);
     define_integer_pair(types, TYPE_SHORT, 2);
     define_integer_pair(types, TYPE_INT, 4);

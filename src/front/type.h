@@ -75,12 +75,17 @@ typedef struct {
     // which `cluster_lead` lie before `offset`.
     uint8_t cluster_size, cluster_lead;
     Location location;
-    uint32_t
-        align; // What the member is sure to have, given that its record is aligned. Less than its type's if packed.
+    // What the member is sure to have, given that its record is aligned. Less than its type's if packed.
+    uint32_t align;
     uint8_t bit_offset, bit_width;
     bool is_bit_field;
     const Attributes *attributes; // Never null.
 } Member;
+
+// The offset just past the last byte that a bit-field touches.
+static inline uint64_t bit_field_end(const Member *field) {
+    return field->offset + (field->bit_offset + field->bit_width + 7u) / 8;
+}
 
 // What the variants of a structure, union or enumeration share.
 typedef struct Record {
@@ -103,6 +108,9 @@ typedef struct Record {
     const struct Record *same_as; // An earlier definition that C23 makes this one compatible with, or null.
     Map *member_index;            // Of a large record: Name -> Member.
 } Record;
+
+#define EACH_MEMBER(member, record) \
+    for (const Member *member = (record)->members; member != (record)->members + (record)->member_count; member++)
 
 typedef struct {
     Type **parameters; // Adjusted, and unqualified but for _Atomic.
@@ -228,12 +236,16 @@ static inline bool is_boolean(const Type *type) {
     return type->kind == TYPE_BOOL || (type->kind == TYPE_ENUM && type->base->kind == TYPE_BOOL);
 }
 
+// The type of a complex number's parts; any other type itself.
+static inline Type *real_type_of(const Type *type) {
+    return is_complex(type) ? type->base : type->plain;
+}
+
 void types_init(Types *types, Context *context);
 
 Type *make_qualified_type(Types *types, Type *type, unsigned qualifiers);
 Type *make_pointer_type(Types *types, Type *target);
 
-// `type` with these qualifiers added.
 // What a variable of the type is aligned to. On i386 an eight-byte number needs less in a structure.
 static inline uint32_t preferred_alignment(const Type *type) {
     const Type *element = type;
@@ -247,6 +259,7 @@ static inline unsigned widest_bit_int(const Types *types) {
     return types->basic[TYPE_INT128] ? 128 : 64;
 }
 
+// `type` with these qualifiers added.
 static inline Type *qualified_type(Types *types, Type *type, unsigned qualifiers) {
     return qualifiers & ~type->qualifiers ? make_qualified_type(types, type, qualifiers) : type;
 }

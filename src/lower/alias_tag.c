@@ -22,8 +22,7 @@ static unsigned classes_within(Lowering *lowering, const Type *type) {
     unsigned classes = (unsigned)map_get(&lowering->union_classes, key).number;
     if (classes)
         return classes;
-    for (uint32_t i = 0; i < type->record->member_count; i++) {
-        const Member *member = &type->record->members[i];
+    EACH_MEMBER (member, type->record) {
         classes |= member->is_bit_field ? ALIAS_OTHER : classes_within(lowering, member->type);
     }
     map_slot(&lowering->context->arena, &lowering->union_classes, key)->number = classes;
@@ -39,13 +38,6 @@ static uint32_t member_hash(const Member *member) {
 
 AliasTag alias_tag_for_variable(const Type *type) {
     return lives_in_memory(type) || type->may_alias ? 0 : alias_tag(scalar_class(type), 0);
-}
-
-// The object that `part` is a member or an element of, or null.
-static const Expr *enclosing_object(const Expr *part) {
-    bool is_element = part->kind == EXPR_INDEX && !is_pointer(part->left->type);
-    bool is_part = is_element || part->kind == EXPR_MEMBER || part->kind == EXPR_REAL || part->kind == EXPR_IMAGINARY;
-    return is_part ? part->left : NULL;
 }
 
 AliasTag alias_tag_for(Lowering *lowering, const Expr *lvalue) {

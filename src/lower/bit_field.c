@@ -15,7 +15,7 @@ static Unit next_unit(const Lowering *lowering, Place place, unsigned done) {
     const Member *field = place.bit_field;
     uint64_t own = field->offset + (field->bit_offset + done) / 8;
     uint64_t first = own;
-    uint64_t end = field->offset + (field->bit_offset + field->bit_width + 7u) / 8;
+    uint64_t end = bit_field_end(field);
     uint64_t span_end = field->span_offset + field->span_size;
     uint64_t largest = (uint64_t)1 << floor_log2(MIN(field->span_size, ir_type_size(lowering->size_type)));
     if (field->cluster_size && field->cluster_size <= largest) {

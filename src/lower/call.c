@@ -95,11 +95,6 @@ static void describe_named_call(Lowering *lowering, Call *call, const Decl *call
         call->traits |= IR_COLD;
 }
 
-static bool forwards_variadics(const Expr *expr) {
-    const Expr *last = expr->argument_count ? expr->arguments[expr->argument_count - 1] : NULL;
-    return last && last->kind == EXPR_BUILTIN && last->builtin == BUILTIN_VA_ARG_PACK;
-}
-
 static uint32_t features_of(Lowering *lowering, const Decl *function) {
     if (LIKELY(!has_attribute(function->attributes, ATTRIBUTE_TARGET)))
         return lowering->context->options.code.features;

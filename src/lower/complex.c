@@ -6,10 +6,6 @@ typedef struct {
     Value real, imaginary;
 } Parts;
 
-static Type *part_type(Type *type) {
-    return is_complex(type) ? type->base : type;
-}
-
 static Parts read_parts(Lowering *lowering, Operand operand) {
     if (!is_complex(operand.type))
         return (Parts){operand.value, NO_VALUE};
@@ -34,8 +30,8 @@ Value complex_truth(Lowering *lowering, Operand operand) {
 
 Value convert_complex(Lowering *lowering, Operand operand, Type *type) {
     Parts parts = read_parts(lowering, operand);
-    Type *from = part_type(operand.type);
-    Value real = convert_value(lowering, (Operand){parts.real, from}, part_type(type));
+    Type *from = real_type_of(operand.type);
+    Value real = convert_value(lowering, (Operand){parts.real, from}, real_type_of(type));
     if (!is_complex(type))
         return real;
     if (!parts.imaginary)
@@ -125,7 +121,7 @@ static Value simple_imaginary_part(Lowering *lowering, Type *part, Parts a, Expr
 }
 
 Value complex_binary(Lowering *lowering, ExprKind kind, Type *type, Operand left, Operand right) {
-    Type *part = part_type(left.type);
+    Type *part = real_type_of(left.type);
     Parts a = read_parts(lowering, left);
     Parts b = read_parts(lowering, right);
     if (kind == EXPR_MULTIPLY && a.imaginary && b.imaginary)

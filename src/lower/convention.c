@@ -28,8 +28,7 @@ static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uin
                             map_slot(&lowering->arena, &leaves->unions, offset << 32 | type->record->number)->number++))
         return;
     if (is_record(type)) {
-        const Record *record = type->record;
-        for (const Member *member = record->members; member < record->members + record->member_count; member++)
+        EACH_MEMBER (member, type->record)
             add_member_leaves(lowering, leaves, member, offset + member->offset, type->kind == TYPE_UNION);
     } else if (is_array(type) || is_complex(type)) {
         for (uint64_t done = 0; done < type->size; done += type->base->size)
@@ -45,8 +44,7 @@ static uint32_t natural_alignment(const Type *type) {
     if (!is_record(type))
         return type->plain->align;
     uint32_t alignment = 1;
-    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
-         member++)
+    EACH_MEMBER (member, type->record)
         alignment = MAX(alignment, MAX(member->align, member->is_bit_field ? member->type->align : 1));
     return alignment;
 }
@@ -59,8 +57,7 @@ static bool is_one_float(const Type *type, bool is_member) {
         return false;
     if (type->kind != TYPE_STRUCT)
         return is_floating(type) || is_complex(type) || is_vector(type);
-    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
-         member++)
+    EACH_MEMBER (member, type->record)
         if (!member->is_bit_field && member->type->size == type->size && type->size)
             return is_one_float(member->type, true);
     return false;
@@ -71,8 +68,7 @@ static bool has_aligned_scalar(const Type *type) {
         return false;
     if (!is_record(type))
         return !is_array(type) || has_aligned_scalar(type->base);
-    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
-         member++)
+    EACH_MEMBER (member, type->record)
         if (has_aligned_scalar(member->type))
             return true;
     return false;
@@ -83,8 +79,7 @@ static bool is_padding(const Type *type) {
         return true;
     if (!is_record(type))
         return is_array(type) && is_padding(type->base);
-    for (const Member *member = type->record->members; member < type->record->members + type->record->member_count;
-         member++)
+    EACH_MEMBER (member, type->record)
         if (member->is_bit_field ? member->name != NULL : !is_padding(member->type))
             return false;
     return true;

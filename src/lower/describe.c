@@ -6,10 +6,6 @@
 #include "lower/convention.h"
 #include "preprocess/preprocessor.h"
 
-static DebugEntry *entry_at(const Lowering *lowering, DebugEntryIndex index) {
-    return debug_entry(lowering->module, index);
-}
-
 void describe_unit_start(Lowering *lowering) {
     Context *context = lowering->context;
     const Options *options = &context->options;

@@ -18,6 +18,10 @@ typedef struct Describer {
     IndexVec last_children; // By scope.
 } Describer;
 
+static inline DebugEntry *entry_at(const Lowering *lowering, DebugEntryIndex index) {
+    return debug_entry(lowering->module, index);
+}
+
 // ---- describe_types.c ----
 
 DebugEntryIndex add_debug_entry(Lowering *lowering, DebugEntry entry);

@@ -8,10 +8,6 @@ DebugEntryIndex add_debug_entry(Lowering *lowering, DebugEntry entry) {
     return module->debug_entries.count - 1;
 }
 
-static DebugEntry *entry_at(const Lowering *lowering, DebugEntryIndex index) {
-    return debug_entry(lowering->module, index);
-}
-
 // Appends to the parent's children, of which `*last` is the last so far.
 static void add_child(Lowering *lowering, DebugEntryIndex parent, DebugEntryIndex *last, DebugEntry entry) {
     DebugEntryIndex child = add_debug_entry(lowering, entry);
@@ -176,7 +172,7 @@ static void describe_enumerators(Lowering *lowering, DebugEntryIndex parent, con
 
 static void describe_fields(Lowering *lowering, DebugEntryIndex parent, const Record *record) {
     DebugEntryIndex last = 0;
-    for (const Member *member = record->members; member < record->members + record->member_count; member++) {
+    EACH_MEMBER (member, record) {
         if (member->is_bit_field && !member->name)
             continue;
         DebugEntry entry = {DEBUG_MEMBER, .location = member->location, .name = member->name};

@@ -62,10 +62,6 @@ Value enter_join(Lowering *lowering, Join *join, Value value) {
     return phi;
 }
 
-static bool is_zero(const Expr *expr) {
-    return expr->kind == EXPR_INTEGER && wide_is_zero(expr->bits);
-}
-
 static bool is_expectation(const Expr *expr) {
     return expr->kind == EXPR_BUILTIN && expr->builtin == BUILTIN_EXPECT;
 }
@@ -73,7 +69,7 @@ static bool is_expectation(const Expr *expr) {
 static bool is_zero_or_one(const Expr *expr) {
     while (is_expectation(expr) || (expr->kind == EXPR_CONVERT && is_integer(expr->type) && expr->type->bits > 1))
         expr = expr->kind == EXPR_CONVERT ? expr->left : expr->arguments[0];
-    return is_boolean(expr->type) || (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LOGICAL_OR);
+    return is_boolean(expr->type) || is_truth_operator(expr->kind);
 }
 
 // Skips the conversions that keep zero zero and all else not.
@@ -90,7 +86,7 @@ static const Expr *skip_conversions(const Expr *expr) {
 
 Value lower_truth(Lowering *lowering, const Expr *expr) {
     expr = skip_conversions(expr);
-    if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LOGICAL_OR)
+    if (is_truth_operator(expr->kind))
         return lower_value(lowering, expr);
     return truth_of(lowering, lower_operand(lowering, expr));
 }
@@ -112,7 +108,7 @@ static float expected_truth(Lowering *lowering, const Expr *call) {
         uint64_t fraction = float_to_integer(FLOAT_DOUBLE, scaled, FRACTION_BITS, false, NULL).low;
         confidence = (float)MAX(fraction, 1) / (1 << FRACTION_BITS);
     }
-    return is_zero(expected) ? complement(confidence) : confidence;
+    return is_zero_constant(expected) ? complement(confidence) : confidence;
 }
 
 // a && b, with a || b as its mirror image. Either operand is as likely as the other to decide.
@@ -144,7 +140,7 @@ void lower_condition(Lowering *lowering, const Expr *condition, Block *if_true, 
     if (!is_reachable(lowering))
         return;
     const Expr *expr = skip_conversions(condition);
-    bool is_zero_test = (expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL) && is_zero(expr->right);
+    bool is_zero_test = (expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL) && is_zero_constant(expr->right);
     if (expr->kind == EXPR_NOT || (is_zero_test && expr->kind == EXPR_EQUAL)) {
         lower_condition(lowering, expr->left, if_false, if_true, complement(probability));
     } else if (is_zero_test) {

@@ -203,9 +203,14 @@ Value lower_conditional(Lowering *lowering, const Expr *expr);
 // Stores the result in `destination`, or drops it if that is null.
 void lower_conditional_into(Lowering *lowering, const Expr *expr, const Place *destination);
 
-// ---- statement.c ----
+// ---- function.c and statement.c ----
+
+static inline Block *label_block(Lowering *lowering, const Label *label) {
+    return &lowering->body.labels[label->index];
+}
 
 void lower_function(Lowering *lowering, const Function *tree);
+void lower_statement(Lowering *lowering, const Stmt *statement);
 // `destination` is null if the value is a scalar or void.
 Value lower_statement_expression(Lowering *lowering, const Expr *expr, const Place *destination);
 

@@ -24,8 +24,7 @@ static void mark(const Mask *mask, const Type *type, uint64_t offset) {
     if (!type->size || offset >= mask->end || offset + type->size <= mask->start)
         return;
     if (is_record(type)) {
-        for (uint32_t i = 0; i < type->record->member_count; i++) {
-            const Member *member = &type->record->members[i];
+        EACH_MEMBER (member, type->record) {
             if (member->is_bit_field)
                 mark_bit_field(mask, member, offset + member->offset);
             else

@@ -1,9 +1,8 @@
-// Statements, and the function around them. A statement that control cannot reach is skipped.
+// Statements. One that control cannot reach is skipped.
 #include "lower/describe.h"
 #include "support/observer.h"
 #include "support/sources.h"
 
-static void lower_statement(Lowering *lowering, const Stmt *statement);
 static void lower_statement_to(Lowering *lowering, const Stmt *statement, Block *next);
 
 // At -O0 a debugger may stop at any statement and change a variable, so that none's contents are carried there. The
@@ -33,10 +32,6 @@ static void skip_statement(Lowering *lowering, const Stmt *statement) {
         skip_statement(lowering, statement->body);
     if (kind == STMT_IF)
         skip_statement(lowering, statement->otherwise);
-}
-
-static Block *label_block(Lowering *lowering, const Label *label) {
-    return &lowering->body.labels[label->index];
 }
 
 // Where a break, continue or goto leads, and the scope there.
@@ -140,7 +135,7 @@ static void lower_while(Lowering *lowering, const Stmt *loop) {
 
 static void lower_do(Lowering *lowering, const Stmt *loop) {
     Exit done = {NO_BLOCK, current_scope(lowering)};
-    bool repeats = loop->expr->kind != EXPR_INTEGER || !wide_is_zero(loop->expr->bits);
+    bool repeats = !is_zero_constant(loop->expr);
     Block header = repeats ? ir_add_block(lowering->builder.function) : NO_BLOCK;
     enter_block(lowering, header);
     lower_loop_body(lowering, loop->body, &done);
@@ -283,7 +278,7 @@ static void lower_statement_to(Lowering *lowering, const Stmt *statement, Block 
     jump_to(lowering, next);
 }
 
-static void lower_statement(Lowering *lowering, const Stmt *statement) {
+void lower_statement(Lowering *lowering, const Stmt *statement) {
     // Even out of reach, a declaration counts for the labels after it.
     if (!statement || (!is_reachable(lowering) && !statement->has_label && statement->kind != STMT_DECLARATION)) {
         skip_statement(lowering, statement);
@@ -332,93 +327,4 @@ static void lower_statement(Lowering *lowering, const Stmt *statement) {
     case STMT_FALLTHROUGH:
         break;
     }
-}
-
-// All computed gotos lead to one block, which jumps to a landing block in front of each label.
-static void emit_dispatch(Lowering *lowering) {
-    const Function *tree = lowering->body.tree;
-    Block *landings = NEW_UNSET_ARRAY(&lowering->arena, Block, tree->addressed_labels.count);
-    uint32_t count = 0;
-    VEC_EACH (Label *, label, tree->addressed_labels) {
-        IrSymbol *symbol = symbol_for_label(lowering, *label);
-        symbol->is_defined = true;
-        symbol->function = lowering->builder.function;
-        VEC_PUSH(&lowering->builder.function->arena, lowering->builder.function->labels, symbol);
-        if (!lowering->body.dispatch.block || !*label_block(lowering, *label))
-            continue;
-        Block landing = add_pinned_block(lowering);
-        ir_block(lowering->builder.function, landing)->label = symbol;
-        landings[count++] = landing;
-        lowering->builder.block = landing;
-        lowering->builder.location = (*label)->location;
-        jump_to(lowering, label_block(lowering, *label));
-    }
-    if (!lowering->body.dispatch.block)
-        return;
-    Value address = enter_join(lowering, &lowering->body.dispatch, lowering->body.dispatch.values.items[0]);
-    if (count)
-        ir_terminate(&lowering->builder, IR_INDIRECT_JUMP, address, landings, count);
-    else
-        end_in_unreachable(lowering);
-    become_unreachable(lowering);
-}
-
-static void apply_code_attributes(CodeOptions *options, const Attributes *attributes) {
-    if (has_attribute(attributes, ATTRIBUTE_NO_STACK_PROTECTOR))
-        options->stack_protector = PROTECT_NONE;
-    else if (has_attribute(attributes, ATTRIBUTE_STACK_PROTECT) && options->stack_protector != PROTECT_NONE)
-        options->stack_protector = PROTECT_ALL;
-    options->wrapv |= has_attribute(attributes, ATTRIBUTE_WRAPV);
-    options->strict_aliasing &= !has_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
-    if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE))
-        options->level = 0;
-    if (has_attribute(attributes, ATTRIBUTE_NO_CF_CHECK))
-        options->cf_protection &= ~CF_PROTECT_BRANCH;
-}
-
-// A frame is aligned afresh, whatever its caller did, if it holds something that needs more than the ABI promises.
-static void force_realignment(Lowering *lowering) {
-    IrFunction *function = lowering->builder.function;
-    IrSlot slot = {.size = 1, .alignment = 2 * lowering->context->target->layout.biggest_alignment};
-    Value address = ir_slot_address(function, ir_add_slot(function, slot), 0);
-    ir_load(&lowering->builder, IR_I8, address, 0, 0, IR_VOLATILE);
-}
-
-void lower_function(Lowering *lowering, const Function *tree) {
-    IrSymbol *symbol = symbol_for(lowering, tree->decl);
-    if (!claim_symbol(lowering, tree->decl, symbol))
-        return;
-    VEC_PUSH(&lowering->context->arena, lowering->functions, tree->decl);
-    lowering->body = (Body){.tree = tree};
-    lowering->body.locals = NEW_ARRAY(&lowering->arena, Local, tree->locals.count);
-    lowering->body.labels = NEW_ARRAY(&lowering->arena, Block, tree->label_count);
-    lowering->body.cleanup_states = NEW_ARRAY(&lowering->arena, CleanupState, tree->cleanup_count);
-    IrFunction *function = ir_function_new(lowering->module, symbol, signature_of_definition(lowering, tree));
-    apply_code_attributes(&function->options, tree->decl->attributes);
-    apply_target_attributes(lowering->context, tree->decl->attributes, &function->options);
-    lowering->options = &function->options;
-    lowering->optimizes = function->options.level > 0;
-    lowering->uses_alias_tags = lowering->optimizes && function->options.strict_aliasing;
-    function->end_location = tree->body->end;
-    lowering->builder = ir_builder_at_end(function, ENTRY_BLOCK, tree->decl->location);
-    lowering->body.dead_block = ir_add_block(function);
-    if (lowering->describer)
-        describe_function_start(lowering);
-
-    if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
-        force_realignment(lowering);
-    receive_parameters(lowering);
-    if (lowering->describer)
-        describe_parameters(lowering);
-    lower_statement(lowering, tree->body);
-    lowering->builder.location = function->end_location;
-    if (has_attribute(tree->decl->attributes, ATTRIBUTE_NORETURN) && lowering->optimizes)
-        end_in_unreachable(lowering);
-    lower_return(lowering, NULL);
-    emit_dispatch(lowering);
-    emit_unwinding_paths(lowering);
-    if (ir_block(function, lowering->body.dead_block)->first)
-        ir_terminate(&lowering->builder, IR_UNREACHABLE, NO_VALUE, NULL, 0);
-    if (lowering->describer)
-        describe_function_end(lowering);
 }

@@ -47,14 +47,13 @@ static bool is_common(const Lowering *lowering, const Decl *decl) {
 }
 
 static IrLinkage linkage_of(const Lowering *lowering, const Decl *decl, const IrSymbol *symbol) {
-    bool is_weak = has_attribute(decl->attributes, ATTRIBUTE_WEAK);
     if (decl->linkage == DECL_NO_LINKAGE || is_weak_reference(decl))
         return symbol->linkage;
     if (!defines_symbol(decl))
-        return symbol->is_defined ? symbol->linkage : is_weak ? IR_WEAK : IR_EXTERNAL;
+        return symbol->is_defined ? symbol->linkage : is_weak(decl) ? IR_WEAK : IR_EXTERNAL;
     if (decl->linkage == DECL_INTERNAL)
         return IR_INTERNAL;
-    return is_weak ? IR_WEAK : is_common(lowering, decl) ? IR_COMMON : IR_EXTERNAL;
+    return is_weak(decl) ? IR_WEAK : is_common(lowering, decl) ? IR_COMMON : IR_EXTERNAL;
 }
 
 uint32_t variable_alignment(const Lowering *lowering, const Decl *variable) {

@@ -24,9 +24,8 @@ static void on_alias(void *data, Decl *alias) {
     define_alias(data, alias);
 }
 
-static void on_assembly(void *data, const char *text, Location location) {
+static void on_assembly(void *data, const char *text) {
     Lowering *lowering = data;
-    (void)location;
     VEC_PUSH(lowering->module->arena, lowering->module->assembly,
              arena_string(lowering->module->arena, text, strlen(text)));
 }

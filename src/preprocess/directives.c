@@ -1,6 +1,7 @@
 // Dispatches directives, and holds the small ones: #line and line markers, #error, #warning and #ident.
 #include "preprocess/internal.h"
 #include "preprocess/unicode.h"
+#include "support/suggestion.h"
 
 static void drop_frames(Preprocessor *pp) {
     while (pp->frame)

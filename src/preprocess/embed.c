@@ -22,8 +22,8 @@ typedef struct {
 static bool is_parameter_word(const Token *token, const char *word) {
     size_t length = strlen(word);
     const char *text = token->name->text;
-    return is_word(token, word) || (token->name->length == length + 4 && memcmp(text, "__", 2) == 0 &&
-                                    memcmp(text + 2, word, length) == 0 && memcmp(text + 2 + length, "__", 2) == 0);
+    return spells(token, word) || (token->name->length == length + 4 && memcmp(text, "__", 2) == 0 &&
+                                   memcmp(text + 2, word, length) == 0 && memcmp(text + 2 + length, "__", 2) == 0);
 }
 
 // Reads `name` or `vendor::name`, and leaves `token` at what follows.

@@ -1,11 +1,13 @@
 // The expressions of #if, evaluated while they are parsed, in 64 bits with or without a sign.
 #include "preprocess/internal.h"
+#include "preprocess/number.h"
 #include "preprocess/unicode.h"
+#include "target/target.h"
 
 typedef struct {
     uint64_t bits;
     bool is_unsigned;
-} Value;
+} Integer;
 
 typedef struct {
     Preprocessor *pp;
@@ -20,77 +22,46 @@ static void advance(Evaluator *evaluator) {
         read_expanded(evaluator->pp, &evaluator->token);
 }
 
-static Value fail_at(Evaluator *evaluator, Location location, const char *message) {
+static Integer fail_at(Evaluator *evaluator, Location location, const char *message) {
     if (!evaluator->failed)
         error_at(evaluator->pp->context, location, "%s", message);
     evaluator->failed = true;
     evaluator->token.kind = TOKEN_END;
-    return (Value){0};
+    return (Integer){0};
 }
 
-static Value fail(Evaluator *evaluator, const char *expected) {
+static Integer fail(Evaluator *evaluator, const char *expected) {
     const Token *token = &evaluator->token;
     Arena *arena = &evaluator->pp->arena;
     if (evaluator->failed)
-        return (Value){0};
+        return (Integer){0};
     const char *found =
         token->kind == TOKEN_END ? "the end of the line" : arena_format(arena, "'%.*s'", SPELLED(token));
     return fail_at(evaluator, token->location,
                    arena_format(arena, "expected %s in preprocessor expression, not %s", expected, found));
 }
 
-static Value truth(bool holds) {
-    return (Value){holds, false};
+static Integer truth(bool holds) {
+    return (Integer){holds, false};
 }
 
 // ---- Operands
 
-static bool read_integer_suffix(const char *p, const char *end, bool *is_unsigned) {
-    bool has_size = false;
-    while (p < end) {
-        if ((*p | 0x20) == 'u' && !*is_unsigned) {
-            *is_unsigned = true;
-            p++;
-        } else if ((*p | 0x20) == 'l' && !has_size) {
-            has_size = true;
-            p += 1 + (p + 1 < end && p[1] == p[0]);
-        } else if (end - p >= 2 && (memcmp(p, "wb", 2) == 0 || memcmp(p, "WB", 2) == 0) && !has_size) {
-            has_size = true;
-            p += 2;
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
-
-static Value number_value(Evaluator *evaluator) {
+static Integer number_value(Evaluator *evaluator) {
     const Token *token = &evaluator->token;
-    const char *p = token->text;
-    const char *end = p + token_length(token);
-    unsigned base = *p == '0' ? 8 : 10;
-    if (end - p > 2 && *p == '0' && digit_value(p[2]) < 16 && ((p[1] | 0x20) == 'x' || (p[1] | 0x20) == 'b')) {
-        base = (p[1] | 0x20) == 'x' ? 16 : 2;
-        p += 2;
-    }
-    Value value = {0};
-    bool overflowed = false;
-    for (; p < end && (digit_value(*p) < base || *p == '\''); p++) {
-        if (*p == '\'')
-            continue;
-        overflowed |= __builtin_mul_overflow(value.bits, base, &value.bits);
-        overflowed |= __builtin_add_overflow(value.bits, digit_value(*p), &value.bits);
-    }
-    if (!read_integer_suffix(p, end, &value.is_unsigned))
+    Number number = scan_integer(token);
+    if (number.form != NUMBER_INTEGER || number.is_imaginary)
         return fail(evaluator, "an integer constant");
-    if (overflowed || (base == 10 && !value.is_unsigned && value.bits > INT64_MAX))
+    Integer value = {number.value.low, number.is_unsigned};
+    bool overflowed = number.is_huge || number.value.high;
+    if (overflowed || (number.radix == 10 && !value.is_unsigned && value.bits > INT64_MAX))
         warning_at(evaluator->pp->context, WARNING_CONSTRAINT, token->location, "integer constant is %s",
                    overflowed ? "too large for its type" : "so large that it is unsigned");
     value.is_unsigned |= value.bits > INT64_MAX;
     return value;
 }
 
-static Value character_value(Evaluator *evaluator) {
+static Integer character_value(Evaluator *evaluator) {
     Context *context = evaluator->pp->context;
     const Token *token = &evaluator->token;
     const char *end = token->text + token_length(token) - 1;
@@ -108,16 +79,16 @@ static Value character_value(Evaluator *evaluator) {
     if (count > 1)
         warning_at(context, WARNING_MULTICHAR, token->location, "multi-character character constant");
     if (is_wide) {
-        bool is_signed = prefix == 'L' && !wchar_is_unsigned(context);
-        return (Value){is_signed ? (uint64_t)sign_extend(value, 32) : value, !is_signed};
+        bool is_signed = prefix == 'L' && !context->options.short_wchar && context->target->layout.wchar_is_signed;
+        return (Integer){is_signed ? (uint64_t)sign_extend(value, 32) : value, !is_signed};
     }
-    if (count == 1 && char_is_unsigned(context))
-        return (Value){value, true};
-    return (Value){(uint64_t)sign_extend(value, count == 1 ? 8 : 32), false};
+    if (count == 1 && char_is_unsigned(&context->target->layout, &context->options))
+        return (Integer){value, true};
+    return (Integer){(uint64_t)sign_extend(value, count == 1 ? 8 : 32), false};
 }
 
 // defined name | defined ( name )
-static Value defined_value(Evaluator *evaluator) {
+static Integer defined_value(Evaluator *evaluator) {
     Preprocessor *pp = evaluator->pp;
     Token *token = &evaluator->token;
     read_token(pp, token);
@@ -132,13 +103,13 @@ static Value defined_value(Evaluator *evaluator) {
     return has_paren && token->kind != TOKEN_RIGHT_PAREN ? fail(evaluator, "')'") : truth(is_defined);
 }
 
-static Value identifier_value(Evaluator *evaluator) {
+static Integer identifier_value(Evaluator *evaluator) {
     Preprocessor *pp = evaluator->pp;
     const Token *token = &evaluator->token;
     if (token->name == pp->defined)
         return defined_value(evaluator);
-    if (pp->is_c23 && (is_word(token, "true") || is_word(token, "false")))
-        return truth(is_word(token, "true"));
+    if (pp->is_c23 && (spells(token, "true") || spells(token, "false")))
+        return truth(spells(token, "true"));
     if (!evaluator->unevaluated)
         warning_at(pp->context, WARNING_UNDEF, token->location, "'%s' is not defined, and counts as 0",
                    token->name->text);
@@ -158,7 +129,7 @@ static const uint8_t precedences[TOKEN_KIND_COUNT] = {
 };
 
 // A negative count shifts the other way, as in gcc.
-static Value shift(Value value, Value count, bool leftward) {
+static Integer shift(Integer value, Integer count, bool leftward) {
     if (!count.is_unsigned && (int64_t)count.bits < 0) {
         leftward = !leftward;
         count.bits = -count.bits;
@@ -172,18 +143,18 @@ static Value shift(Value value, Value count, bool leftward) {
     return value;
 }
 
-static Value divide(Evaluator *evaluator, const Token *operation, uint64_t a, uint64_t b, bool is_unsigned) {
+static Integer divide(Evaluator *evaluator, const Token *operation, uint64_t a, uint64_t b, bool is_unsigned) {
     bool wants_quotient = operation->kind == TOKEN_SLASH;
     if (b == 0 && !evaluator->unevaluated)
         return fail_at(evaluator, operation->location, "division by zero in preprocessor expression");
     if (b == 0 || (!is_unsigned && b == UINT64_MAX))
-        return (Value){wants_quotient ? -a : 0, is_unsigned};
+        return (Integer){wants_quotient ? -a : 0, is_unsigned};
     if (is_unsigned)
-        return (Value){wants_quotient ? a / b : a % b, true};
-    return (Value){(uint64_t)(wants_quotient ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b), false};
+        return (Integer){wants_quotient ? a / b : a % b, true};
+    return (Integer){(uint64_t)(wants_quotient ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b), false};
 }
 
-static Value apply(Evaluator *evaluator, const Token *operation, Value left, Value right) {
+static Integer apply(Evaluator *evaluator, const Token *operation, Integer left, Integer right) {
     uint64_t a = left.bits;
     uint64_t b = right.bits;
     bool is_unsigned = left.is_unsigned || right.is_unsigned;
@@ -198,12 +169,12 @@ static Value apply(Evaluator *evaluator, const Token *operation, Value left, Val
     case TOKEN_GREATER:       return truth(!is_less && a != b);
     case TOKEN_LESS_EQUAL:    return truth(is_less || a == b);
     case TOKEN_GREATER_EQUAL: return truth(!is_less);
-    case TOKEN_PIPE:          return (Value){a | b, is_unsigned};
-    case TOKEN_CARET:         return (Value){a ^ b, is_unsigned};
-    case TOKEN_AMPERSAND:     return (Value){a & b, is_unsigned};
-    case TOKEN_PLUS:          return (Value){a + b, is_unsigned};
-    case TOKEN_MINUS:         return (Value){a - b, is_unsigned};
-    case TOKEN_STAR:          return (Value){a * b, is_unsigned};
+    case TOKEN_PIPE:          return (Integer){a | b, is_unsigned};
+    case TOKEN_CARET:         return (Integer){a ^ b, is_unsigned};
+    case TOKEN_AMPERSAND:     return (Integer){a & b, is_unsigned};
+    case TOKEN_PLUS:          return (Integer){a + b, is_unsigned};
+    case TOKEN_MINUS:         return (Integer){a - b, is_unsigned};
+    case TOKEN_STAR:          return (Integer){a * b, is_unsigned};
     case TOKEN_SHIFT_LEFT:    return shift(left, right, true);
     case TOKEN_SHIFT_RIGHT:   return shift(left, right, false);
     case TOKEN_COMMA:         return right;
@@ -214,20 +185,20 @@ static Value apply(Evaluator *evaluator, const Token *operation, Value left, Val
 
 // ---- Parsing
 
-static Value parse(Evaluator *evaluator, unsigned least_precedence, bool is_needed);
+static Integer parse(Evaluator *evaluator, unsigned least_precedence, bool is_needed);
 
 // The current token is `+`, `-`, `~` or `!`.
-static Value parse_unary(Evaluator *evaluator) {
+static Integer parse_unary(Evaluator *evaluator) {
     TokenKind kind = evaluator->token.kind;
-    Value value = parse(evaluator, UNARY_PRECEDENCE, true);
+    Integer value = parse(evaluator, UNARY_PRECEDENCE, true);
     if (kind == TOKEN_BANG)
         return truth(!value.bits);
     value.bits = kind == TOKEN_MINUS ? -value.bits : kind == TOKEN_TILDE ? ~value.bits : value.bits;
     return value;
 }
 
-static Value parse_operand(Evaluator *evaluator) {
-    Value value;
+static Integer parse_operand(Evaluator *evaluator) {
+    Integer value;
     switch (evaluator->token.kind) {
     case TOKEN_NUMBER:
         value = number_value(evaluator);
@@ -256,22 +227,22 @@ static Value parse_operand(Evaluator *evaluator) {
 }
 
 // The current token is `?`.
-static Value parse_choice(Evaluator *evaluator, bool condition) {
-    Value if_true = parse(evaluator, COMMA_PRECEDENCE, condition);
+static Integer parse_choice(Evaluator *evaluator, bool condition) {
+    Integer if_true = parse(evaluator, COMMA_PRECEDENCE, condition);
     if (evaluator->token.kind != TOKEN_COLON)
         return fail(evaluator, "':'");
-    Value if_false = parse(evaluator, CHOICE_PRECEDENCE, !condition);
-    return (Value){condition ? if_true.bits : if_false.bits, if_true.is_unsigned || if_false.is_unsigned};
+    Integer if_false = parse(evaluator, CHOICE_PRECEDENCE, !condition);
+    return (Integer){condition ? if_true.bits : if_false.bits, if_true.is_unsigned || if_false.is_unsigned};
 }
 
 // Passes the current token, and parses operands joined by operators that bind at least so tightly.
-static Value parse(Evaluator *evaluator, unsigned least_precedence, bool is_needed) {
+static Integer parse(Evaluator *evaluator, unsigned least_precedence, bool is_needed) {
     if (++evaluator->nesting > MAX_EXPRESSION_NESTING)
         fatal_error(evaluator->pp->context, evaluator->token.location,
                     "preprocessor expression is nested more than %d deep", MAX_EXPRESSION_NESTING);
     evaluator->unevaluated += !is_needed;
     advance(evaluator);
-    Value left = parse_operand(evaluator);
+    Integer left = parse_operand(evaluator);
     while (precedences[evaluator->token.kind] >= least_precedence) {
         Token operation = evaluator->token;
         bool decides = operation.kind == (left.bits ? TOKEN_OR_OR : TOKEN_AND_AND);
@@ -287,7 +258,7 @@ static Value parse(Evaluator *evaluator, unsigned least_precedence, bool is_need
 
 int64_t evaluate_condition(Preprocessor *pp) {
     Evaluator evaluator = {.pp = pp};
-    Value value = parse(&evaluator, COMMA_PRECEDENCE, true);
+    Integer value = parse(&evaluator, COMMA_PRECEDENCE, true);
     if (evaluator.token.kind != TOKEN_END)
         fail(&evaluator, "an operator");
     return evaluator.failed ? 0 : (int64_t)value.bits;

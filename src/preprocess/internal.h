@@ -12,7 +12,6 @@
 #include "support/map.h"
 #include "support/sources.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 
 // Each is far above real code, and stops a runaway input within seconds.
@@ -162,8 +161,6 @@ void poison_name(Preprocessor *pp, Name *name);
 bool is_poisoned(Preprocessor *pp, const Token *token);
 
 void write_predefined_macros(Context *context, Buffer *output);
-bool char_is_unsigned(const Context *context);
-bool wchar_is_unsigned(const Context *context);
 
 // ---- Files (files.c, includes.c)
 
@@ -357,10 +354,6 @@ static inline Inclusion *current_inclusion(Preprocessor *pp) {
 
 static inline bool names_macro(const Token *token) {
     return token->kind == TOKEN_IDENTIFIER && token->name->macro;
-}
-
-static inline bool is_word(const Token *token, const char *word) {
-    return token->kind == TOKEN_IDENTIFIER && strcmp(token->name->text, word) == 0;
 }
 
 static inline bool is_plain_string(const Token *token) {

@@ -95,14 +95,14 @@ static void pragma_error(Preprocessor *pp, PragmaUse use) {
 // behind the whole invocation. Options that name no warning of hone's have nothing to change.
 static void pragma_diagnostic(Preprocessor *pp, PragmaUse use) {
     const Token *action = use.arguments;
-    Severity severity = is_word(action, "error")     ? SEVERITY_ERROR
-                        : is_word(action, "warning") ? SEVERITY_WARNING
-                                                     : SEVERITY_IGNORED;
-    if (is_word(action, "push"))
+    Severity severity = spells(action, "error")     ? SEVERITY_ERROR
+                        : spells(action, "warning") ? SEVERITY_WARNING
+                                                    : SEVERITY_IGNORED;
+    if (spells(action, "push"))
         diagnostics_push(pp->context);
-    else if (is_word(action, "pop"))
+    else if (spells(action, "pop"))
         diagnostics_pop(pp->context, lexer_location(&pp->lexer, pp->lexer.cursor));
-    else if (severity == SEVERITY_IGNORED && !is_word(action, "ignored") && !is_word(action, "ignored_attributes"))
+    else if (severity == SEVERITY_IGNORED && !spells(action, "ignored") && !spells(action, "ignored_attributes"))
         malformed(pp, action, "'push', 'pop', 'ignored', 'warning' or 'error'");
     else if (!is_plain_string(action + 1))
         malformed(pp, action + 1, "an option in quotes");
@@ -199,7 +199,7 @@ static const PragmaRow pragma_table[] = {
 
 static const PragmaRow *find_pragma(const Token *words) {
     for (const PragmaRow *row = pragma_table; row < pragma_table + COUNT_OF(pragma_table); row++)
-        if (row->space ? is_word(words, row->space) && is_word(words + 1, row->name) : is_word(words, row->name))
+        if (row->space ? spells(words, row->space) && spells(words + 1, row->name) : spells(words, row->name))
             return row;
     return NULL;
 }

@@ -139,15 +139,6 @@ static void define_number(Buffer *output, const char *name, unsigned value) {
     buffer_format(output, "#define %s %u\n", name, value);
 }
 
-bool char_is_unsigned(const Context *context) {
-    CharSignedness chosen = context->options.char_signedness;
-    return chosen == CHAR_AS_TARGET ? !context->target->layout.char_is_signed : chosen == CHAR_UNSIGNED;
-}
-
-bool wchar_is_unsigned(const Context *context) {
-    return context->options.short_wchar || !context->target->layout.wchar_is_signed;
-}
-
 static void define_standard(const Options *options, Buffer *output) {
     static const char *const versions[] = {
         [STD_C94] = "199409L", [STD_C99] = "199901L", [STD_C11] = "201112L",
@@ -182,7 +173,7 @@ static void define_layout(const Context *context, Buffer *output) {
     buffer_add_string(output, layout->has_int128 ? DEFINE("__SIZEOF_INT128__", "16")
                                                        DEFINE("__BITINT_MAXWIDTH__", "128")
                                                  : DEFINE("__BITINT_MAXWIDTH__", "64"));
-    define_if(output, char_is_unsigned(context), "__CHAR_UNSIGNED__");
+    define_if(output, char_is_unsigned(layout, &context->options), "__CHAR_UNSIGNED__");
 }
 
 static void define_floating_options(const Options *options, Buffer *output) {

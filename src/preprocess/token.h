@@ -110,3 +110,7 @@ typedef struct {
 Spelling token_spelling(const Token *token);
 // "(" for TOKEN_LEFT_PAREN, and so on.
 const char *punctuator_spelling(TokenKind kind);
+
+static inline bool spells(const Token *token, const char *identifier) {
+    return token->kind == TOKEN_IDENTIFIER && strcmp(token->name->text, identifier) == 0;
+}

@@ -56,12 +56,3 @@ static inline Name *intern_hashed(Names *names, const char *text, size_t length,
             return name;
     }
 }
-
-// For "did you mean": offer every candidate to `suggestion_consider`; `best` is then the nearest that is near enough.
-typedef struct {
-    const char *misspelled;
-    const char *best;
-    unsigned distance;
-} Suggestion;
-
-void suggestion_consider(Suggestion *suggestion, const char *candidate);

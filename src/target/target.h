@@ -53,6 +53,11 @@ typedef struct {
     VaListKind va_list;
 } DataLayout;
 
+static inline bool char_is_unsigned(const DataLayout *layout, const Options *options) {
+    return options->char_signedness == CHAR_AS_TARGET ? !layout->char_is_signed
+                                                      : options->char_signedness == CHAR_UNSIGNED;
+}
+
 // An instruction that takes or gives a vector, as much of it as decides how it is selected.
 typedef struct {
     IrOp op;

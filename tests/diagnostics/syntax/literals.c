@@ -9,3 +9,4 @@ int h = 'ab';     // warning: multi-character
 char *i = "\q";   // warning: unknown escape sequence '\q'
 char *j = "\x123"; // warning: out of range
 void *k = L"a" u"b"; // error: different prefixes
+int half_a_suffix = 1wi; // error: invalid suffix 'wi'
