@@ -24,6 +24,8 @@ static Decl *new_unlinked(const Declaration *declaration, DeclKind kind, Type *t
     Decl *decl = new_decl(parser, kind, declarator->name, type, declarator->location);
     decl->attributes = keep_attributes(parser, &declarator->attributes);
     decl->is_block_scope = parser->depth != 0;
+    if (UNLIKELY(decl->attributes->rare->alias) && kind != DECL_TYPEDEF)
+        reject(declaration, "has no linkage, and cannot be an alias");
     bind_unlinked(parser, decl);
     if (type->is_variably_modified && parser->function)
         add_jump_barrier(parser, decl, decl->location);

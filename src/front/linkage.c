@@ -193,22 +193,38 @@ static Decl *new_linked(Parser *parser, const Specifiers *specifiers, const Decl
     return decl;
 }
 
-// As in gcc, the first assembler name stays.
-static const Attributes *without_second_name(Parser *parser, const Decl *decl, const Attributes *stated,
-                                             Location location) {
-    const char *name = decl->attributes->rare->asm_name;
-    if (!name || !stated->rare->asm_name || !strcmp(name, stated->rare->asm_name))
+static bool differ(const char *first, const char *second) {
+    return first && second && strcmp(first, second) != 0;
+}
+
+// As in gcc, the first assembler name, section and visibility stay.
+static const Attributes *drop_conflicts(Parser *parser, const Decl *decl, const Attributes *stated, Location location) {
+    const Attributes *known = decl->attributes;
+    bool is_renamed = differ(known->rare->asm_name, stated->rare->asm_name);
+    bool is_moved = differ(known->rare->section, stated->rare->section);
+    bool changes_visibility = has_attribute(known, ATTRIBUTE_VISIBILITY) &&
+                              has_attribute(stated, ATTRIBUTE_VISIBILITY) && known->visibility != stated->visibility;
+    if (LIKELY(!is_renamed && !is_moved && !changes_visibility))
         return stated;
-    warn(parser, WARNING_PRAGMAS, location, "'%s' already has the assembler name '%s'", decl->name->text, name);
+    warn(parser,
+         is_renamed ? WARNING_PRAGMAS
+         : is_moved ? WARNING_ATTRIBUTES
+                    : WARNING_OTHER,
+         location, "'%s' keeps the %s of its earlier declaration", decl->name->text,
+         is_renamed ? "assembler name"
+         : is_moved ? "section"
+                    : "visibility");
     RareAttributes *rare;
-    stated = copy_attributes(parser, stated, &rare);
-    rare->asm_name = NULL;
-    return stated;
+    Attributes *kept = copy_attributes(parser, stated, &rare);
+    rare->asm_name = is_renamed ? NULL : rare->asm_name;
+    rare->section = is_moved ? NULL : rare->section;
+    kept->visibility = changes_visibility ? known->visibility : kept->visibility;
+    return kept;
 }
 
 static void add_attributes(Parser *parser, Decl *decl, const Declarator *declarator) {
     const Attributes *stated =
-        without_second_name(parser, decl, keep_attributes(parser, &declarator->attributes), declarator->location);
+        drop_conflicts(parser, decl, keep_attributes(parser, &declarator->attributes), declarator->location);
     const Attributes *of_type = declarator->type->attributes;
     if (stated->rare->alias && !decl->attributes->rare->alias)
         VEC_PUSH(&parser->context->arena, parser->aliases, decl);

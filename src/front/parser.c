@@ -114,6 +114,9 @@ static void resolve_alias(Parser *parser, Decl *alias) {
         report(parser, alias->location, "'%s' is defined both as an alias and normally", alias->name->text);
     else if ((!target || target == alias) && !has_attribute(alias->attributes, ATTRIBUTE_WEAKREF))
         report(parser, alias->location, "'%s' is an alias of '%s', which is not defined here", alias->name->text, name);
+    else if (target && target->kind != alias->kind && !has_attribute(alias->attributes, ATTRIBUTE_WEAKREF))
+        report(parser, alias->location, "'%s' is an alias of '%s', but only one of them is a function",
+               alias->name->text, name);
     if (target) {
         target->is_used = true;
         require_definition(parser, target);
