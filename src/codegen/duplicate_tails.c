@@ -3,8 +3,8 @@
 // For a computed goto this is what makes an interpreter threaded: the optimizer and the allocator saw one dispatch, and
 // now each handler gets its own, which the branch predictor can tell from the others.
 #include "codegen/debug/trace.h"
+#include "codegen/frame_needs.h"
 #include "codegen/layout.h"
-#include "codegen/machine.h"
 
 // In instructions, the terminator and any epilogue included.
 enum { LONGEST_DISPATCH = 24, LONGEST_HOT_RETURN = 10, LONGEST_RETURN = 2 };
@@ -18,7 +18,6 @@ enum { INTERPRETER_CASES = 16 };
 enum { MOST_COPIED_EDGES = 1 << 20 };
 
 static bool is_worth_copying(const MirFunction *function, const MirBlock *from, const MirBlock *tail) {
-
     MirOp op = mir_terminator(tail)->op;
     if (op == MIR_INDIRECT_JUMP)
         return tail->count <= LONGEST_DISPATCH && function->ir->options.goal == GOAL_SPEED;
@@ -40,7 +39,14 @@ static void append_tail(MirFunction *function, MirBlock *block, MirBlock *tail) 
         trace_appended_tail(function, block, tail);
 }
 
-// Null unless the block ends in a plain jump to one that can be copied.
+static bool may_define_label(const MirFunction *function, const MirBlock *block) {
+    MIR_EACH_INSTR (instr, block)
+        if (instr->op == MIR_ASM && ir_asm_may_define_label(function->needs->asms.items[instr->immediate].statement))
+            return true;
+    return false;
+}
+
+// Null unless the block ends in a plain jump to one whose edges and frame allow a copy.
 static MirBlock *tail_of(const MirFunction *function, const MirBlock *block) {
     if (mir_terminator(block)->op != MIR_JUMP || block->successors.count != 1)
         return NULL;
@@ -55,7 +61,7 @@ void duplicate_tails(MirFunction *function) {
     for (uint32_t i = function->order.count; i-- > 0 && copied_edges < MOST_COPIED_EDGES;) {
         MirBlock *block = mir_block(function, function->order.items[i]);
         MirBlock *tail = tail_of(function, block);
-        if (!tail || !is_worth_copying(function, block, tail))
+        if (!tail || !is_worth_copying(function, block, tail) || may_define_label(function, tail))
             continue;
         append_tail(function, block, tail);
         copied_edges += tail->successors.count;
@@ -82,7 +88,7 @@ void duplicate_branches(MirFunction *function) {
         MirBlock *tail = tail_of(function, block);
         bool falls_through =
             tail && i + 1 < function->order.count && mir_successor(block, 0) == function->order.items[i + 1];
-        if (!tail || falls_through || !is_worth_branching(function, block, tail))
+        if (!tail || falls_through || !is_worth_branching(function, block, tail) || may_define_label(function, tail))
             continue;
 
         append_tail(function, block, tail);

@@ -39,6 +39,9 @@ static MirTraits traits_of(const Joiner *joiner, const MirInstr *instr) {
 // With the same value in their bases, if that is one register.
 static bool may_conflict(const Joiner *joiner, const MirInstr *a, const MirInstr *b) {
     MirTraits other = traits_of(joiner, b);
+    // A fence that holds back only the compiler has left no instruction, and may have stood anywhere.
+    if (ir_may_contain(joiner->function->ir, IR_FENCE))
+        return other.loads || other.stores;
     if (!other.stores && !(other.loads && traits_of(joiner, a).stores))
         return false;
     int32_t size = (int32_t)joiner->rules->plain_access_size(b);

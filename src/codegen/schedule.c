@@ -30,8 +30,10 @@ typedef struct {
     uint32_t count;
 } Scheduler;
 
-// Machine IR does not tell which loads those are.
-static bool has_volatile_or_atomic_loads(const IrFunction *ir) {
+// Machine IR does not tell which loads are volatile or atomic, nor where a fence stood that takes no instruction.
+static bool has_ordered_loads(const IrFunction *ir) {
+    if (ir_may_contain(ir, IR_FENCE) || ir_may_contain(ir, IR_PAIR_LOAD))
+        return true;
     IR_EACH_BLOCK (block, ir)
         IR_EACH_INSTR (value, ir, block)
             if ((ir_op(ir, value) == IR_LOAD || ir_op(ir, value) == IR_COPY) && ir_instr(ir, value)->flags)
@@ -175,7 +177,7 @@ void schedule_blocks(MirFunction *function) {
         spread_over_idle_registers(function);
     Scheduler *scheduler = NEW_UNSET_ARRAY(function->arena, Scheduler, 1);
     scheduler->function = function;
-    scheduler->keeps_load_order = has_volatile_or_atomic_loads(function->ir);
+    scheduler->keeps_load_order = has_ordered_loads(function->ir);
     scheduler->count = 0;
     MIR_EACH_BLOCK (block, function)
         if (!block->is_cold && block->count >= SHORTEST_BLOCK)

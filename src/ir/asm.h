@@ -4,6 +4,8 @@
 #include "ir/type.h"
 #include "support/vec.h"
 
+#include <string.h>
+
 // The outputs come first, numbered as in the template. A "+r" output is an "=r" output and, after the written inputs,
 // an input tied to it. An IR_ASM instruction has one operand for each of these that is an input or `is_address`, and
 // one result for each of the others.
@@ -27,6 +29,11 @@ typedef struct IrAsm {
     bool clobbers_memory;
     bool reports_label; // Set by legalization: it never jumps, and a last result says to which successor it would.
 } IrAsm;
+
+// Such a statement must not be copied, or the assembler would meet the label twice.
+static inline bool ir_asm_may_define_label(const IrAsm *statement) {
+    return strchr(statement->text, ':');
+}
 
 // Whether legalization has made two operands or results of it, on a target whose widest register holds a `word`.
 static inline bool ir_asm_operand_is_pair(const IrAsmOperand *operand, IrType word) {

@@ -8,11 +8,10 @@ bool can_duplicate_block(const IrFunction *function, Block block) {
     if (block == ENTRY_BLOCK || holder->is_pinned || holder->label || end == IR_INDIRECT_JUMP || end == IR_ASM_GOTO ||
         end == IR_CATCH || function->calls_returns_twice)
         return false;
-    // A template may define a label.
     if (ir_may_contain(function, IR_ASM))
         IR_EACH_INSTR (value, function, block)
             if (ir_op(function, value) == IR_ASM &&
-                strchr(function->asms.items[ir_instr(function, value)->aux]->text, ':'))
+                ir_asm_may_define_label(function->asms.items[ir_instr(function, value)->aux]))
                 return false;
     return true;
 }

@@ -72,3 +72,14 @@ int take(int *lock) {
 int full_barrier(int *counter) {
     return __sync_fetch_and_add(counter, 1);
 }
+
+// A signal handler must not find the third store without the second, nor the second without the first.
+// function: fenced_stores
+// check-not: stp
+void fenced_stores(long *p, long a, long b, long c) {
+    p[0] = a;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    p[5] = b;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    p[1] = c;
+}

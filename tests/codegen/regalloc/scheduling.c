@@ -17,3 +17,14 @@ long volatile_order(volatile long *first, volatile long *second, long factor) {
     long b = *second;
     return a + b * factor * factor;
 }
+
+// The fence takes no instruction on x86.
+// function: fenced_order
+// check: \(%rdi,
+// check: \(%rsi\)
+double fenced_order(int *counts, double *value, int i) {
+    int count = counts[i * i];
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    double x = *value;
+    return count + x / (x + 3) / (x + 4);
+}
