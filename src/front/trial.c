@@ -13,6 +13,9 @@ typedef struct {
     bool met_varied, is_undefined;
     Wide constants[MOST_CONSTANTS]; // The expression's own. Answers change at and beside them.
     uint32_t constant_count;
+    uint64_t operands[MOST_NODES]; // Their identities.
+    uint32_t operand_count;
+    bool repeats_operand;
 } Trial;
 
 // A vector is tried in one lane.
@@ -49,8 +52,17 @@ static uint64_t identity(const Expr *operand) {
     }
 }
 
+static void note_operand(Trial *trial, uint64_t name) {
+    for (uint32_t i = 0; i < trial->operand_count; i++)
+        trial->repeats_operand |= trial->operands[i] == name;
+    if (trial->operand_count < MOST_NODES)
+        trial->operands[trial->operand_count++] = name;
+}
+
 static Wide sample(Trial *trial, const Expr *operand) {
     uint64_t name = identity(operand);
+    if (trial->round == 0)
+        note_operand(trial, name);
     trial->met_varied |= name == trial->varied;
     uint64_t random = hash_mix(hash_mix(name, trial->round), name == trial->varied ? trial->variation : 0);
     const Type *type = lane_of(operand->type);
@@ -117,6 +129,10 @@ static Wide try_value(Trial *trial, const Expr *expr) {
                    expr->type);
 }
 
+static bool is_too_large(const Trial *trial) {
+    return trial->node_count > MOST_NODES;
+}
+
 // False if the expression overflows or has no value.
 static bool run_trial(Trial *trial, const Expr *expr, uint64_t variation, Wide *value) {
     trial->variation = variation;
@@ -126,21 +142,40 @@ static bool run_trial(Trial *trial, const Expr *expr, uint64_t variation, Wide *
     return !trial->is_undefined;
 }
 
+// Trials seldom meet several conditions at once. So `a && b` and `a || b` are taken apart if they share no operand.
+static bool has_independent_sides(const Expr *expr) {
+    if (expr->kind != EXPR_LOGICAL_AND && expr->kind != EXPR_LOGICAL_OR)
+        return false;
+    Trial trial = {0};
+    try_value(&trial, expr);
+    return !trial.repeats_operand && !is_too_large(&trial);
+}
+
 bool can_have_truth(const Expr *condition, bool truth) {
+    if (has_independent_sides(condition)) {
+        bool is_decisive = truth == (condition->kind == EXPR_LOGICAL_OR);
+        return can_have_truth(condition->left, truth) == is_decisive ? is_decisive
+                                                                     : can_have_truth(condition->right, truth);
+    }
     Wide value;
     for (Trial trial = {0}; trial.round < TRIAL_COUNT; trial.round++)
-        if (run_trial(&trial, condition, 0, &value) && wide_is_zero(value) != truth)
+        if ((run_trial(&trial, condition, 0, &value) && wide_is_zero(value) != truth) || is_too_large(&trial))
             return true;
     return false;
 }
 
 bool depends_on(const Expr *whole, const Expr *operand) {
+    if (has_independent_sides(whole))
+        return can_have_truth(whole, whole->kind == EXPR_LOGICAL_AND) && depends_on(whole->left, operand) &&
+               depends_on(whole->right, operand);
     Trial trial = {.varied = identity(operand)};
     Wide first, second;
     // Round 0 gathers the constants, and shows whether the operand is within reach.
     run_trial(&trial, whole, 0, &first);
-    for (trial.round = 1; trial.met_varied && trial.round < TRIAL_COUNT; trial.round++)
+    if (!trial.met_varied || is_too_large(&trial))
+        return true;
+    for (trial.round = 1; trial.round < TRIAL_COUNT; trial.round++)
         if (run_trial(&trial, whole, 1, &first) && run_trial(&trial, whole, 2, &second) && !wide_equal(first, second))
             return true;
-    return !trial.met_varied;
+    return false;
 }

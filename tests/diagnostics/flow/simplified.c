@@ -35,3 +35,7 @@ int dropped(void) { (void)(cells[4] + unknown(0)); return ignores(cells[5]); }
 int kept(void) { int x = cells[4]; return x; } // warning: index 4
 void passed(void) { unknown(cells[4]); } // warning: index 4
 void copied(int *p) { *p = cells[4]; } // warning: index 4
+
+int many_tests(int a, int b, int c, int d) { if (a != 1 || b != 20 || c != 300 || d != 4000) return 1; } // warning: control reaches end
+int among_tests(int a, int b, int c) { int x; return x == 1 && a == 20 && b == 300 && c == 4000; } // warning: 'x' is used uninitialized
+int decided_later(void) { int x; return x && 0; }
