@@ -149,7 +149,7 @@ static RegSet free_among(const Assembly *assembly, uint32_t index, RegSet regist
         return registers;
     RegSet starts = 0;
     REG_EACH (low, registers) {
-        Reg high = assembly->rules->high_register ? assembly->rules->high_register((Reg)low) : FIRST_VIRTUAL;
+        Reg high = assembly->rules->high_register((Reg)low);
         if (high < FIRST_VIRTUAL && (!has_choice || registers & reg_bit(high)))
             starts |= reg_bit((Reg)low);
     }
@@ -183,7 +183,7 @@ static ValueClass class_among(const Assembly *assembly, RegSet registers, unsign
 }
 
 static bool is_foreign(const Assembly *assembly, IrType type, RegSet registers) {
-    return ir_is_word(type) == ((registers & assembly->rules->vectors) != 0);
+    return (ir_is_word(type) || ir_is_integer(type)) == ((registers & assembly->rules->vectors) != 0);
 }
 
 // The input in a register of the wanted kind.

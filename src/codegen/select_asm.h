@@ -49,7 +49,7 @@ typedef struct {
     RegSet without_bytes;    // The general registers that cannot hold an operand of one byte.
     bool addresses_slots;    // The target's `finish` can resolve an operand's `slot`.
     // For an integer that takes two registers: that of the high half, or FIRST_VIRTUAL if no pair starts at `low`.
-    Reg (*high_register)(Reg low); // Null if there are no pairs.
+    Reg (*high_register)(Reg low); // FIRST_VIRTUAL if no pair starts there.
     bool (*find_register)(const char *name, Reg *reg);
     // Whether a memory operand can name the symbol, with no register. Null if it never can.
     bool (*is_addressable)(const Selector *selector, const IrSymbol *symbol);

@@ -43,6 +43,12 @@ static Expr *without_idle_casts(Expr *expr) {
     return is_lvalue(inner) ? inner : expr;
 }
 
+// Whether the value may fit no register that the constraint allows, and then be in memory.
+static bool may_fall_back_on_memory(const Type *type, unsigned allowed) {
+    bool is_wide_float = is_floating(type) && type->size > ir_type_size(IR_F64);
+    return allowed & ASM_ALLOWS_MEMORY && (is_aggregate(type) || (is_wide_float && !(allowed & ASM_ALLOWS_FLOAT)));
+}
+
 // [[name]] "constraint" (expression)
 static void parse_operand(AsmReader *reader, bool is_output) {
     Parser *parser = reader->parser;
@@ -68,7 +74,7 @@ static void parse_operand(AsmReader *reader, bool is_output) {
         operand.expr = value_of(parser, operand.expr);
     if (is_in_memory && is_bit_field(operand.expr))
         report(parser, operand.expr->location, "a bit-field cannot be a memory operand");
-    else if (is_in_memory || (is_output && is_aggregate(operand.expr->type) && (allowed & ASM_ALLOWS_MEMORY)))
+    else if (is_in_memory || (is_output && may_fall_back_on_memory(operand.expr->type, allowed)))
         mark_address_taken(parser, operand.expr, location);
     else if (is_void(operand.expr->type))
         report(parser, operand.expr->location, "an operand has type 'void'");

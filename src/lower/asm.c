@@ -1,5 +1,8 @@
 // Inline assembly: evaluates the operands, and rewrites the template to name them by number.
 #include "lower/lowering.h"
+#include "target/vector_costs.h"
+
+#include <stdlib.h>
 
 typedef struct {
     const AsmStatement *source;
@@ -70,14 +73,50 @@ static IrType register_type(const Lowering *lowering, const Type *type) {
                : IR_VOID;
 }
 
+static bool fits_float_register(const Lowering *lowering, IrType type) {
+    unsigned widest = ir_vector_register_size(lowering->builder.function);
+    return ir_is_float(type) || ir_type_size(type) <= (ir_is_vector(type) ? widest : MAX(widest, ir_type_size(IR_F64)));
+}
+
+// The type as which a register of an allowed kind, or a pair of general ones, holds these bits. Void if none can, or if
+// they had better be in memory.
+static IrType fitting_type(const Lowering *lowering, IrType type, unsigned allowed) {
+    unsigned size = ir_type_size(type);
+    unsigned word = ir_type_size(lowering->module->size_type);
+    bool fits_general = allowed & ASM_ALLOWS_GENERAL && size <= 2 * word && type != IR_F80;
+    bool fits_float = allowed & ASM_ALLOWS_FLOAT && fits_float_register(lowering, type);
+    if (!(allowed & (ASM_ALLOWS_GENERAL | ASM_ALLOWS_FLOAT)) || (size <= word && !ir_is_vector(type)) ||
+        (ir_is_integer(type) ? fits_general : fits_float))
+        return type;
+    if (fits_float)
+        return size == ir_type_size(IR_F64) ? IR_F64 : ir_vector_type(IR_I64, 2);
+    bool prefers_memory = allowed & ASM_ALLOWS_MEMORY && size > ir_type_size(IR_F64);
+    return fits_general && !prefers_memory ? ir_integer_type(size) : IR_VOID;
+}
+
+// An input that is tied to an output has that one's kinds of register.
+static unsigned allowances(const Lowering *lowering, const Assembly *assembly, const char *constraint) {
+    const Target *target = lowering->context->target;
+    const char *digits = constraint + strcspn(constraint, "0123456789");
+    unsigned long tied = strtoul(digits, NULL, 10);
+    unsigned allowed = target->asm_constraint(constraint);
+    if (*digits && tied < assembly->source->output_count)
+        allowed |= target->asm_constraint(assembly->source->operands[tied].constraint) &
+                   (ASM_ALLOWS_GENERAL | ASM_ALLOWS_FLOAT);
+    return allowed;
+}
+
 static IrAsmOperand describe_operand(Lowering *lowering, const Assembly *assembly, const AsmOperand *source) {
     const Expr *expr = source->expr;
     IrAsmOperand operand = {number_operands(lowering, assembly, source->constraint, false),
                             .type = register_type(lowering, expr->type)};
-    unsigned allowed = lowering->context->target->asm_constraint(operand.constraint);
-    bool can_be_value = operand.type != IR_VOID &&
-                        (allowed & ASM_ALLOWS_REGISTER || (allowed & ASM_ALLOWS_CONSTANT && !is_lvalue(expr)));
+    unsigned allowed = allowances(lowering, assembly, operand.constraint);
+    IrType fitting = fitting_type(lowering, operand.type, allowed);
+    bool can_be_value =
+        fitting != IR_VOID && (allowed & ASM_ALLOWS_REGISTER || (allowed & ASM_ALLOWS_CONSTANT && !is_lvalue(expr)));
     operand.is_address = allowed & ASM_ALLOWS_MEMORY && !can_be_value;
+    if (!operand.is_address)
+        operand.type = fitting;
     if (!operand.is_address && operand.type == IR_VOID)
         error_at(lowering->context, expr->location, "a value of type %s does not fit in a register",
                  quote_type(lowering->context, expr->type));
@@ -87,7 +126,9 @@ static IrAsmOperand describe_operand(Lowering *lowering, const Assembly *assembl
 }
 
 static Value to_register(Lowering *lowering, Operand operand, IrType type) {
-    return lives_in_memory(operand.type) ? ir_load(&lowering->builder, type, operand.value, 0, 0, 0) : operand.value;
+    if (lives_in_memory(operand.type))
+        return ir_load(&lowering->builder, type, operand.value, 0, 0, 0);
+    return ir_convert(&lowering->builder, IR_BITCAST, type, operand.value);
 }
 
 // Returns the value of a "+" output, or NO_VALUE.
@@ -106,6 +147,11 @@ static Value add_output(Lowering *lowering, Assembly *assembly, const Expr *expr
     return to_register(lowering, (Operand){read_place(lowering, place), place.type}, operand->type);
 }
 
+// A variable whose address is not taken need not be in its slot.
+static Value input_address(Lowering *lowering, const Expr *expr) {
+    return is_private_variable(expr) ? spill(lowering, lower_operand(lowering, expr)) : lower_address(lowering, expr);
+}
+
 // Says whether all are sound.
 static bool add_operands(Lowering *lowering, Assembly *assembly) {
     const AsmStatement *source = assembly->source;
@@ -122,7 +168,7 @@ static bool add_operands(Lowering *lowering, Assembly *assembly) {
         if (i < source->output_count)
             tied[i] = add_output(lowering, assembly, expr, operand);
         else if (operand->is_address)
-            assembly->inputs[assembly->input_count++] = lower_address(lowering, expr);
+            assembly->inputs[assembly->input_count++] = input_address(lowering, expr);
         else
             assembly->inputs[assembly->input_count++] =
                 to_register(lowering, lower_operand(lowering, expr), operand->type);
@@ -161,12 +207,13 @@ static IrAsm *describe_statement(Lowering *lowering, const Assembly *assembly) {
 }
 
 static void store_outputs(Lowering *lowering, const Assembly *assembly, const Value *results) {
+    IrBuilder *builder = &lowering->builder;
     for (uint32_t i = 0; i < assembly->output_count; i++) {
         Place place = assembly->outputs[i];
         if (lives_in_memory(place.type))
-            ir_store(&lowering->builder, place.address, place.offset, results[i], 0, access_flags(place.type));
+            ir_store(builder, place.address, place.offset, results[i], 0, access_flags(place.type));
         else
-            write_place(lowering, place, results[i]);
+            write_place(lowering, place, ir_convert(builder, IR_BITCAST, value_type(lowering, place.type), results[i]));
     }
 }
 

@@ -87,7 +87,14 @@ typedef struct {
     uint32_t (*masked_access)(const CodeOptions *options, IrType type, bool is_store);
 } TargetCosts;
 
-enum { ASM_ALLOWS_REGISTER = 1, ASM_ALLOWS_MEMORY = 2, ASM_ALLOWS_CONSTANT = 4 };
+enum {
+    ASM_ALLOWS_REGISTER = 1,
+    ASM_ALLOWS_MEMORY = 2,
+    ASM_ALLOWS_CONSTANT = 4,
+    // The kinds of register that it names, if any.
+    ASM_ALLOWS_GENERAL = 8,
+    ASM_ALLOWS_FLOAT = 16,
+};
 
 // What the driver needs to run the system's assembler and linker.
 typedef struct {

@@ -78,6 +78,11 @@ bool a64_is_register_name(const char *name) {
     return find_register(name, &reg);
 }
 
+// `casp` wants an even register and the next.
+static Reg high_register(Reg low) {
+    return low % 2 == 0 && low < A64_LR ? low + 1 : FIRST_VIRTUAL;
+}
+
 static void take_flag(Selector *selector, unsigned condition, Value result) {
     emit_set(selector, reg_of(selector, result), condition);
 }
@@ -90,6 +95,7 @@ void a64_select_asm(Selector *selector, const IrInstr *instr) {
         .move_across = A64_FMOV,
         .find_register = find_register,
         .passes_test = passes_test,
+        .high_register = high_register,
         .take_flag = take_flag,
     };
     Assembly assembly = read_asm(selector, instr, &rules);
@@ -99,14 +105,14 @@ void a64_select_asm(Selector *selector, const IrInstr *instr) {
 
 static void print_register(const Template *template, Reg reg, char modifier) {
     bool is_vector = a64_is_vector(reg);
-    if (modifier && !strchr(is_vector ? "bhsdq" : "wxa", modifier))
+    if (modifier && !strchr(is_vector ? "bhsdq" : "wxaH", modifier))
         report_bad_modifier(template);
     else if (is_vector)
         buffer_format(template->out, "%c%u", modifier ? modifier : 'v', reg - A64_V0);
     else if (modifier == 'a')
         buffer_format(template->out, "[x%u]", reg);
     else
-        a64_print_register(template->emitter, mir_use(reg), modifier == 'w' ? 4 : 8);
+        a64_print_register(template->emitter, mir_use(reg + (modifier == 'H')), modifier == 'w' ? 4 : 8);
 }
 
 static void print_constant(const Template *template, const AsmOperand *operand, char modifier) {
