@@ -78,8 +78,8 @@ unsigned constraint_allowances(const ConstraintSyntax *syntax, const char *text)
         constraint.registers || constraint.tied_output >= 0 || constraint.stack_depth >= 0 || constraint.flag >= 0;
     bool allows_constant = constraint.allows_symbol || constraint.tests || constraint.least <= constraint.most;
     RegSet general = find_letter(syntax->letters, syntax->letter_count, 'r')->registers;
-    bool allows_float = constraint.registers & ~general || constraint.stack_depth >= 0;
+    RegSet kinds = constraint.stack_depth < 0 ? constraint.registers : 0; // The x87 converts what it holds.
     return (allows_register ? ASM_ALLOWS_REGISTER : 0) | (constraint.allows_memory ? ASM_ALLOWS_MEMORY : 0) |
-           (allows_constant ? ASM_ALLOWS_CONSTANT : 0) | (constraint.registers & general ? ASM_ALLOWS_GENERAL : 0) |
-           (allows_float ? ASM_ALLOWS_FLOAT : 0);
+           (allows_constant ? ASM_ALLOWS_CONSTANT : 0) | (kinds & general ? ASM_ALLOWS_GENERAL : 0) |
+           (kinds & ~general ? ASM_ALLOWS_FLOAT : 0);
 }
