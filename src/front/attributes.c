@@ -349,6 +349,7 @@ static const AttributeRow attribute_rows[] = {
     {"indirect_branch", NO_FLAG, take_default_choice},
     {"indirect_return", NO_FLAG, NULL},
     {"interrupt", NO_FLAG, refuse},
+    {"isr", NO_FLAG, refuse},
     {"leaf", NO_FLAG, NULL},
     {"malloc", NO_FLAG, take_malloc},
     {"may_alias", ATTRIBUTE_MAY_ALIAS, NULL},

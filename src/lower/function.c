@@ -41,6 +41,8 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->level = 0;
     if (has_attribute(attributes, ATTRIBUTE_NO_CF_CHECK))
         options->cf_protection &= ~CF_PROTECT_BRANCH;
+    // A jump would hand on the stack as the caller left it.
+    options->sibling_calls &= !has_attribute(attributes, ATTRIBUTE_REALIGNS_STACK);
 }
 
 // A frame is aligned afresh, whatever its caller did, if it holds something that needs more than the ABI promises.
@@ -77,11 +79,11 @@ void lower_function(Lowering *lowering, const Function *tree) {
     if (lowering->describer)
         describe_function_start(lowering);
 
-    if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
-        force_realignment(lowering);
     receive_parameters(lowering);
     if (lowering->describer)
         describe_parameters(lowering);
+    if (has_attribute(tree->decl->attributes, ATTRIBUTE_REALIGNS_STACK))
+        force_realignment(lowering);
     lower_statement(lowering, tree->body);
     lowering->builder.location = function->end_location;
     if (has_attribute(tree->decl->attributes, ATTRIBUTE_NORETURN) && lowering->optimizes)
