@@ -37,8 +37,10 @@ static void apply_code_attributes(CodeOptions *options, const Attributes *attrib
         options->stack_protector = PROTECT_ALL;
     options->wrapv |= has_attribute(attributes, ATTRIBUTE_WRAPV);
     options->strict_aliasing &= !has_attribute(attributes, ATTRIBUTE_NO_STRICT_ALIASING);
-    if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE))
+    if (has_attribute(attributes, ATTRIBUTE_NO_OPTIMIZE)) {
         options->level = 0;
+        options->goal = GOAL_SPEED; // As at -O0.
+    }
     if (has_attribute(attributes, ATTRIBUTE_NO_CF_CHECK))
         options->cf_protection &= ~CF_PROTECT_BRANCH;
     // A jump would hand on the stack as the caller left it.

@@ -372,6 +372,23 @@ static void sweep_block(Sweep *sweep, MirBlock *block) {
     }
 }
 
+// Two edges from one block to another may bring a phi different values, so all but one get a block of their own.
+static void split_parallel_edges(MirFunction *function) {
+    Block *last_source = NEW_ARRAY(function->arena, Block, function->blocks.count);
+    IndexVec order = {0};
+    VEC_RESERVE(function->arena, order, function->order.count);
+    VEC_EACH (const Block, source, function->order) {
+        VEC_PUSH(function->arena, order, *source);
+        for (uint32_t i = 0; i < mir_block(function, *source)->successors.count; i++) {
+            Block target = mir_successor(mir_block(function, *source), i);
+            if (last_source[target] == *source && mir_block(function, target)->phi_count)
+                VEC_PUSH(function->arena, order, mir_split_edge(function, *source, i));
+            last_source[target] = *source;
+        }
+    }
+    function->order = order;
+}
+
 // Each phi gets a slot of its own, which its predecessors fill before they leave, whichever way they then go.
 static void pass_phis_through_memory(MirFunction *function) {
     Place *slots = NULL;
@@ -392,6 +409,7 @@ static void pass_phis_through_memory(MirFunction *function) {
     }
     if (!slots)
         return;
+    split_parallel_edges(function);
     MIR_EACH_BLOCK (block, function) {
         bool is_open = false;
         VEC_EACH (IrEdge, edge, block->successors) {
