@@ -241,12 +241,14 @@ bool constant_repeats(const Loop *loop, const CountedExit *exit, uint32_t limit,
     int64_t start;
     int64_t bound;
     Value base = split_constant(function, exit->counter.start, &start);
+    bool is_ordered = base && exit->condition != IR_NE;
     if (base != split_constant(function, exit->bound, &bound) ||
-        (base && exit->condition != IR_NE &&
-         !(is_exact_sum(loop, exit, exit->counter.start) && is_exact_sum(loop, exit, exit->bound))))
+        (is_ordered && !(is_exact_sum(loop, exit, exit->counter.start) && is_exact_sum(loop, exit, exit->bound) &&
+                         fits_signed(start, STRIDE_BITS) && fits_signed(bound, STRIDE_BITS))))
         return false;
     IrCondition condition = base ? exit->condition & ~IR_UNSIGNED : exit->condition;
-    unsigned bits = ir_type_bits(ir_type_of(function, exit->counter.phi));
+    // The distance from the base may be more than the counter's type holds, though the counter does not wrap.
+    unsigned bits = is_ordered ? 64 : ir_type_bits(ir_type_of(function, exit->counter.phi));
     uint64_t number = (uint64_t)start + (uint64_t)exit->offset;
     for (*repeats = 0; *repeats <= limit; ++*repeats, number += (uint64_t)exit->counter.stride) {
         int64_t tested = exit->extension == IR_ZEXT ? (int64_t)(number & low_mask(bits)) : sign_extend(number, bits);

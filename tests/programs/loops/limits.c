@@ -55,7 +55,17 @@ APART int count_on(int first, int second) {
     return j;
 }
 
+// The counter ends further from its start than an `int` can say.
+APART int long_strides(int first) {
+    int count = 0, end = first + 0x60000000;
+    for (int i = first; i < end; i += 0x58000000)
+        count++;
+    return count;
+}
+
 int main(void) {
+    volatile int far_below = -0x58000000;
+    assert(long_strides(far_below) == 2);
     assert(count_on(5, 10) == 11);
 
     assert(sum_across_wrap(UINT_MAX - 1, 3) == 2ul * UINT_MAX + 2);
