@@ -71,8 +71,8 @@ static Place whole_array(const Plan *plan, const Cell *cell) {
     return place;
 }
 
-static bool has_check(const Plan *plan, uint32_t written, uint32_t other) {
-    VEC_EACH (const OverlapCheck, check, plan->checks)
+static bool has_check(const OverlapCheckVec *checks, uint32_t written, uint32_t other) {
+    VEC_EACH (const OverlapCheck, check, *checks)
         if (check->written == written && check->other == other)
             return true;
     return false;
@@ -80,14 +80,19 @@ static bool has_check(const Plan *plan, uint32_t written, uint32_t other) {
 
 // If both streams are written, one check covers all of each.
 static bool add_check(Plan *plan, const Cell *store, const Cell *cell) {
-    if (has_check(plan, store->stream, cell->stream) || has_check(plan, cell->stream, store->stream))
+    if (has_check(&plan->checks, store->stream, cell->stream) || has_check(&plan->checks, cell->stream, store->stream))
         return true;
     Place written = whole_array(plan, store);
     Place other = whole_array(plan, cell);
     const AliasOracle *oracle = loop_oracle(plan->memory);
-    if (cell->stored_in ? !places_may_be_reused(oracle, &written, &other)
-                        : !places_may_overlap(oracle, &written, &other))
+    if (!places_may_be_reused(oracle, &written, &other))
         return true;
+    if (!cell->stored_in && !places_may_overlap(oracle, &written, &other)) {
+        // What does not move is read by the last iteration too, so no earlier one has overwritten it.
+        if (stream_of(plan, cell)->stride && !has_check(&plan->reuses, store->stream, cell->stream))
+            VEC_PUSH(plan->arena, plan->reuses, (OverlapCheck){store->stream, cell->stream});
+        return true;
+    }
     if (plan->checks.count == (plan->function->options.level >= 3 ? MOST_CHECKS_EAGERLY : MOST_CHECKS))
         return decline(plan, "too many of its arrays may overlap; `restrict` would allow it");
     VEC_PUSH(plan->arena, plan->checks, (OverlapCheck){store->stream, cell->stream});
@@ -168,13 +173,18 @@ bool may_repeat_iterations(const Plan *plan) {
         VEC_EACH (const Cell, cell, plan->cells)
             if (store->stored_in && cell->stream == store->stream && cell->loaded_in)
                 return false;
-    return true;
+    return plan->reuses.count <= MOST_CHECKS;
 }
 
-// Streams of different speeds are known by now not to meet at all.
-Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value if_so, Value otherwise) {
+// Checked streams of different speeds are known by now not to meet at all.
+Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value count, Value otherwise) {
+    Value result = count;
     VEC_EACH (const OverlapCheck, check, plan->checks)
         if (plan->streams.items[check->written].stride == plan->streams.items[check->other].stride)
-            if_so = ir_select(builder, build_check(plan, builder, check, NO_VALUE, lanes, true), if_so, otherwise);
-    return if_so;
+            result = ir_select(builder, build_check(plan, builder, check, NO_VALUE, lanes, true), result, otherwise);
+    VEC_EACH (const OverlapCheck, reuse, plan->reuses) {
+        Value repeats = ir_binary_int(builder, IR_ADD, count, -1);
+        result = ir_select(builder, build_check(plan, builder, reuse, repeats, lanes, true), result, otherwise);
+    }
+    return result;
 }

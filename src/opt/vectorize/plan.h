@@ -55,6 +55,8 @@ typedef struct {
     uint32_t written, other;
 } OverlapCheck;
 
+typedef VEC(OverlapCheck) OverlapCheckVec;
+
 typedef enum {
     VARIABLE_COUNTER,
     VARIABLE_REDUCTION,
@@ -85,7 +87,9 @@ typedef struct {
     VEC(Cell) cells;
     Map cell_of;            // From an access to its cell's index.
     IndexVec assumed_exact; // Extended indices that must be checked not to wrap.
-    VEC(OverlapCheck) checks;
+    OverlapCheckVec checks;
+    // The one is not read once the other has written there, as their types differ; but it may be read just before.
+    OverlapCheckVec reuses;
     unsigned most_lanes; // As far as the accesses go.
     bool is_backward;    // The first lane holds the last iteration, as most addresses fall.
 
@@ -123,9 +127,9 @@ bool find_dependences(Plan *plan);
 IndexVec build_checks(Plan *plan, IrBuilder *builder, Value trips, unsigned lanes);
 
 // Whether, as far as memory goes, running the last few iterations again changes nothing. The second
-// function checks what can be known only at run time.
+// function checks what can be known only at run time, and gives the `count` of iterations if all is well.
 bool may_repeat_iterations(const Plan *plan);
-Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value if_so, Value otherwise);
+Value select_if_repeatable(Plan *plan, IrBuilder *builder, unsigned lanes, Value count, Value otherwise);
 
 // In body.c: fills in the graph, the variables and what the cells are given.
 bool read_body(Plan *plan);

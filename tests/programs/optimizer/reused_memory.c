@@ -56,6 +56,32 @@ APART int shift_and_sum(struct Target *to, struct Source *from, int n) {
     return sum;
 }
 
+APART void to_floats(float *to, const int *from, int n) {
+    for (int i = 0; i < n; i++)
+        to[i] = from[i];
+}
+
+APART void to_shorts(short *to, const int *from, int n) {
+    for (int i = 0; i < n; i++)
+        to[i] = from[i] >> 8;
+}
+
+// Vector code must not do the last few elements twice, whatever the length leaves over.
+static int converts_in_place(void *memory, int n) {
+    int *whole = memory, right = 0;
+    for (int i = 0; i < n; i++)
+        whole[i] = i + 1;
+    to_floats(memory, memory, n);
+    for (int i = 0; i < n; i++)
+        right += ((float *)memory)[i] == i + 1;
+    for (int i = 0; i < n; i++)
+        whole[i] = (i + 1) << 8;
+    to_shorts(memory, memory, n);
+    for (int i = 0; i < n; i++)
+        right += ((short *)memory)[i] == i + 1;
+    return right == 2 * n;
+}
+
 int main(void) {
     enum { COUNT = 64 };
     void *memory = malloc((COUNT + 1) * sizeof(int));
@@ -86,6 +112,9 @@ int main(void) {
         sources[i].value = i;
     if (shift_and_sum(memory, sources + 1, COUNT) != COUNT * (COUNT + 1) / 2)
         return 7;
+    for (int n = 1; n <= COUNT; n++)
+        if (!converts_in_place(memory, n))
+            return 8;
     free(memory);
     return 0;
 }
