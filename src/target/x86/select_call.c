@@ -55,17 +55,20 @@ static void save_variadic_registers(Selector *selector) {
 static RegSet copy_extra_saved(Selector *selector, bool restores) {
     if (!is_microsoft(selector, own_signature(selector)))
         return 0;
+    RegSet saved = MICROSOFT_EXTRA_SAVED;
+    if (selector->function->options.general_regs_only)
+        saved &= X86_GENERAL_REGISTERS;
     if (!x86_selector(selector)->first_saved) {
         x86_selector(selector)->first_saved = selector->mir->virtuals.count;
-        REG_EACH (reg, MICROSOFT_EXTRA_SAVED)
+        REG_EACH (reg, saved)
             new_reg(selector, x86_is_sse(reg) ? CLASS_FLOAT128 : CLASS_INT64);
     }
     Reg kept = x86_selector(selector)->first_saved;
-    REG_EACH (reg, MICROSOFT_EXTRA_SAVED) {
+    REG_EACH (reg, saved) {
         emit_copy(selector, restores ? reg : kept, restores ? kept : reg);
         kept++;
     }
-    return MICROSOFT_EXTRA_SAVED;
+    return saved;
 }
 
 static void receive_mmx_parameters(Selector *selector) {

@@ -203,7 +203,9 @@ void x86_set_lanes_source(VectorCode *code, MirInstr *instr, unsigned operand, L
     X86Form form = x86_instructions[instr->op].form;
     bool takes_memory = x86_accepts_memory(instr->op, 1) || form == X86_FORM_VEX_BLEND || form == X86_FORM_VEX_FUSED;
     int32_t offset;
-    const IrInstr *load = takes_memory ? find_load(code, source.value, x86_memory_size(instr), &offset) : NULL;
+    // The SHA instructions have no VEX encoding, so even with AVX they want their memory aligned.
+    bool takes_load = takes_memory && !(x86_instructions[instr->op].properties & X86_NO_VEX);
+    const IrInstr *load = takes_load ? find_load(code, source.value, x86_memory_size(instr), &offset) : NULL;
     if (load) {
         x86_set_address(code->selector, instr, load->arg[0], load->offset + offset);
         return;
