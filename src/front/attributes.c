@@ -293,6 +293,12 @@ static void refuse(const AttributeUse *use) {
     report(use->parser, use->location, "attribute '%s' is not supported", use->name);
 }
 
+// Such a function keeps more registers than others do, so it can be called as any other, but not defined.
+static void take_vector_pcs(const AttributeUse *use) {
+    if (use->parser->context->target->layout.names_arm_vectors)
+        set_attribute(&use->list->values, ATTRIBUTE_VECTOR_PCS);
+}
+
 // The argument may only ask for what hone does anyway.
 static void take_default_choice(const AttributeUse *use) {
     static const char *const defaults[] = {"little-endian", "keep", "skip"};
@@ -313,6 +319,7 @@ typedef struct {
 } AttributeRow;
 
 static const AttributeRow attribute_rows[] = {
+    {"aarch64_vector_pcs", UNADVERTISED, take_vector_pcs},
     {"access", NO_FLAG, NULL},
     {"alias", NO_FLAG, take_alias},
     {"aligned", NO_FLAG, take_aligned},

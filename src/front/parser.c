@@ -1,5 +1,6 @@
 // The translation unit: a list of external declarations, and what is settled only at its end.
 #include "front/syntax.h"
+#include "target/target.h"
 
 static void define_builtin_type(Parser *parser, const char *spelling, Type *type) {
     if (!type)
@@ -11,6 +12,18 @@ static void define_builtin_type(Parser *parser, const char *spelling, Type *type
     bind(parser, name, decl);
 }
 
+// Those that <math.h> uses from glibc 2.38 on. The scalable ones are incomplete, and so serve only in prototypes.
+static void define_arm_vector_types(Parser *parser) {
+    static const char *const scalable[] = {"__SVBool_t", "__SVFloat32_t", "__SVFloat64_t"};
+    Types *types = &parser->types;
+    define_builtin_type(parser, "__Float32x4_t", vector_of(types, basic_type(parser, TYPE_FLOAT), 4));
+    define_builtin_type(parser, "__Float64x2_t", vector_of(types, basic_type(parser, TYPE_DOUBLE), 2));
+    for (size_t i = 0; i < COUNT_OF(scalable); i++) {
+        Name *tag = intern_string(parser->context, scalable[i]);
+        define_builtin_type(parser, scalable[i], new_tagged_type(types, TYPE_STRUCT, tag, NO_LOCATION));
+    }
+}
+
 static void define_builtin_types(Parser *parser) {
     Type *long_double = basic_type(parser, TYPE_LONG_DOUBLE);
     define_builtin_type(parser, "__builtin_va_list", parser->types.va_list);
@@ -20,6 +33,8 @@ static void define_builtin_types(Parser *parser) {
         define_builtin_type(parser, "__float80", long_double);
         define_builtin_type(parser, "__float128", basic_type(parser, TYPE_FLOAT128));
     }
+    if (parser->context->target->layout.names_arm_vectors)
+        define_arm_vector_types(parser);
 }
 
 Parser *parser_new(Context *context, Preprocessor *preprocessor, const ParserClient *client) {

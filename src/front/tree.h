@@ -59,6 +59,7 @@ typedef enum {
     ATTRIBUTE_UNINITIALIZED, // Exempt from -ftrivial-auto-var-init.
     ATTRIBUTE_UNUSED,
     ATTRIBUTE_USED,
+    ATTRIBUTE_VECTOR_PCS, // aarch64_vector_pcs
     ATTRIBUTE_VISIBILITY, // `visibility` is stated, by the attribute or the pragma.
     ATTRIBUTE_WARN_UNUSED_RESULT,
     ATTRIBUTE_WARNING, // As ATTRIBUTE_ERROR.

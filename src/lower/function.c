@@ -77,6 +77,8 @@ void lower_function(Lowering *lowering, const Function *tree) {
     if (!claim_symbol(lowering, tree->decl, symbol))
         return;
     VEC_PUSH(&lowering->context->arena, lowering->functions, tree->decl);
+    if (has_attribute(tree->decl->attributes, ATTRIBUTE_VECTOR_PCS))
+        error_at(lowering->context, tree->decl->location, "defining an 'aarch64_vector_pcs' function is not supported");
     IrFunction *function = begin_function(lowering, tree, symbol);
     if (lowering->describer)
         describe_function_start(lowering);

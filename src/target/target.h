@@ -50,6 +50,7 @@ typedef struct {
     bool needs_aligned_floats;     // And pairs of words. An access's AliasTag then tells whether it is aligned.
     bool unnamed_bit_fields_align; // They too give their type's alignment to the struct.
     bool aligns_vectors_to_size;   // Even above `biggest_alignment`.
+    bool names_arm_vectors;        // Has the built-in types of the AAPCS64, such as __Float32x4_t.
     VaListKind va_list;
 } DataLayout;
 

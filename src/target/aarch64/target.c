@@ -113,6 +113,7 @@ const Target aarch64_target = {
             .largest_atomic = 8,
             .has_int128 = true,
             .unnamed_bit_fields_align = true,
+            .names_arm_vectors = true,
             .va_list = VA_LIST_AARCH64,
         },
     .costs = {.integer_registers = 27,
