@@ -24,6 +24,13 @@ static bool is_plain_local(const Expr *expr) {
     return expr->kind == EXPR_VARIABLE && is_private_variable(expr) && !expr->type->qualifiers;
 }
 
+// A copy of an object, which stays as it is whatever the rest of the expression does.
+static Value snapshot(Lowering *lowering, Value address, Type *type) {
+    Place copy = new_temporary_place(lowering, type);
+    write_place(lowering, copy, address);
+    return copy.address;
+}
+
 static Value lower_assignment(Lowering *lowering, const Expr *expr, bool is_wanted) {
     if (expr->right->kind == EXPR_CALL && lives_in_memory(expr->type) && is_plain_local(expr->left)) {
         // The callee cannot see the variable, so it may build its result there.
@@ -31,6 +38,8 @@ static Value lower_assignment(Lowering *lowering, const Expr *expr, bool is_want
         return lower_call(lowering, expr->right, &place);
     }
     Value value = lower_value(lowering, expr->right);
+    if (is_wanted && lives_in_memory(expr->type) && expr->right->kind != EXPR_CALL && !is_private_variable(expr->right))
+        value = snapshot(lowering, value, expr->type->plain);
     Local *local = named_local(lowering, expr->left);
     if (local && local->kind == LOCAL_PRIVATE) {
         lowering->builder.location = expr->location;
@@ -117,11 +126,8 @@ static Value lower_compound_assignment(Lowering *lowering, const Expr *expr, boo
     if (UNLIKELY(place.type->qualifiers & QUALIFIER_ATOMIC))
         return lower_atomic_assignment(lowering, expr, place, right);
     Value old = read_place(lowering, place);
-    if (expr->kind == EXPR_POSTFIX && lives_in_memory(place.type)) {
-        Place copy = new_temporary_place(lowering, place.type);
-        write_place(lowering, copy, old);
-        old = copy.address;
-    }
+    if (expr->kind == EXPR_POSTFIX && lives_in_memory(place.type))
+        old = snapshot(lowering, old, place.type);
     Value value = updated_value(lowering, expr, old, right);
     write_place(lowering, place, value);
     return expr->kind == EXPR_POSTFIX || !is_wanted ? old : stored_value(lowering, place, value);
