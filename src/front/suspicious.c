@@ -124,6 +124,25 @@ void inspect_operands(Parser *parser, ExprKind kind, const Expr *left, const Exp
     }
 }
 
+static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth);
+
+static bool may_be_square(const Expr *expr) {
+    const Expr *left = as_written(expr->left), *right = as_written(expr->right);
+    return expr->kind == EXPR_MULTIPLY && left->kind == right->kind &&
+           (left->kind != EXPR_VARIABLE || left->decl == right->decl);
+}
+
+// What looks like an absolute value counts, and so does what may be the greater of two.
+static bool is_choice_never_negative(Parser *parser, const Expr *choice, unsigned depth) {
+    const Expr *left = choice->left ? choice->left : choice->condition;
+    if (left->kind == EXPR_NEGATE || choice->right->kind == EXPR_NEGATE)
+        return true;
+    ExprKind test = as_written(choice->condition)->kind;
+    unsigned needed = is_comparison(test) && test >= EXPR_LESS ? 1 : 2;
+    unsigned known = is_never_negative(parser, left, depth);
+    return known + is_never_negative(parser, choice->right, depth) >= needed;
+}
+
 // Whether a value is evidently not negative. As in gcc, sums and products of such values count. The search gives up
 // below a depth, and then says yes.
 static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth) {
@@ -146,17 +165,14 @@ static bool is_never_negative(Parser *parser, const Expr *expr, unsigned depth) 
         return is_never_negative(parser, expr->left, depth) &&
                (expr->kind != EXPR_SHIFT_LEFT || expr->left->kind != EXPR_INTEGER);
     case EXPR_CONDITIONAL:
-        // An absolute value, most likely.
-        if (expr->right->kind == EXPR_NEGATE || (expr->left && expr->left->kind == EXPR_NEGATE))
-            return true;
-        return is_never_negative(parser, expr->left ? expr->left : expr->condition, depth) &&
-               is_never_negative(parser, expr->right, depth);
+        return is_choice_never_negative(parser, expr, depth);
     case EXPR_ADD:
     case EXPR_MULTIPLY:
     case EXPR_DIVIDE:
     case EXPR_OR:
     case EXPR_XOR:
-        return is_never_negative(parser, expr->left, depth) && is_never_negative(parser, expr->right, depth);
+        return may_be_square(expr) ||
+               (is_never_negative(parser, expr->left, depth) && is_never_negative(parser, expr->right, depth));
     case EXPR_COMMA:
     case EXPR_ASSIGN:
         return is_never_negative(parser, expr->right, depth);

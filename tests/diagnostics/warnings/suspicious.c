@@ -11,6 +11,8 @@ int f(int i, unsigned u, unsigned char byte, enum Colour colour, char *text) {
     u += 1 << i + 1;    // warning: parentheses around '+' within '<<'
     u += i < u;         // warning: different signedness: 'int' and 'unsigned int'
     u += byte < u || (i & 7) < u || 3 < u || byte + 1 < u;
+    u += (i > 0 ? i : 0) < u || i * i < u;
+    u += (byte ? i : 0) < u; // warning: different signedness
     u += !i == 2;       // warning: '!' applies only to the left side
     u += text == "a";   // warning: string literal
     u += cells[*text];  // warning: subscript has type 'char'
