@@ -40,6 +40,7 @@ typedef enum {
 
     BUILTIN_MEMCPY, // The detail is 1 if it returns the end of the copy.
     BUILTIN_MEMSET,
+    BUILTIN_SEARCH, // The detail is a Search.
     BUILTIN_STRLEN,
     BUILTIN_COMPARE_BYTES, // The detail is 1 if it stops at a zero.
 

@@ -343,6 +343,18 @@ static Expr *check_cpu_test(const Check *check, Expr *node) {
                                   : "a string literal that names a known vendor");
 }
 
+static Expr *finish_search(const Check *check, const Expr *node) {
+    Parser *parser = check->parser;
+    int64_t offset;
+    if (!evaluate_search(parser->context, node, &offset))
+        return check->call;
+    if (offset < 0 || node->operation >= SEARCH_SPAN)
+        return integer_result(check, MAX(offset, 0));
+    Expr *text = convert(parser, node->arguments[0], pointer_to(&parser->types, basic_type(parser, TYPE_CHAR)));
+    Expr *count = new_integer(parser, parser->types.size, wide_from_signed(offset), node->location);
+    return convert(parser, build_binary(parser, EXPR_ADD, text, count, node->location), node->type);
+}
+
 // An atomic function that fetches gives a T, which may have to be stored or converted.
 static Expr *finish_fetch(const Check *check, Expr *node) {
     Type *result = node->type;
@@ -393,6 +405,8 @@ static Expr *finish_node(const Check *check, Expr *node) {
         return finish_fetch(check, node);
     case BUILTIN_ATOMIC_IS_LOCK_FREE:
         return check_lock_free(check, node);
+    case BUILTIN_SEARCH:
+        return finish_search(check, node);
     case BUILTIN_STRLEN:
     case BUILTIN_COMPARE_BYTES:
     case BUILTIN_NAN:
@@ -435,10 +449,26 @@ static Expr *build_node(const Check *check) {
     return constant;
 }
 
+// Whether the program has made the name that of an ordinary function, as does a probe for what a library defines:
+//
+//     char __atomic_load_8();  int main(void) { return __atomic_load_8(); }
+static bool is_declared_otherwise(const Check *check) {
+    const Decl *decl = check->decl;
+    if (decl->is_implicit)
+        return false;
+    const char *letters = check->row->signature;
+    uint32_t declared_count = decl->type->signature.parameter_count;
+    if (!declared_count)
+        return read_builtin_type(check->parser, &letters, check->family_type) != decl->type->base->plain;
+    return decl->is_defined || (!strpbrk(letters, ".[01") && declared_count != strlen(letters) - 1);
+}
+
 Expr *check_builtin_call(Parser *parser, Expr *call) {
     Decl *decl = called_function(call);
     Check check = {parser, call, decl, builtin_row(decl), builtin_family_type(parser, decl), NULL};
     if (check.row->flags & ROW_GENERIC) {
+        if (is_declared_otherwise(&check))
+            return convert_arguments(parser, call) ? call : new_error(parser, call->location);
         if (!check_generic_arguments(&check) || (check.row->op == BUILTIN_COMPARE_FLOATS && !unify_floats(&check)))
             return new_error(parser, call->location);
         const char *signature = check.row->signature;

@@ -15,6 +15,16 @@ static bool give_int(const Expr *call, int64_t value, Constant *result) {
     return give_integer(call, wide_from_signed(value), result);
 }
 
+static bool evaluate_arguments(Context *context, const Expr *call, uint32_t count, Constant *values) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Expr *argument = call->arguments[i];
+        if (!evaluate_constant(context, argument, &values[i]) ||
+            (values[i].kind == CONSTANT_ADDRESS && !is_pointer(argument->type)))
+            return false;
+    }
+    return true;
+}
+
 // ---- Integers ----
 
 static Wide swap_bytes(Wide value, unsigned bits) {
@@ -85,24 +95,47 @@ static bool fold_overflow(const Expr *call, const Constant *values, Constant *re
 
 // ---- Strings ----
 
-typedef struct {
-    const unsigned char *bytes;
-    uint64_t size;
-} Bytes;
-
-// What is left of the string literal that a constant points into: nothing, if it points elsewhere.
-static Bytes bytes_at(const Constant *pointer) {
-    const Address *address = &pointer->address;
-    if (pointer->kind != CONSTANT_ADDRESS || address->base != BASE_STRING ||
-        (uint64_t)address->offset > address->string->size)
-        return (Bytes){NULL, 0};
-    return (Bytes){(const unsigned char *)address->string->bytes + address->offset,
-                   address->string->size - (uint64_t)address->offset};
+// Null unless the bytes have an end.
+static const char *as_string(Bytes text) {
+    return text.size && memchr(text.bytes, 0, text.size) ? (const char *)text.bytes : NULL;
 }
 
-static bool fold_length(const Expr *call, Bytes string, Constant *result) {
-    const unsigned char *end = string.size ? memchr(string.bytes, 0, string.size) : NULL;
-    return end && give_int(call, end - string.bytes, result);
+static bool fold_length(const Expr *call, const char *string, Constant *result) {
+    return string && give_int(call, (int64_t)strlen(string), result);
+}
+
+static const char *search_string(Search search, const char *text, char letter, const char *other) {
+    switch (search) {
+    case SEARCH_FIRST:
+        return strchr(text, letter);
+    case SEARCH_LAST:
+        return strrchr(text, letter);
+    case SEARCH_STRING:
+        return strstr(text, other);
+    case SEARCH_ANY_OF:
+        return strpbrk(text, other);
+    default:
+        return text + (search == SEARCH_SPAN ? strspn(text, other) : strcspn(text, other));
+    }
+}
+
+bool evaluate_search(Context *context, const Expr *call, int64_t *offset) {
+    Constant values[MOST_ARGUMENTS];
+    if (!evaluate_arguments(context, call, call->argument_count, values))
+        return false;
+    Bytes text = bytes_at(&values[0]);
+    const char *start = (const char *)text.bytes, *other = as_string(bytes_at(&values[1])), *found;
+    if (call->operation == SEARCH_BYTE) {
+        if (!start || values[2].bits.low > text.size)
+            return false;
+        found = memchr(start, (uint8_t)values[1].bits.low, values[2].bits.low);
+    } else {
+        if (!as_string(text) || (call->operation >= SEARCH_STRING && !other))
+            return false;
+        found = search_string(call->operation, start, (char)values[1].bits.low, other);
+    }
+    *offset = found ? found - start : -1;
+    return true;
 }
 
 static bool fold_comparison(const Expr *call, const Constant *values, Constant *result) {
@@ -124,7 +157,7 @@ static bool fold_comparison(const Expr *call, const Constant *values, Constant *
 static bool parse_payload(Bytes text, Wide *payload) {
     static const char digits[] = "0123456789abcdef";
     *payload = (Wide){0, 0};
-    if (!text.size || !memchr(text.bytes, 0, text.size))
+    if (!as_string(text))
         return false;
     const unsigned char *next = text.bytes;
     unsigned base = next[0] != '0' ? 10 : (next[1] | 0x20) == 'x' ? 16 : 8;
@@ -272,16 +305,12 @@ bool evaluate_builtin(Context *context, const Expr *call, Constant *result) {
     if (!has_foldable_op(call) || (op == BUILTIN_OVERFLOW_P && has_effects(call)))
         return false;
     Constant values[MOST_ARGUMENTS] = {0};
-    for (uint32_t i = 0; i < (op == BUILTIN_OVERFLOW_P ? 2 : call->argument_count); i++) {
-        const Expr *argument = call->arguments[i];
-        if (!evaluate_constant(context, argument, &values[i]) ||
-            (values[i].kind == CONSTANT_ADDRESS && !is_pointer(argument->type)))
-            return false;
-    }
+    if (!evaluate_arguments(context, call, op == BUILTIN_OVERFLOW_P ? 2 : call->argument_count, values))
+        return false;
     if (op == BUILTIN_OBJECT_SIZE)
         return fold_object_size(call, values, result);
     if (op == BUILTIN_STRLEN)
-        return fold_length(call, bytes_at(&values[0]), result);
+        return fold_length(call, as_string(bytes_at(&values[0])), result);
     if (op == BUILTIN_COMPARE_BYTES)
         return fold_comparison(call, values, result);
     if (op == BUILTIN_OVERFLOW_P)

@@ -16,7 +16,7 @@ enum {
     EXACT99 = ROW_C99 | ROW_ALL_FLOATS | ROW_CONST,
     COMPLEX = ROW_LIBRARY | ROW_FLOATS,
     ATOMIC = ROW_VERBATIM | ROW_GENERIC,
-    SYNC = ATOMIC | ROW_SIZES,
+    SIZED = ATOMIC | ROW_SIZES,
     SETJMP = ROW_VERBATIM | ROW_RETURNS_TWICE,
 
     FINITE = 1 << FLOAT_ZERO | 1 << FLOAT_SUBNORMAL | 1 << FLOAT_NORMAL,
@@ -30,10 +30,10 @@ enum {
     {"s" name "%_overflow",  "bTT*T", ROW_INTEGERS, BUILTIN_OVERFLOW,   kind}, \
     {"u" name "%_overflow",  "bUU*U", ROW_INTEGERS, BUILTIN_OVERFLOW,   kind}
 #define UPDATE_ROWS(name, update) \
-    {"__atomic_fetch_" name,        "TITi",  ATOMIC, BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
-    {"__atomic_" name "_fetch",     "TITi",  ATOMIC, BUILTIN_ATOMIC_UPDATE_FETCH, update}, \
-    {"__sync_fetch_and_" name "%",  "TIT6.", SYNC,   BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
-    {"__sync_" name "_and_fetch%",  "TIT6.", SYNC,   BUILTIN_ATOMIC_UPDATE_FETCH, update}
+    {"__atomic_fetch_" name "%",    "TITi",  SIZED,  BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
+    {"__atomic_" name "_fetch%",    "TITi",  SIZED,  BUILTIN_ATOMIC_UPDATE_FETCH, update}, \
+    {"__sync_fetch_and_" name "%",  "TIT6.", SIZED,  BUILTIN_ATOMIC_FETCH_UPDATE, update}, \
+    {"__sync_" name "_and_fetch%",  "TIT6.", SIZED,  BUILTIN_ATOMIC_UPDATE_FETCH, update}
 
 static const BuiltinRow rows[] = {
     {"expect",                  "lll",     ROW_CONST,                  BUILTIN_EXPECT, 0},
@@ -48,7 +48,7 @@ static const BuiltinRow rows[] = {
     {"trap",                    "v",       ROW_NORETURN,               BUILTIN_TRAP, 0},
     {"prefetch",                "vw[kk",   ROW_GENERIC,                BUILTIN_PREFETCH, 0},
     {"clear_padding",           "vx",      ROW_GENERIC,                BUILTIN_CLEAR_PADDING, 0},
-    {"alloca",                  "pz",           ROW_GNU,                    BUILTIN_ALLOCA, 0},
+    {"alloca",                  "pz",      ROW_GNU,                    BUILTIN_ALLOCA, 0},
     {"alloca_with_align",       "pzk",     ROW_GENERIC,                BUILTIN_ALLOCA, 0},
     {"frame_address",           "pk",      QUERY,                      BUILTIN_FRAME_ADDRESS, 0},
     {"return_address",          "pk",      QUERY,                      BUILTIN_RETURN_ADDRESS, 0},
@@ -93,7 +93,7 @@ static const BuiltinRow rows[] = {
 
     {"inf%",                    "T",       ROW_ALL_FLOATS | ROW_CONST, BUILTIN_INFINITY, 0},
     {"huge_val%",               "T",       ROW_ALL_FLOATS | ROW_CONST, BUILTIN_INFINITY, 0},
-    {"nan%",                    "TS",      ROW_ALL_FLOATS | ROW_PURE | ROW_LIBRARY, BUILTIN_NAN, 0},
+    {"nan%",                    "TS",      ROW_ALL_FLOATS | ROW_PURE | ROW_C99,     BUILTIN_NAN, 0},
     {"nans%",                   "TS",      ROW_ALL_FLOATS | ROW_PURE | ROW_LIBRARY, BUILTIN_NAN, 1},
     {"fabs%",                   "TT",      EXACT,                      BUILTIN_FABS, 0},
     {"copysign%",               "TTT",     EXACT99,                    BUILTIN_COPYSIGN, 0},
@@ -142,20 +142,20 @@ static const BuiltinRow rows[] = {
     {"islessgreater",           "iyy",     QUERY,                      BUILTIN_COMPARE_FLOATS, IR_NE},
     {"isunordered",             "iyy",     QUERY,                      BUILTIN_COMPARE_FLOATS, IR_UNORDERED},
 
-    {"__atomic_load_n",               "TIi",     ATOMIC, BUILTIN_ATOMIC_LOAD, 0},
+    {"__atomic_load#",                "TIi",     SIZED,  BUILTIN_ATOMIC_LOAD, 0},
     {"__atomic_load",                 "vODi",    ATOMIC, BUILTIN_ATOMIC_LOAD, 0},
-    {"__atomic_store_n",              "vITi",    ATOMIC, BUILTIN_ATOMIC_STORE, 0},
+    {"__atomic_store#",               "vITi",    SIZED,  BUILTIN_ATOMIC_STORE, 0},
     {"__atomic_store",                "vOVi",    ATOMIC, BUILTIN_ATOMIC_STORE, 0},
     {"__atomic_clear",                "vB0i",    ATOMIC, BUILTIN_ATOMIC_STORE, 0},
-    {"__sync_lock_release%",          "vI03.",   SYNC,   BUILTIN_ATOMIC_STORE, 0},
-    {"__atomic_exchange_n",           "TITi",    ATOMIC, BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
+    {"__sync_lock_release%",          "vI03.",   SIZED,  BUILTIN_ATOMIC_STORE, 0},
+    {"__atomic_exchange#",            "TITi",    SIZED,  BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
     {"__atomic_exchange",             "vOVDi",   ATOMIC, BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
     {"__atomic_test_and_set",         "bB1i",    ATOMIC, BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
-    {"__sync_lock_test_and_set%",     "TIT2.",   SYNC,   BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
-    {"__atomic_compare_exchange_n",   "bIRTbii", ATOMIC, BUILTIN_ATOMIC_COMPARE_EXCHANGE, 0},
+    {"__sync_lock_test_and_set%",     "TIT2.",   SIZED,  BUILTIN_ATOMIC_FETCH_UPDATE, IR_UPDATE_EXCHANGE},
+    {"__atomic_compare_exchange#",    "bIRTbii", SIZED,  BUILTIN_ATOMIC_COMPARE_EXCHANGE, 0},
     {"__atomic_compare_exchange",     "bORVbii", ATOMIC, BUILTIN_ATOMIC_COMPARE_EXCHANGE, 0},
-    {"__sync_bool_compare_and_swap%", "bITT.",   SYNC,   BUILTIN_ATOMIC_COMPARE_SWAP, 0},
-    {"__sync_val_compare_and_swap%",  "TITT.",   SYNC,   BUILTIN_ATOMIC_COMPARE_SWAP, 1},
+    {"__sync_bool_compare_and_swap%", "bITT.",   SIZED,  BUILTIN_ATOMIC_COMPARE_SWAP, 0},
+    {"__sync_val_compare_and_swap%",  "TITT.",   SIZED,  BUILTIN_ATOMIC_COMPARE_SWAP, 1},
     {"__atomic_thread_fence",         "vi",      ATOMIC, BUILTIN_ATOMIC_FENCE, 0},
     {"__atomic_signal_fence",         "vi",      ATOMIC, BUILTIN_ATOMIC_FENCE, 1},
     {"__sync_synchronize",            "v5.",     ATOMIC, BUILTIN_ATOMIC_FENCE, 0},
@@ -175,17 +175,22 @@ static const BuiltinRow rows[] = {
     {"memcmp",  "iPPz", ROW_C89 | ROW_PURE, BUILTIN_COMPARE_BYTES, 0},
     {"strcmp",  "iSS",  ROW_C89 | ROW_PURE, BUILTIN_COMPARE_BYTES, 1},
     {"strncmp", "iSSz", ROW_C89 | ROW_PURE, BUILTIN_COMPARE_BYTES, 1},
+    {"memchr",  "pPiz", ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_BYTE},
+    {"strchr",  "sSi",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_FIRST},
+    {"index",   "sSi",  ROW_GNU | ROW_PURE, BUILTIN_SEARCH, SEARCH_FIRST},
+    {"strrchr", "sSi",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_LAST},
+    {"rindex",  "sSi",  ROW_GNU | ROW_PURE, BUILTIN_SEARCH, SEARCH_LAST},
+    {"strstr",  "sSS",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_STRING},
+    {"strpbrk", "sSS",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_ANY_OF},
+    {"strspn",  "zSS",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_SPAN},
+    {"strcspn", "zSS",  ROW_C89 | ROW_PURE, BUILTIN_SEARCH, SEARCH_SPAN_UNTIL},
 
-    CALL("memmove", "ppPz", ROW_C89),             CALL("memchr", "pPiz", ROW_C89 | ROW_PURE),
+    CALL("memmove", "ppPz", ROW_C89),             CALL("strftime", "zszSP", ROW_LIBRARY),
     CALL("bcmp", "iPPz", ROW_GNU | ROW_PURE),     CALL("bcopy", "vPpz", ROW_GNU),
     CALL("bzero", "vpz", ROW_GNU),                CALL("strnlen", "zSz", ROW_GNU | ROW_PURE),
     CALL("strcpy", "ssS", ROW_C89),               CALL("strncpy", "ssSz", ROW_C89),
     CALL("stpcpy", "ssS", ROW_GNU),               CALL("stpncpy", "ssSz", ROW_GNU),
     CALL("strcat", "ssS", ROW_C89),               CALL("strncat", "ssSz", ROW_C89),
-    CALL("strchr", "sSi", ROW_C89 | ROW_PURE),    CALL("strrchr", "sSi", ROW_C89 | ROW_PURE),
-    CALL("index", "sSi", ROW_GNU | ROW_PURE),     CALL("rindex", "sSi", ROW_GNU | ROW_PURE),
-    CALL("strstr", "sSS", ROW_C89 | ROW_PURE),    CALL("strpbrk", "sSS", ROW_C89 | ROW_PURE),
-    CALL("strspn", "zSS", ROW_C89 | ROW_PURE),    CALL("strcspn", "zSS", ROW_C89 | ROW_PURE),
     CALL("strcasecmp", "iSS", ROW_GNU | ROW_PURE), CALL("strncasecmp", "iSSz", ROW_GNU | ROW_PURE),
     CALL("strdup", "sS", ROW_GNU | ROW_MALLOC),   CALL("strndup", "sSz", ROW_GNU | ROW_MALLOC),
     CALL("malloc", "pz", ROW_C89 | ROW_MALLOC),   CALL("calloc", "pzz", ROW_C89 | ROW_MALLOC),
@@ -299,10 +304,10 @@ static bool plain_name_is_known(const Options *options, const BuiltinRow *row, u
 static size_t spell(char *name, const BuiltinRow *row, const Variant *variant) {
     char *end = name;
     for (const char *letter = row->name; *letter; letter++) {
-        if (*letter != '%')
+        if (*letter == '%' || *letter == '#')
+            end = stpcpy(end, *letter == '#' && !*variant->suffix ? "_n" : variant->suffix);
+        else
             *end++ = *letter;
-        for (const char *suffix = variant->suffix; *letter == '%' && *suffix; suffix++)
-            *end++ = *suffix;
     }
     *end = '\0';
     return (size_t)(end - name);

@@ -14,6 +14,7 @@ enum {
     ROW_GENERIC = 1 << 5,  // No prototype can describe it.
 
     // A family: `%` in the name stands for each suffix in turn, and T in the signature for the suffix's type.
+    // `#` is the same, with `_n` in place of the empty suffix.
     ROW_INTEGERS = 1 << 6,
     ROW_FLOATS = 1 << 7,
     ROW_ALL_FLOATS = 1 << 8,
@@ -28,6 +29,17 @@ enum {
 
     ROW_IS_CALLABLE = ROW_C89 | ROW_C99 | ROW_GNU | ROW_LIBRARY,
 };
+
+// The functions that look for a place in a string. The spans give its offset, and the others its address.
+typedef enum {
+    SEARCH_BYTE,
+    SEARCH_FIRST,
+    SEARCH_LAST,
+    SEARCH_STRING,
+    SEARCH_ANY_OF,
+    SEARCH_SPAN,
+    SEARCH_SPAN_UNTIL,
+} Search;
 
 // A signature has a letter for the result, then one for each parameter. `*` makes a pointer to the next type, `[`
 // stands before parameters that may be left out, and `.` allows more.
@@ -63,3 +75,5 @@ Type *read_builtin_type(Parser *parser, const char **signature, Type *family_typ
 void add_builtin_attributes(Parser *parser, Decl *decl);
 // Evaluates an EXPR_BUILTIN if its value is certain already.
 bool evaluate_builtin(Context *context, const Expr *call, Constant *result);
+// Evaluates a BUILTIN_SEARCH in a constant string. The offset is negative if there is no such place.
+bool evaluate_search(Context *context, const Expr *call, int64_t *offset);

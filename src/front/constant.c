@@ -332,14 +332,38 @@ static bool compare_addresses(ExprKind comparison, Constant *left, const Constan
     return differ && comparison <= EXPR_NOT_EQUAL && set_truth(left, comparison == EXPR_NOT_EQUAL);
 }
 
+// Whether `x operation number` is x.
+static bool is_neutral(ExprKind operation, const Type *type, Wide number) {
+    if (operation == EXPR_AND)
+        return wide_is_zero(wide_extend(wide_not(number), type->bits, false));
+    bool scales = operation == EXPR_MULTIPLY || operation == EXPR_DIVIDE;
+    return operation != EXPR_REMAINDER && wide_equal(number, wide_from_unsigned(scales));
+}
+
+// The bits of an address below its object's alignment are those of its offset.
+static bool mask_address(Constant *value, const Type *type, Wide mask) {
+    const Address *address = &value->address;
+    return address->base == BASE_DECL && address->decl->kind != DECL_FUNCTION && !mask.high &&
+           mask.low < decl_align(address->decl) &&
+           set_integer(value, type, wide_from_unsigned((uint64_t)address->offset & mask.low));
+}
+
 static bool fold_addresses(const Expr *expr, Constant *left, Constant *right) {
     if (is_comparison(expr->kind))
         return compare_addresses(expr->kind, left, right);
     if (expr->kind == EXPR_SUBTRACT)
         return subtract_addresses(left, right, expr->type);
-    if (left->kind != CONSTANT_ADDRESS)
+    ExprKind operation = expr->kind;
+    bool commutes =
+        operation == EXPR_ADD || operation == EXPR_MULTIPLY || (operation >= EXPR_AND && operation <= EXPR_XOR);
+    if (left->kind != CONSTANT_ADDRESS && commutes)
         SWAP(Constant, *left, *right);
-    return expr->kind == EXPR_ADD && right->kind == CONSTANT_INTEGER && move_address(&left->address, right->bits.low);
+    if (right->kind != CONSTANT_INTEGER)
+        return false;
+    if (operation == EXPR_ADD)
+        return move_address(&left->address, right->bits.low);
+    return is_neutral(operation, expr->type, right->bits) ||
+           (operation == EXPR_AND && mask_address(left, expr->type, right->bits));
 }
 
 static bool evaluate_difference(Context *context, const Expr *expr, Constant *result) {
@@ -368,6 +392,28 @@ static uint32_t first_item_after(const Initializer *initializer, uint64_t offset
     return low;
 }
 
+static bool has_known_contents(const Decl *decl) {
+    return decl->kind == DECL_STATIC && decl->is_defined && !decl->is_tentative && !is_weak(decl);
+}
+
+Bytes bytes_at(const Constant *pointer) {
+    const Address *address = &pointer->address;
+    if (pointer->kind != CONSTANT_ADDRESS || address->base == BASE_LABEL)
+        return (Bytes){NULL, 0};
+    uint64_t offset = (uint64_t)address->offset;
+    InitItem run = {0};
+    if (address->base == BASE_STRING) {
+        run = (InitItem){.kind = INIT_BYTES, .size = address->string->size, .bytes = address->string->bytes};
+    } else if (has_known_contents(address->decl) && address->decl->type->qualifiers == QUALIFIER_CONST) {
+        const Initializer *initializer = address->decl->initializer;
+        uint32_t index = initializer ? first_item_after(initializer, offset) : 0;
+        if (initializer && index < initializer->count && initializer->items[index].kind == INIT_BYTES)
+            run = initializer->items[index];
+    }
+    offset -= run.offset;
+    return offset < run.size ? (Bytes){(const unsigned char *)run.bytes + offset, run.size - offset} : (Bytes){NULL, 0};
+}
+
 bool find_constant_object(Context *context, const Expr *lvalue, ConstantObject *object) {
     Constant place;
     if ((lvalue->type->qualifiers & QUALIFIER_VOLATILE) || !evaluate_address(context, lvalue, &place) ||
@@ -383,8 +429,7 @@ bool find_constant_object(Context *context, const Expr *lvalue, ConstantObject *
     } else {
         const Decl *decl = place.address.decl;
         bool is_literal = !decl->name && enclosing_variable(lvalue) == decl;
-        if (decl->kind != DECL_STATIC || !decl->is_defined || decl->is_tentative || may_be_null(&place.address) ||
-            !(is_literal || (decl->type->qualifiers & QUALIFIER_CONST)))
+        if (!has_known_contents(decl) || !(is_literal || (decl->type->qualifiers & QUALIFIER_CONST)))
             return false;
         size = decl->type->size;
         if (decl->initializer) {

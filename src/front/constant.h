@@ -33,6 +33,14 @@ typedef struct {
 
 bool find_constant_object(Context *context, const Expr *lvalue, ConstantObject *object);
 
+typedef struct {
+    const unsigned char *bytes;
+    uint64_t size;
+} Bytes;
+
+// What is left of the string or the constant object's run of bytes that a constant points into. Else nothing.
+Bytes bytes_at(const Constant *pointer);
+
 // `operation` is one of EXPR_ADD to EXPR_GREATER_EQUAL, and `type` is the left operand's. Fails on a division by zero
 // and on a negative shift count. Sets `*overflowed` if a signed result does not fit, and else leaves it alone.
 bool fold_integers(ExprKind operation, const Type *type, Wide left, Wide right, Wide *result, bool *overflowed);

@@ -514,7 +514,7 @@ static void remember_constant_value(Parser *parser, Decl *object, const Initiali
     Constant constant;
     if (value->kind == EXPR_INTEGER || value->kind == EXPR_FLOAT)
         object->value = value;
-    else if (object->is_constexpr && evaluate_constant(parser->context, value, &constant))
+    else if (evaluate_constant(parser->context, value, &constant) && constant.kind != CONSTANT_ADDRESS)
         object->value = new_constant(parser, value->type, &constant, value->location);
 }
 
