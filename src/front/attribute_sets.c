@@ -25,16 +25,24 @@ const Attributes *keep_attributes(Parser *parser, const AttributeList *list) {
     return are_empty(&list->values) ? &no_attributes : copy_attributes(parser, &list->values, NULL);
 }
 
+void add_symbol_version(Arena *arena, RareAttributes *rare, const char *text) {
+    for (const SymbolVersion *version = rare->symbol_versions; version; version = version->next)
+        if (strcmp(version->text, text) == 0)
+            return;
+    rare->symbol_versions = arena_copy(arena, &(SymbolVersion){text, rare->symbol_versions}, sizeof(SymbolVersion));
+}
+
 static void merge_rare_attributes(Arena *arena, RareAttributes *merged, const RareAttributes *newer) {
     if (!merged->target_options)
         merged->target_options = newer->target_options;
     else if (newer->target_options && strcmp(merged->target_options, newer->target_options) != 0)
         merged->target_options = arena_format(arena, "%s%s", merged->target_options, newer->target_options);
+    for (const SymbolVersion *version = newer->symbol_versions; version; version = version->next)
+        add_symbol_version(arena, merged, version->text);
 #define TAKE_IF_STATED(field) (merged->field = newer->field ? newer->field : merged->field)
     TAKE_IF_STATED(asm_name);
     TAKE_IF_STATED(section);
     TAKE_IF_STATED(alias);
-    TAKE_IF_STATED(symbol_version);
     TAKE_IF_STATED(deprecation_message);
     TAKE_IF_STATED(call_message);
     TAKE_IF_STATED(cleanup);

@@ -130,7 +130,8 @@ static void take_weakref(const AttributeUse *use) {
 }
 
 static void take_symver(const AttributeUse *use) {
-    rare_part(use)->symbol_version = string_argument(use, 0);
+    const char *text = string_argument(use, 0);
+    add_symbol_version(&use->parser->context->arena, rare_part(use), text);
 }
 
 static void take_deprecation(const AttributeUse *use) {

@@ -51,6 +51,7 @@ static inline void parse_attributes(Parser *parser, AttributeList *list) {
 
 // The part that few declarations have, as a copy to change.
 RareAttributes *change_rare_attributes(Parser *parser, Attributes *attributes);
+void add_symbol_version(Arena *arena, RareAttributes *rare, const char *text);
 const Attributes *keep_attributes(Parser *parser, const AttributeList *list);
 // What `newer` states wins.
 const Attributes *merge_attributes(Parser *parser, const Attributes *older, const Attributes *newer);

@@ -72,12 +72,17 @@ typedef enum {
 typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF, FORMAT_STRFTIME, FORMAT_OTHER } FormatKind;
 enum { DEFAULT_INIT_PRIORITY = 65535 };
 
+typedef struct SymbolVersion {
+    const char *text; // name@version
+    const struct SymbolVersion *next;
+} SymbolVersion;
+
 // The attributes that few declarations have. Parameters are counted from 1, and 0 means none.
 typedef struct {
     const char *asm_name; // asm("name"): the symbol's name or, for a `register` variable, the register's.
     const char *section;
     const char *alias; // An assembler name.
-    const char *symbol_version;
+    const SymbolVersion *symbol_versions;
     const char *target_options; // Each with a comma behind it.
     const char *deprecation_message, *call_message;
     Decl *cleanup;

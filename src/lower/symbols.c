@@ -253,10 +253,9 @@ static void add_startup(Lowering *lowering, Decl *function, uint32_t priority, b
     VEC_PUSH(lowering->module->arena, lowering->module->startups, startup);
 }
 
-static void add_symbol_version(Lowering *lowering, const Decl *decl, IrSymbol *symbol) {
+static void define_version(Lowering *lowering, const Decl *decl, IrSymbol *symbol, const char *version) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.@$";
     const char *name = symbol->name->text;
-    const char *version = decl->attributes->rare->symbol_version;
     if (version[strspn(version, allowed)] || name[strspn(name, allowed)] || !strchr(version, '@')) {
         error_at(lowering->context, decl->location, "the argument of 'symver' must have the form \"name@version\"");
         return;
@@ -301,8 +300,9 @@ void finish_symbols(Lowering *lowering) {
             forbid_calls(lowering, *named, symbol);
         if (!defines_symbol(*named))
             continue;
-        if ((*named)->attributes->rare->symbol_version)
-            add_symbol_version(lowering, *named, symbol);
+        const SymbolVersion *version = (*named)->attributes->rare->symbol_versions;
+        for (; version; version = version->next)
+            define_version(lowering, *named, symbol, version->text);
         if (symbol->alias)
             check_alias(lowering, symbol);
     }
