@@ -20,6 +20,7 @@ static const SectionModel models[SECTION_KIND_COUNT] = {
     [SECTION_COLD_TEXT] = {".text.unlikely", SHT_PROGBITS, CODE, 0},
     [SECTION_DATA] = {".data", SHT_PROGBITS, WRITABLE, 0},
     [SECTION_BSS] = {".bss", SHT_NOBITS, WRITABLE, 0},
+    [SECTION_NO_INIT] = {".noinit", SHT_NOBITS, WRITABLE, 0},
     [SECTION_RODATA] = {".rodata", SHT_PROGBITS, SHF_ALLOC, 0},
     [SECTION_RELRO] = {".data.rel.ro", SHT_PROGBITS, WRITABLE, 0},
     [SECTION_THREAD_DATA] = {".tdata", SHT_PROGBITS, WRITABLE | SHF_TLS, 0},

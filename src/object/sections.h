@@ -42,6 +42,7 @@ typedef enum {
     SECTION_COLD_TEXT,
     SECTION_DATA,
     SECTION_BSS,
+    SECTION_NO_INIT, // Start-up code leaves it as it finds it.
     SECTION_RODATA,
     SECTION_RELRO,
     SECTION_THREAD_DATA,

@@ -11,6 +11,7 @@ _Thread_local int thread_blank, thread_set = 3;
 __attribute__((section("mine"))) const int mine_constant = 4;
 __attribute__((section("mine"))) int mine_variable = 5;
 __attribute__((section(".bss.mine"))) int mine_blank;
+__attribute__((noinit)) int survivor;
 __attribute__((weak, visibility("hidden"))) int shy = 6;
 extern __attribute__((weak)) int absent;
 extern __attribute__((weak)) int unmentioned;
@@ -37,6 +38,7 @@ for pair in '.bss blank' '.bss stated' '.data set' '.rodata constant' '.data.rel
     '.tdata thread_set' 'mine mine_constant' 'mine mine_variable' '.bss.mine mine_blank' '.text.unlikely rare'; do
     has " ${pair% *}\s+[0-9a-f]+ ${pair#* }$"
 done
+prints '\.noinit +NOBITS' readelf -SW direct.o
 has ' w .*\.hidden shy'
 has ' w .*\*UND\*.* absent'
 has '\.rodata\.str1\.1'
