@@ -19,6 +19,9 @@ _Static_assert(INT16_MIN == -32768 and UINT64_MAX == (uint64_t)-1 and SIZE_MAX =
 _Static_assert(HAS_TYPE(INT64_C(1), int64_t) and HAS_TYPE(UINTMAX_C(1), uintmax_t), "constants");
 _Static_assert(sizeof(intptr_t) == sizeof NULL and HAS_TYPE(L'a', wchar_t), "types");
 _Static_assert(alignof(max_align_t) >= alignof(long double), "max_align_t");
+#ifdef __i386__
+_Static_assert(sizeof(max_align_t) == 48, "as with gcc");
+#endif
 _Static_assert(offsetof(struct { char c; int i[2]; }, i[1]) == 8, "offsetof");
 
 static int twice_the_first(int count, ...) {
