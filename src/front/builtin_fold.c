@@ -175,6 +175,8 @@ static bool parse_payload(Bytes text, Wide *payload) {
 
 static Wide extreme(FloatFormat format, FloatOrder wanted, Wide a, Wide b) {
     FloatOrder order = float_compare(format, a, b);
+    if (order == FLOAT_EQUAL) // Of two zeros, the negative one is the less.
+        order = float_sign(format, a) ? FLOAT_LESS : FLOAT_GREATER;
     return order == wanted || float_classify(format, b) == FLOAT_NAN ? a : b;
 }
 

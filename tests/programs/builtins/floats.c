@@ -44,6 +44,8 @@ static void check_rounding(void) {
 }
 
 int main(void) {
+    static const double zeros[] = {__builtin_fmax(0.0, -0.0), __builtin_fmin(-0.0, 0.0)};
+    assert(!__builtin_signbit(zeros[0]) && __builtin_signbit(zeros[1]));
     check_rounding();
     CHECK_FORMAT(float, f, FLT_MIN);
     CHECK_FORMAT(double, , DBL_MIN);
