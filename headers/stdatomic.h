@@ -64,9 +64,10 @@ typedef _Atomic __UINTMAX_TYPE__ atomic_uintmax_t;
 #define __STDC_VERSION_STDATOMIC_H__ 202311L
 #define ATOMIC_CHAR8_T_LOCK_FREE __GCC_ATOMIC_CHAR_LOCK_FREE
 typedef _Atomic unsigned char atomic_char8_t;
-#else
-#define ATOMIC_VAR_INIT(value) (value)
 #endif
+
+/* C23 drops it, but gcc 12 has it in every mode. */
+#define ATOMIC_VAR_INIT(value) (value)
 
 #define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
 #define atomic_is_lock_free(object) __atomic_is_lock_free(sizeof *(object), object)

@@ -17,7 +17,7 @@ typedef struct {
     long long __widest_integer __attribute__((__aligned__(__alignof__(long long))));
     long double __widest_floating __attribute__((__aligned__(__BIGGEST_ALIGNMENT__)));
 #ifdef __i386__
-    __float128 __quad; // The size is part of the ABI.
+    __float128 __quad; /* The size is part of the ABI. */
 #endif
 } max_align_t;
 #endif
