@@ -205,6 +205,7 @@ const OptionRow OPTION_TABLE[] = {
     {"-m32", X86, IGNORED(FLAG), .help = "Compile for i686-linux-gnu; -m64 for x86_64-linux-gnu"}, // See choose_target.
     {"-m64", X86, IGNORED(FLAG)},
     {"-m80387", X86, IGNORED(FLAG)},
+    {"-mcx16", X86, IGNORED(FLAG)}, // Only permits an instruction: 16-byte atomics call libatomic.
     {"-mfxsr", X86, IGNORED(FLAG)},
     {"-mmmx", X86, IGNORED(FLAG)}, // Its intrinsics work in SSE registers.
     {"-mhard-float", X86, IGNORED(FLAG)},
