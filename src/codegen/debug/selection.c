@@ -41,21 +41,23 @@ static bool has_same_parameters(const IrSignature *a, const IrSignature *b) {
     return a->param_count == b->param_count;
 }
 
-// Only the back end adds parameters, by splitting wide ones in two.
+// Only the back end adds parameters, by splitting wide ones in two. It may also pass a float as an integer.
 static void renumber_parameters(IrFunction *function, const IrSignature *signature) {
     IrDebug *debug = function->debug;
     const IrSignature *old = ir_signature(function, debug->signature);
     uint32_t *numbers = NEW_UNSET_ARRAY(&function->arena, uint32_t, old->param_count);
     uint64_t unpassed = 0;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < old->param_count && count < signature->param_count; i++) {
-        unsigned pieces = old->params[i].type == signature->params[count].type ? 1 : 2;
+    uint32_t i = 0;
+    for (; i < old->param_count && count < signature->param_count; i++) {
+        unsigned pieces = ir_type_size(old->params[i].type) == ir_type_size(signature->params[count].type) ? 1 : 2;
         numbers[i] = count;
         for (; pieces--; count++)
             unpassed |= (debug->unpassed >> MIN(i, 63) & 1) << MIN(count, 63);
     }
-    debug->unpassed = count == signature->param_count ? unpassed : debug->unpassed ? UINT64_MAX : 0;
-    if (count != signature->param_count || count < old->param_count) {
+    bool is_matched = i == old->param_count && count == signature->param_count;
+    debug->unpassed = is_matched ? unpassed : debug->unpassed ? UINT64_MAX : 0;
+    if (!is_matched) {
         debug_forget_entry_values(function);
         return;
     }
@@ -65,7 +67,7 @@ static void renumber_parameters(IrFunction *function, const IrSignature *signatu
             continue;
         record.aux = numbers[record.aux];
         DebugRecord half = {.op = IR_PARAM, .type = signature->params[record.aux].type, .aux = record.aux};
-        if (half.type != record.type) {
+        if (ir_type_size(half.type) != ir_type_size(record.type)) {
             record.op = DEBUG_PAIR;
             record.arg[0] = debug_add_value(debug, half);
             half.aux++;

@@ -55,3 +55,15 @@ for version in 4 5; do
     prints '^#2 +main \(.*\) at dropping.c:1512$' \
         gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'break last' -ex run -ex backtrace ./dropping
 done
+
+# With soft floats, a float becomes one integer parameter and a double two.
+cat > soft.c <<'C'
+void stop(void);
+void take(float single, int middle, double wide) {
+    stop();
+    stop();
+}
+C
+"$HONE" --target=arm-linux-gnueabi -O2 -g -c soft.c
+llvm-dwarfdump-19 --name=middle soft.o | grep -q 'entry_value(DW_OP_reg1 '
+llvm-dwarfdump-19 --name=wide soft.o | grep -q 'entry_value(DW_OP_reg2 .*entry_value(DW_OP_reg3 '
