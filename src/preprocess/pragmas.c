@@ -121,9 +121,10 @@ static void set_target_options(Preprocessor *pp, CodeOptions options) {
     uint32_t changed = current_target_options(pp).features ^ options.features;
     VEC_LAST(pp->target_options) = options;
     const Macro *one = intern_string(pp->context, "__STDC__")->macro;
-    for (; changed && one; changed &= changed - 1) {
+    const TargetFeature *table = pp->context->target->features;
+    for (; changed && one && table; changed &= changed - 1) {
         unsigned row = (unsigned)__builtin_ctz(changed);
-        const char *macro = pp->context->target->features[row].macro;
+        const char *macro = table[row].macro;
         if (!macro)
             continue;
         Name *name = intern_string(pp->context, macro);
