@@ -54,8 +54,10 @@ void soften_floats(IrFunction *function) {
             continue;
         soften_constant_operands(function, value);
         IrInstr *instr = ir_instr(function, value);
-        instr->type = soft_type(instr->type);
-        function->types_seen |= 1u << instr->type;
+        if (ir_is_float(instr->type)) {
+            instr->type = soft_type(instr->type);
+            function->types_seen |= 1u << instr->type;
+        }
         if (instr->op == IR_CALL)
             instr->aux = soften_signature(function, instr->aux);
         else if (instr->op == IR_BITCAST && instr->type == soft_type(ir_type_of(function, ir_arg(function, value, 0))))

@@ -37,6 +37,9 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         Operand *operand = &assembly->operands[i];
         *operand = (Operand){parse_constraint(assembly->rules->syntax, source->constraint), .tied_input = -1};
         operand->constraint.registers &= existing_registers(assembly);
+        operand->constraint.is_address &= !source->is_output;
+        if (operand->constraint.flag >= 0 && (!source->is_output || !ir_is_word(source->type) || is_pair(assembly, i)))
+            reject_asm_operand(assembly, "must be an output that fits a general register, to take a flag", i);
         if (ir_type_size(source->type) == 1 && !source->is_address && !operand->constraint.is_address &&
             operand->constraint.registers & ~assembly->rules->without_bytes)
             operand->constraint.registers &= ~assembly->rules->without_bytes;
@@ -49,7 +52,8 @@ static void read_operands(Assembly *assembly, const IrInstr *instr) {
         if (tied < 0)
             continue;
         const IrAsmOperand *output = &assembly->statement->operands[MIN((uint32_t)tied, i)];
-        if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0)
+        if (source->is_output || !output->is_output || output->is_address || assembly->operands[tied].tied_input >= 0 ||
+            assembly->operands[tied].constraint.flag >= 0)
             reject_asm_operand(assembly, "names no output that it can share a register with", i);
         if (!is_pair(assembly, (uint32_t)tied))
             operand->high = NO_VALUE;

@@ -85,8 +85,8 @@ static IrType fitting_type(const Lowering *lowering, IrType type, unsigned allow
     unsigned word = ir_type_size(lowering->module->size_type);
     bool fits_general = allowed & ASM_ALLOWS_GENERAL && size <= 2 * word && type != IR_F80;
     bool fits_float = allowed & ASM_ALLOWS_FLOAT && fits_float_register(lowering, type);
-    if (!(allowed & (ASM_ALLOWS_GENERAL | ASM_ALLOWS_FLOAT)) || (size <= word && !ir_is_vector(type)) ||
-        (ir_is_integer(type) ? fits_general : fits_float))
+    bool names_kind = allowed & (ASM_ALLOWS_GENERAL | ASM_ALLOWS_FLOAT);
+    if (((!names_kind || size <= word) && !ir_is_vector(type)) || (ir_is_integer(type) ? fits_general : fits_float))
         return type;
     if (fits_float)
         return size == ir_type_size(IR_F64) ? IR_F64 : ir_vector_type(IR_I64, 2);

@@ -26,6 +26,17 @@ static int x87_operand_at(const Assembly *assembly, unsigned depth, bool is_outp
     return -1;
 }
 
+// Each operand needs a place of its own, with no empty one above it. Inputs that may be anywhere have theirs by now.
+static void check_x87_places(const Assembly *assembly) {
+    for (uint32_t i = 0; i < assembly->statement->operand_count; i++) {
+        unsigned depth = assembly->placed[i].fixed;
+        bool is_output = assembly->statement->operands[i].is_output;
+        if (assembly->placed[i].kind == ASM_STACKED && (x87_operand_at(assembly, depth, is_output) != (int)i ||
+                                                        (depth && x87_operand_at(assembly, depth - 1, is_output) < 0)))
+            reject_asm_operand(assembly, "leaves a gap in the x87's stack, or shares a place in it", i);
+    }
+}
+
 // Returns how many of them the statement leaves on the stack: it pops those that are tied or clobbered.
 static unsigned push_x87_inputs(Assembly *assembly) {
     unsigned popped = 0;
@@ -41,6 +52,7 @@ static unsigned push_x87_inputs(Assembly *assembly) {
             break;
         assembly->placed[any].fixed = count;
     }
+    check_x87_places(assembly);
     unsigned left = 0;
     while (count-- > 0) {
         const Operand *input = &assembly->operands[x87_operand_at(assembly, count, false)];
