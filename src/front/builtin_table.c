@@ -313,15 +313,23 @@ static size_t spell(char *name, const BuiltinRow *row, const Variant *variant) {
     return (size_t)(end - name);
 }
 
+static bool target_has_builtin(const Context *context, const BuiltinRow *row) {
+    if (row->op == BUILTIN_ASSEMBLY)
+        return context->target->builtin_asm(row->name);
+    return !strchr(row->signature, 'H') || target_has_type(context, TYPE_UNSIGNED_INT128);
+}
+
 void define_builtins(Context *context) {
     char prefixed[PREFIX_LENGTH + LONGEST_NAME];
     char *plain = prefixed + PREFIX_LENGTH;
     memcpy(prefixed, prefix, PREFIX_LENGTH);
     for (const BuiltinRow *row = rows; row < rows + COUNT_OF(rows); row++) {
-        if (row->op == BUILTIN_ASSEMBLY && !context->target->builtin_asm(row->name))
+        if (!target_has_builtin(context, row))
             continue;
         Family family = family_of(row);
         for (unsigned variant = 0; variant < family.count; variant++) {
+            if (!target_has_type(context, family.variants[variant].type))
+                continue;
             uint16_t code = (uint16_t)((row - rows + 1) << VARIANT_BITS | variant);
             size_t length = spell(plain, row, &family.variants[variant]);
             if (!(row->flags & ROW_VERBATIM))
@@ -336,13 +344,9 @@ const BuiltinRow *builtin_row(const Decl *decl) {
     return &rows[(decl->builtin >> VARIANT_BITS) - 1];
 }
 
-static Type *type_if_any(Parser *parser, TypeKind kind) {
-    return basic_type(parser, basic_type(parser, kind) ? kind : TYPE_ERROR);
-}
-
 Type *builtin_family_type(Parser *parser, const Decl *decl) {
     TypeKind kind = family_of(builtin_row(decl)).variants[decl->builtin & low_mask(VARIANT_BITS)].type;
-    return kind == TYPE_ERROR ? NULL : type_if_any(parser, kind);
+    return kind == TYPE_ERROR ? NULL : basic_type(parser, kind);
 }
 
 Type *read_builtin_type(Parser *parser, const char **signature, Type *family_type) {
@@ -389,7 +393,7 @@ Type *read_builtin_type(Parser *parser, const char **signature, Type *family_typ
     case 'a':
         return is_array(types->va_list) ? pointer_to(types, types->va_list->base) : types->va_list;
     default: {
-        Type *type = qualified_type(types, type_if_any(parser, letters[letter].kind), letters[letter].qualifiers);
+        Type *type = qualified_type(types, basic_type(parser, letters[letter].kind), letters[letter].qualifiers);
         return letters[letter].is_pointer ? pointer_to(types, type) : type;
     }
     }

@@ -65,6 +65,13 @@ static void define_floating(Types *types, TypeKind kind, FloatFormat format) {
     types->basic[kind]->format = format;
 }
 
+bool target_has_type(const Context *context, TypeKind kind) {
+    const Target *target = context->target;
+    if (kind == TYPE_FLOAT16 || kind == TYPE_FLOAT64X || kind == TYPE_FLOAT128)
+        return target->layout.long_double != IR_F64;
+    return (kind != TYPE_INT128 && kind != TYPE_UNSIGNED_INT128) || target->layout.has_int128;
+}
+
 static void define_floating_types(Types *types) {
     IrType long_double = types->context->target->layout.long_double;
     FloatFormat extended = long_double == IR_F80 ? FLOAT_X87 : long_double == IR_F128 ? FLOAT_QUAD : FLOAT_DOUBLE;
@@ -74,7 +81,7 @@ static void define_floating_types(Types *types) {
     define_floating(types, TYPE_DOUBLE, FLOAT_DOUBLE);
     define_floating(types, TYPE_FLOAT64, FLOAT_DOUBLE);
     define_floating(types, TYPE_LONG_DOUBLE, extended);
-    if (extended != FLOAT_DOUBLE) {
+    if (target_has_type(types->context, TYPE_FLOAT128)) {
         define_floating(types, TYPE_FLOAT16, FLOAT_HALF);
         define_floating(types, TYPE_FLOAT64X, extended);
         define_floating(types, TYPE_FLOAT128, FLOAT_QUAD);

@@ -268,6 +268,8 @@ static inline Type *pointer_to(Types *types, Type *target) {
     return target->pointer ? target->pointer : make_pointer_type(types, target);
 }
 
+bool target_has_type(const Context *context, TypeKind kind);
+
 Type *array_of(Types *types, Type *element, uint64_t length);
 Type *incomplete_array_of(Types *types, Type *element);
 Type *variable_array_of(Types *types, Type *element, Decl *size_variable);
