@@ -3,6 +3,9 @@
 //     a dense run                              =>    a jump table
 //     a run within a word, with few targets    =>    tests of a bit in a mask
 //     any other case                           =>    a comparison
+//
+// With thousands of clusters the search would be most of the function's code, so it reads its keys from a table
+// instead.
 #include "opt/passes.h"
 
 enum {
@@ -13,7 +16,8 @@ enum {
     TABLE_LOOKAHEAD = 64, // A run ends after this many cases in a row that leave it too sparse.
     MOST_MASKS = 3,
     LEAST_CASES_PER_MASK = 3,
-    LONGEST_CHAIN = 3, // Clusters that are tried in turn rather than searched.
+    LONGEST_CHAIN = 3,            // Clusters that are tried in turn rather than searched.
+    MOST_SEARCHED_IN_CODE = 2048, // Past this the comparisons overflow the instruction cache and the branch predictor.
 };
 
 typedef enum { CLUSTER_RANGE, CLUSTER_TABLE, CLUSTER_MASKS } ClusterKind;
@@ -190,6 +194,52 @@ static void build_search(Lowering *lowering, const Cluster *clusters, uint32_t c
         ir_jump(builder, lowering->otherwise);
 }
 
+// The runs of values that go to one place, gaps included: where each starts, and a case for its number.
+typedef struct {
+    VEC(int64_t) starts;
+    IrCaseVec numbered;
+} Runs;
+
+static void add_run(Runs *runs, Arena *arena, int64_t start, Block target) {
+    VEC_PUSH(arena, runs->numbered, (IrCase){runs->starts.count, runs->starts.count, target});
+    VEC_PUSH(arena, runs->starts, start);
+}
+
+static Runs find_runs(const Lowering *lowering, IrCaseVec cases, Bounds bounds) {
+    Arena *arena = lowering->optimizer->scratch;
+    Runs runs = {0};
+    if (cases.items[0].low > bounds.least)
+        add_run(&runs, arena, bounds.least, lowering->otherwise);
+    VEC_EACH (const IrCase, each, cases) {
+        add_run(&runs, arena, each->low, each->successor);
+        if (each->high < (each == &VEC_LAST(cases) ? bounds.greatest : each[1].low - 1))
+            add_run(&runs, arena, each->high + 1, lowering->otherwise);
+    }
+    return runs;
+}
+
+// Finds the last run that starts at or below the value, without a branch, and jumps by its number.
+static void build_search_in_table(Lowering *lowering, IrCaseVec cases, Bounds bounds) {
+    IrBuilder *builder = &lowering->builder;
+    IrFunction *function = builder->function;
+    IrType type = ir_type_of(function, lowering->value);
+    size_t size = ir_type_size(type);
+    Runs runs = find_runs(lowering, cases, bounds);
+    uint8_t *bytes = arena_allocate(lowering->optimizer->scratch, runs.starts.count * size);
+    for (uint32_t i = 0; i < runs.starts.count; i++)
+        memcpy(bytes + i * size, &runs.starts.items[i], size);
+    Value table = ir_global(function, ir_literal(function->module, bytes, runs.starts.count * size, (uint32_t)size), 0);
+
+    Value index = ir_int(function, function->module->size_type, 0);
+    for (uint32_t left = runs.starts.count; left > 1; left -= left / 2) {
+        Value middle = ir_binary_int(builder, IR_ADD, index, left / 2);
+        Value address = ir_binary(builder, IR_PTRADD, table, ir_binary_int(builder, IR_MUL, middle, (int64_t)size));
+        Value start = ir_load(builder, type, address, 0, 0, 0);
+        index = ir_select(builder, ir_compare(builder, IR_GE, lowering->value, start), middle, index);
+    }
+    build_table(lowering, &(Cluster){CLUSTER_TABLE, runs.numbered.items, runs.numbered.count}, index, 0);
+}
+
 // By successor, a block with no phis that serves it, so that any number of new edges can lead there.
 static Block *plain_targets(Optimizer *optimizer, Block block) {
     IrFunction *function = optimizer->function;
@@ -233,12 +283,18 @@ static void lower_switch(Optimizer *optimizer, Block block) {
     VEC(Cluster) clusters = {0};
     for (uint32_t done = 0; done < cases.count; done += VEC_LAST(clusters).count)
         VEC_PUSH(optimizer->scratch, clusters, next_cluster(&lowering, cases.items + done, cases.count - done));
+    int64_t greatest = (int64_t)low_mask(ir_type_bits(ir_type_of(function, lowering.value)) - 1);
+    Bounds bounds = {-greatest - 1, greatest};
+    if (clusters.count > MOST_SEARCHED_IN_CODE && function->options.jump_tables) {
+        opt_remark(optimizer, REMARK_OPTIMIZED, terminator, "the cases of this switch are searched for in a table");
+        build_search_in_table(&lowering, cases, bounds);
+        return;
+    }
     VEC_EACH (const Cluster, cluster, clusters)
         if (cluster->kind != CLUSTER_RANGE)
             opt_remark(optimizer, REMARK_OPTIMIZED, terminator, "%u cases of this switch are found by %s",
                        cluster->count, cluster->kind == CLUSTER_TABLE ? "a jump table" : "testing a bit");
-    int64_t greatest = (int64_t)low_mask(ir_type_bits(ir_type_of(function, lowering.value)) - 1);
-    build_search(&lowering, clusters.items, clusters.count, (Bounds){-greatest - 1, greatest});
+    build_search(&lowering, clusters.items, clusters.count, bounds);
 }
 
 bool lower_switches(Optimizer *optimizer) {
