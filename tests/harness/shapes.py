@@ -9,6 +9,7 @@ Program = tuple[str, int]  # Defines `unsigned f(unsigned a)`; what f(7) is.
 class Shape:
     make: Callable[[int], Program]
     size: int  # The size that counts as ordinary input.
+    growth: int  # How many times the cost of a tenth of that size it may have.
 
     def source(self, size: int) -> str:
         text, expected = self.make(size)
@@ -18,8 +19,8 @@ class Shape:
 SHAPES: dict[str, Shape] = {}
 
 
-def shape(size: int) -> Callable[[Callable[[int], Program]], None]:
-    return lambda make: SHAPES.update({make.__name__: Shape(make, size)})
+def shape(size: int, growth: int = 15) -> Callable[[Callable[[int], Program]], None]:
+    return lambda make: SHAPES.update({make.__name__: Shape(make, size, growth)})
 
 
 def each(count: int, item: Callable[[int], str], separator: str = "\n") -> str:
@@ -101,7 +102,8 @@ def interpreter(n: int) -> Program:
         f"unsigned s = 0, state = zero; for (;;) switch (state) {{ {body} default: return s; }}"), mixed(n))
 
 
-@shape(20_000)
+# The jumps go anywhere, so every pass misses the cache at each block once the function has outgrown it.
+@shape(20_000, growth=25)
 def gotos(n: int) -> Program:
     body = each(n, lambda i: f"l{i}: s += a ^ {i}; if (zero) goto l{i * 7919 % n};")
     labels = each(n, lambda i: f"if (zero) goto l{i};")
