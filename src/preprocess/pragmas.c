@@ -116,22 +116,44 @@ static CodeOptions current_target_options(Preprocessor *pp) {
     return VEC_LAST(pp->target_options);
 }
 
-// The macros of instruction sets follow the pragmas. They are defined as __STDC__ is.
-static void set_target_options(Preprocessor *pp, CodeOptions options) {
-    uint32_t changed = current_target_options(pp).features ^ options.features;
-    VEC_LAST(pp->target_options) = options;
-    const Macro *one = intern_string(pp->context, "__STDC__")->macro;
-    const TargetFeature *table = pp->context->target->features;
-    for (; changed && one && table; changed &= changed - 1) {
-        unsigned row = (unsigned)__builtin_ctz(changed);
-        const char *macro = table[row].macro;
-        if (!macro)
+static const char *target_definitions(Preprocessor *pp, CodeOptions code) {
+    Options options = pp->context->options;
+    options.code = code;
+    Buffer out = {.heap = &pp->context->heap};
+    pp->context->target->define_macros(&options, &out);
+    const char *text = arena_string(&pp->arena, buffer_string(&out), out.size);
+    buffer_free(&out);
+    return text;
+}
+
+// Gives `meaning`, which may be null, to each macro that `lines` define as 1 and `others` do not.
+static void change_macros(Preprocessor *pp, const char *lines, const char *others, const Macro *meaning) {
+    for (const char *line = lines; *line; line = strchr(line, '\n') + 1) {
+        const char *text = line + strlen("#define ");
+        size_t length = strcspn(text, " ");
+        const char *end = text + length;
+        if (strncmp(end, " 1\n", 3) != 0 || strstr(others, arena_string(&pp->arena, text - 1, length + 4)))
             continue;
-        Name *name = intern_string(pp->context, macro);
-        name->macro = options.features >> row & 1 ? arena_copy(&pp->arena, one, sizeof *one) : NULL;
+        if (strncmp(text, "__FP_FAST_", 10) == 0) // As in gcc, what <math.h> promises holds for the whole unit.
+            continue;
+        Name *name = intern_string(pp->context, arena_string(&pp->arena, text, length));
+        name->macro = meaning ? arena_copy(&pp->arena, meaning, sizeof *meaning) : NULL;
         if (name->macro)
             name->macro->name = name;
     }
+}
+
+// The macros of instruction sets follow the pragmas. They are defined as __STDC__ is.
+static void set_target_options(Preprocessor *pp, CodeOptions options) {
+    CodeOptions old = current_target_options(pp);
+    VEC_LAST(pp->target_options) = options;
+    const Macro *one = intern_string(pp->context, "__STDC__")->macro;
+    if (!one || old.features == options.features)
+        return;
+    const char *before = target_definitions(pp, old);
+    const char *after = target_definitions(pp, options);
+    change_macros(pp, before, after, NULL);
+    change_macros(pp, after, before, one);
 }
 
 static void pragma_target(Preprocessor *pp, PragmaUse use) {
