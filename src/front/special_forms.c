@@ -114,10 +114,7 @@ static Expr *add_member_offset(Parser *parser, Expr *offset, Type **type) {
     return offset;
 }
 
-static Expr *add_element_offset(Parser *parser, Expr *offset, Type **type) {
-    Location location = parser->previous;
-    Expr *index = value_of(parser, parse_expression(parser));
-    expect(parser, TOKEN_RIGHT_BRACKET);
+static Expr *add_element_offset(Parser *parser, Expr *offset, Type **type, Expr *index, Location location) {
     if (is_error(offset) || is_error(index))
         return new_error(parser, location);
     if (!is_array(*type) || !is_integer(index->type)) {
@@ -130,18 +127,25 @@ static Expr *add_element_offset(Parser *parser, Expr *offset, Type **type) {
     return build_binary(parser, EXPR_ADD, offset, scaled, location);
 }
 
-// __builtin_offsetof(type, name { .name | [expression] })
+// __builtin_offsetof(type, name { .name | ->name | [expression] })
 static Expr *parse_offsetof(Parser *parser, Location location) {
     Type *type = parse_bare_type(parser);
     expect(parser, TOKEN_COMMA);
     Expr *offset = add_member_offset(parser, new_size(parser, 0, location), &type);
     for (;;) {
-        if (accept(parser, TOKEN_DOT))
+        Location step = parser->token.location;
+        if (accept(parser, TOKEN_DOT)) {
             offset = add_member_offset(parser, offset, &type);
-        else if (accept(parser, TOKEN_LEFT_BRACKET))
-            offset = add_element_offset(parser, offset, &type);
-        else
+        } else if (accept(parser, TOKEN_ARROW)) {
+            offset = add_element_offset(parser, offset, &type, new_size(parser, 0, step), step);
+            offset = add_member_offset(parser, offset, &type);
+        } else if (accept(parser, TOKEN_LEFT_BRACKET)) {
+            Expr *index = value_of(parser, parse_expression(parser));
+            expect(parser, TOKEN_RIGHT_BRACKET);
+            offset = add_element_offset(parser, offset, &type, index, step);
+        } else {
             return offset;
+        }
     }
 }
 

@@ -56,6 +56,14 @@ struct Late {
 };
 _Static_assert(sizeof(Late) == 12 && offsetof(Late, c[2]) == 10, "");
 
+struct Rows {
+    int count;
+    struct {
+        short key, value;
+    } rows[2], grid[2][2];
+};
+_Static_assert(offsetof(struct Rows, rows->value) == 6 && offsetof(struct Rows, grid[1]->value) == 22, "");
+
 int main(void) {
     static const struct __attribute__((packed)) {
         unsigned a : 3, b : 30, c : 7;
