@@ -94,13 +94,25 @@ static IrType fitting_type(const Lowering *lowering, IrType type, unsigned allow
     return fits_general && !prefers_memory ? ir_integer_type(size) : IR_VOID;
 }
 
+// The number of the output that a constraint names, or -1.
+static int tied_output(const Assembly *assembly, const char *constraint) {
+    const char *digits = constraint + strcspn(constraint, "0123456789");
+    unsigned long tied = strtoul(digits, NULL, 10);
+    return *digits && tied < assembly->source->output_count ? (int)tied : -1;
+}
+
+static bool is_tied_to_memory(const Assembly *assembly, const char *constraint, const Expr *expr) {
+    int tied = tied_output(assembly, constraint);
+    return tied >= 0 && assembly->operands[tied].is_address &&
+           unqualified_types_compatible(assembly->source->operands[tied].expr->type, expr->type);
+}
+
 // An input that is tied to an output has that one's kinds of register.
 static unsigned allowances(const Lowering *lowering, const Assembly *assembly, const char *constraint) {
     const Target *target = lowering->context->target;
-    const char *digits = constraint + strcspn(constraint, "0123456789");
-    unsigned long tied = strtoul(digits, NULL, 10);
+    int tied = tied_output(assembly, constraint);
     unsigned allowed = target->asm_constraint(constraint);
-    if (*digits && tied < assembly->source->output_count)
+    if (tied >= 0)
         allowed |= target->asm_constraint(assembly->source->operands[tied].constraint) &
                    (ASM_ALLOWS_GENERAL | ASM_ALLOWS_FLOAT);
     return allowed;
@@ -110,6 +122,10 @@ static IrAsmOperand describe_operand(Lowering *lowering, const Assembly *assembl
     const Expr *expr = source->expr;
     IrAsmOperand operand = {number_operands(lowering, assembly, source->constraint, false),
                             .type = register_type(lowering, expr->type)};
+    if (is_tied_to_memory(assembly, operand.constraint, expr))
+        return (IrAsmOperand){operand.constraint, .type = operand.type, .is_address = true};
+    if (strstr(operand.constraint, "@cc") && is_integer(expr->type)) // A flag is set in one register, and widened.
+        operand.type = MIN(operand.type, lowering->module->size_type);
     unsigned allowed = allowances(lowering, assembly, operand.constraint);
     IrType fitting = fitting_type(lowering, operand.type, allowed);
     bool can_be_value =
@@ -147,8 +163,23 @@ static Value add_output(Lowering *lowering, Assembly *assembly, const Expr *expr
     return to_register(lowering, (Operand){read_place(lowering, place), place.type}, operand->type);
 }
 
-// A variable whose address is not taken need not be in its slot.
-static Value input_address(Lowering *lowering, const Expr *expr) {
+// An input that is tied to an output in memory is copied there, and is then that memory.
+static Value share_memory(Lowering *lowering, const Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
+    int tied = tied_output(assembly, operand->constraint);
+    uint32_t position = 0;
+    for (int i = 0; i < tied; i++)
+        position += assembly->operands[i].is_address;
+    Value address = assembly->inputs[position];
+    write_place(lowering, place_at(address, 0, assembly->source->operands[tied].expr->type),
+                lower_value(lowering, expr));
+    operand->constraint = "m";
+    return address;
+}
+
+static Value input_address(Lowering *lowering, const Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
+    if (is_tied_to_memory(assembly, operand->constraint, expr))
+        return share_memory(lowering, assembly, expr, operand);
+    // A variable whose address is not taken need not be in its slot.
     return is_private_variable(expr) ? spill(lowering, lower_operand(lowering, expr)) : lower_address(lowering, expr);
 }
 
@@ -168,7 +199,7 @@ static bool add_operands(Lowering *lowering, Assembly *assembly) {
         if (i < source->output_count)
             tied[i] = add_output(lowering, assembly, expr, operand);
         else if (operand->is_address)
-            assembly->inputs[assembly->input_count++] = input_address(lowering, expr);
+            assembly->inputs[assembly->input_count++] = input_address(lowering, assembly, expr, operand);
         else
             assembly->inputs[assembly->input_count++] =
                 to_register(lowering, lower_operand(lowering, expr), operand->type);
@@ -212,6 +243,8 @@ static void store_outputs(Lowering *lowering, const Assembly *assembly, const Va
         Place place = assembly->outputs[i];
         if (lives_in_memory(place.type))
             ir_store(builder, place.address, place.offset, results[i], 0, access_flags(place.type));
+        else if (ir_type_size(type_of_value(lowering, results[i])) < ir_type_size(value_type(lowering, place.type)))
+            write_place(lowering, place, ir_convert(builder, IR_ZEXT, value_type(lowering, place.type), results[i]));
         else
             write_place(lowering, place, ir_convert(builder, IR_BITCAST, value_type(lowering, place.type), results[i]));
     }

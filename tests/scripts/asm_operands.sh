@@ -11,7 +11,6 @@ compile() {
 }
 
 compile x86_64-linux-gnu long ': "=p"(x)'
-refuses 'to take a flag' compile i686-linux-gnu 'long long' ': "=@ccz"(x)'
 refuses 'to take a flag' compile aarch64-linux-gnu float ': "=@cceq"(x)'
 refuses 'names no output' compile x86_64-linux-gnu int ': "=@ccz"(x) : "0"(i)'
 refuses 'does not fit' compile arm-linux-gnueabi Bytes ': "=@cceq"(x)'
