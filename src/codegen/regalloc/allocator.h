@@ -60,7 +60,6 @@ struct Range {
     uint8_t reg;
     uint8_t splits, evictions; // How often it and the ranges that it came from were split; how often it has evicted.
     bool has_register;
-
     bool is_minimal; // One instruction long, so that it must have a register.
 };
 
@@ -127,7 +126,7 @@ typedef struct {
     uint32_t *ranks;        // By instruction number.
     float *block_weights;   // By rank: the cost of one instruction there.
     double *time_before;    // By rank: the summed weight of the positions before the block.
-    double *calls_before;   // By instruction number: the summed weight of the calls before it.
+    double *calls_before;   // By instruction number: the summed weight of the calls before it. Every call raises it.
     SegmentVec frameless;   // The blocks with no frame.
     Virtual *virtuals;
     VEC(Affinity) affinities;

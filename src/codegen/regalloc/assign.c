@@ -328,7 +328,6 @@ void assign_registers(Allocator *allocator) {
     const MirFunction *function = allocator->function;
     allocator->busy = occupancy_copy(allocator->arena, &allocator->fixed);
     allocator->unsaved = function->target->callee_saved & ~function->frame.written;
-
     allocator->budget = (int64_t)SEARCH_STEPS_PER_POSITION * allocator->busy.size;
     VEC_RESERVE(allocator->arena, allocator->tenancies, 2 * allocator->bundle_count);
     place_bundles(allocator);
@@ -354,7 +353,6 @@ bool allocate_globally(MirFunction *function, const IrLoops *loops, float frame_
         .makes_claims = function->context->options.verify,
         .by_rank = NEW_ARRAY(function->arena, uint32_t, function->order.count),
     };
-
     allocator.save_cost = SAVE_COST * weight_of_frequency(&allocator, frame_frequency);
     prepare_registers(&allocator);
     if (!find_liveness(&allocator))

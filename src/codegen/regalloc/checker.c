@@ -99,6 +99,13 @@ static void check_constraints(const Checker *checker, const MirInstr *instr) {
     }
 }
 
+static void cross_call(const Checker *checker) {
+    RegSet half_saved = checker->function->target->half_saved;
+    VEC_EACH (Obligation, obligation, checker->open)
+        if (obligation->size > 8 && is_register(obligation->place) && half_saved & reg_bit((Reg)obligation->place))
+            fail(checker, "is kept only in part by a call", *obligation);
+}
+
 static void cross_instruction(Checker *checker, const MirInstr *instr, bool is_first_visit) {
     const MirFunction *function = checker->function;
     Reg reg = instr->operands[0].reg;
@@ -120,6 +127,8 @@ static void cross_instruction(Checker *checker, const MirInstr *instr, bool is_f
                 effects.writes |= reg_bit(operand->reg);
         REG_EACH (written, effects.writes)
             define(checker, (Reg)written, (Place)written);
+        if (instr->flags & MIR_CALLS)
+            cross_call(checker);
         if (!is_first_visit)
             return;
         check_constraints(checker, instr);

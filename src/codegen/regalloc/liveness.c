@@ -1,5 +1,7 @@
 // Liveness. In SSA form it needs no iteration: a value is live along the paths that lead back from each use to its one
 // definition. Most values never leave their block, and are done after the first scan.
+#include <float.h>
+
 #include "codegen/regalloc/allocator.h"
 #include "support/bitset.h"
 
@@ -167,8 +169,8 @@ static void scan_block(Scan *scan, uint32_t rank) {
         at += 2;
         allocator->ranks[at / 2] = rank;
         allocator->calls_before[at / 2] = scan->calls;
-        if (instr->flags & MIR_CALLS)
-            scan->calls += weight;
+        if (instr->flags & MIR_CALLS) // Not even the coldest may be rounded away: it too spoils registers.
+            scan->calls += MAX(weight, scan->calls * DBL_EPSILON);
         scan_instruction(scan, instr, at, weight);
     }
     at += 2;

@@ -142,6 +142,8 @@ static void honor_physical(Sweep *sweep, const MirInstr *instr, Taken *taken) {
             *(mir_is_def(*operand) ? &effects.writes : &effects.reads) |= reg_bit(operand->reg);
     RegSet touched = (effects.reads | effects.writes) & sweep->usable;
     RegSet cleared = touched & sweep->occupied;
+    if (instr->flags & MIR_CALLS)
+        cleared |= sweep->function->target->half_saved & sweep->occupied;
     if (instr->op == MIR_COPY) {
         taken->preferred = touched;
         if (cleared && sweep->holder[first_reg(cleared)] == instr->operands[0].reg)

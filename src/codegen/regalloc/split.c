@@ -41,7 +41,6 @@ static Range *new_piece(Allocator *allocator, const Range *parent, Part part, bo
         .segment_count = part.segments.count,
         .use_count = part.uses.count,
         .splits = parent->splits,
-
         .is_minimal = is_minimal,
     };
     measure_range(allocator, piece);
