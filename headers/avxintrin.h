@@ -22,6 +22,9 @@ typedef char __v32qi __attribute__((__vector_size__(32)));
 typedef signed char __v32qs __attribute__((__vector_size__(32)));
 typedef unsigned char __v32qu __attribute__((__vector_size__(32)));
 
+/* An older name. */
+#define _mm_broadcastsi128_si256 _mm256_broadcastsi128_si256
+
 /* What _mm_cmp_ps and its kin test: ordered or unordered, and quiet or signaling. */
 #define _CMP_EQ_OQ 0x00
 #define _CMP_LT_OS 0x01

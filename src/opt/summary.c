@@ -39,9 +39,10 @@ uint64_t deciding_params(const IrFunction *function, const IrInstr *instr) {
 
 static bool awaits_immediate(const IrFunction *function, const IrInstr *instr) {
     const TargetIntrinsics *intrinsics = function->module->context->target->intrinsics;
-    int operand =
-        instr->op == IR_MACHINE && intrinsics->immediate_operand ? intrinsics->immediate_operand(instr->aux) : -1;
-    return operand >= 0 && ir_op(function, instr->operands[operand]) != IR_CONST;
+    if (instr->op != IR_MACHINE && instr->op != IR_MACHINE_EFFECT)
+        return false;
+    int operand = intrinsics->immediate_operand(instr->aux);
+    return operand >= 0 && ir_op(function, ir_operands(instr)[operand]) != IR_CONST;
 }
 
 static const char *find_obstacle(const IrFunction *function) {

@@ -33,7 +33,7 @@ typedef struct TargetIntrinsics {
     uint32_t (*find_operation)(const char *name);
     // Builds any IR, such as the two below.
     void (*build)(IrBuilder *builder, const IntrinsicStep *step, Value *results);
-    // Which operand of an IR_MACHINE must become a constant, or -1. May be null.
+    // Which operand of an IR_MACHINE or IR_MACHINE_EFFECT must become a constant, or -1.
     int (*immediate_operand)(uint32_t operation);
 } TargetIntrinsics;
 

@@ -102,10 +102,13 @@ static uint32_t find_operation(const char *name) {
     return operation;
 }
 
+static bool has_explicit_lengths(X86Opcode opcode) {
+    return opcode == X86_PCMPESTRI || opcode == X86_PCMPESTRM;
+}
+
 // It touches memory or the processor's state, or has too many operands.
 static bool is_machine_effect(X86Opcode opcode) {
-    return x86_instructions[opcode].properties & (X86_EFFECT | X86_NEEDS_MEMORY) || opcode == X86_PCMPESTRI ||
-           opcode == X86_PCMPESTRM;
+    return x86_instructions[opcode].properties & (X86_EFFECT | X86_NEEDS_MEMORY) || has_explicit_lengths(opcode);
 }
 
 // The control register moves only to and from memory.
@@ -129,11 +132,12 @@ static void build(IrBuilder *builder, const IntrinsicStep *step, Value *results)
         *results = build_machine_operation(builder, step);
 }
 
-// A shift of lanes can also take its count from a register.
 static int immediate_operand(uint32_t operation) {
     X86Opcode opcode = x86_opcode_of(operation);
     const X86InstructionInfo *info = &x86_instructions[opcode];
-    if (info->form == X86_FORM_SSE_SHIFT)
+    if (info->form == X86_FORM_VEX_GATHER || has_explicit_lengths(opcode))
+        return 4;
+    if (info->form == X86_FORM_SSE_SHIFT) // A shift of lanes can also take its count from a register.
         return opcode == X86_PSRLDQ || opcode == X86_PSLLDQ ? 1 : -1;
     return !x86_form_has_immediate(info->form) ? -1 : info->properties & X86_READS ? 2 : 1;
 }
