@@ -340,7 +340,7 @@ static Expr *check_cpu_test(const Check *check, Expr *node) {
         return node;
     return reject(check, node->arguments[0],
                   node->operation ? "a string literal that names a known feature"
-                                  : "a string literal that names a known vendor");
+                                  : "a string literal that names a known processor");
 }
 
 static Expr *finish_search(const Check *check, const Expr *node) {

@@ -66,6 +66,12 @@ static const BuiltinRow rows[] = {
     {"ia32_sfence",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
     {"ia32_mfence",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
     {"ia32_rdtsc",              "Q",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_stmxcsr",            "u",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"ia32_ldmxcsr",            "vu",      0,                          BUILTIN_ASSEMBLY, 0},
+    {"aarch64_get_fpcr",        "u",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"aarch64_set_fpcr",        "vu",      0,                          BUILTIN_ASSEMBLY, 0},
+    {"aarch64_get_fpsr",        "u",       0,                          BUILTIN_ASSEMBLY, 0},
+    {"aarch64_set_fpsr",        "vu",      0,                          BUILTIN_ASSEMBLY, 0},
     {"thread_pointer",          "p",       ROW_CONST,                  BUILTIN_ASSEMBLY, 0},
     {"unwind_init",             "v",       0,                          BUILTIN_ASSEMBLY, 0},
     {"cpu_init",                "v",       0,                          BUILTIN_CPU_INIT, 0},
@@ -280,7 +286,7 @@ static Family family_of(const BuiltinRow *row) {
     };
     static const Variant sizes[] = {
         {"", TYPE_ERROR},      {"_1", TYPE_UNSIGNED_CHAR},      {"_2", TYPE_UNSIGNED_SHORT},
-        {"_4", TYPE_UNSIGNED}, {"_8", TYPE_UNSIGNED_LONG_LONG},
+        {"_4", TYPE_UNSIGNED}, {"_8", TYPE_UNSIGNED_LONG_LONG}, {"_16", TYPE_UNSIGNED_INT128},
     };
     if (row->flags & ROW_INTEGERS)
         return (Family){integers, COUNT_OF(integers)};

@@ -49,3 +49,16 @@ static inline uint32_t ir_asm_result_count(const IrAsm *statement, IrType word) 
             count += 1 + ir_asm_operand_is_pair(operand, word);
     return count;
 }
+
+// A row of a target's table of builtins that are assembly.
+typedef struct {
+    const char *name;
+    IrAsm statement;
+} NamedAsm;
+
+static inline const IrAsm *find_named_asm(const NamedAsm *builtins, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(builtins[i].name, name) == 0)
+            return &builtins[i].statement;
+    return NULL;
+}

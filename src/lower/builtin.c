@@ -144,9 +144,18 @@ static void lower_prefetch(Lowering *lowering, const Expr *call) {
 }
 
 static Value lower_assembly(Lowering *lowering, const Expr *call) {
-    Value result = NO_VALUE;
-    ir_asm(&lowering->builder, lowering->context->target->builtin_asm(plain_builtin_name(call)), &result, &result);
-    return result;
+    IrBuilder *builder = &lowering->builder;
+    const IrAsm *statement = lowering->context->target->builtin_asm(plain_builtin_name(call));
+    const IrAsmOperand *operand = statement->operands;
+    Value input = NO_VALUE, result = NO_VALUE;
+    if (call->argument_count)
+        input = ir_resize(builder, operand->type, lower_value(lowering, call->arguments[0]), false);
+    if (operand && operand->is_address)
+        input = input ? spill(lowering, (Operand){input, call->arguments[0]->type})
+                      : new_temporary_place(lowering, call->type).address;
+    ir_asm(builder, statement, &input, &result);
+    return operand && operand->is_address && operand->is_output ? ir_load(builder, operand->type, input, 0, 0, 0)
+                                                                : result;
 }
 
 static Value lower_cpu_test(Lowering *lowering, const Expr *call) {

@@ -150,7 +150,7 @@ typedef struct Target {
     // Applies an option of attribute `target`, or says that it is unknown or more than hone can do.
     bool (*apply_option)(CodeOptions *options, const char *option);
     const struct TargetIntrinsics *intrinsics; // target/intrinsics.h; may be null.
-    // The assembly that `__builtin_` and this name stands for, with no input and at most one output; or null.
+    // The assembly that `__builtin_` and this name stands for, with at most one operand; or null.
     const IrAsm *(*builtin_asm)(const char *name);
     // For the argument of __builtin_cpu_supports or, if it is no feature, of __builtin_cpu_is. May be null.
     bool (*find_cpu_test)(const char *name, bool is_feature, CpuTest *test);

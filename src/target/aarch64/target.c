@@ -95,8 +95,16 @@ static void define_macros(const Options *options, Buffer *out) {
 
 static const IrAsm *builtin_asm(const char *name) {
     static const IrAsmOperand pointer = {"=r", .type = IR_P64, .is_output = true};
-    static const IrAsm thread_pointer = {.text = "mrs\t%0, tpidr_el0", .operands = &pointer, .operand_count = 1};
-    return strcmp(name, "thread_pointer") == 0 ? &thread_pointer : NULL;
+    static const IrAsmOperand output = {"=r", .type = IR_I32, .is_output = true};
+    static const IrAsmOperand input = {"r", .type = IR_I64};
+    static const NamedAsm builtins[] = {
+        {"thread_pointer", {"mrs\t%0, tpidr_el0", &pointer, 1, .is_volatile = false}},
+        {"aarch64_get_fpcr", {"mrs\t%x0, fpcr", &output, 1, .is_volatile = true}},
+        {"aarch64_get_fpsr", {"mrs\t%x0, fpsr", &output, 1, .is_volatile = true}},
+        {"aarch64_set_fpcr", {"msr\tfpcr, %x0", &input, 1, .is_volatile = true, .clobbers_memory = true}},
+        {"aarch64_set_fpsr", {"msr\tfpsr, %x0", &input, 1, .is_volatile = true, .clobbers_memory = true}},
+    };
+    return find_named_asm(builtins, COUNT_OF(builtins), name);
 }
 
 const Target aarch64_target = {

@@ -27,6 +27,9 @@ int main(void) {
     __cpuid(1, a, b, c, d);
     assert(__builtin_cpu_supports("sse2") && !__builtin_cpu_supports("popcnt") == !(c & bit_POPCNT));
     assert(!__builtin_cpu_supports("movbe") == !(c & bit_MOVBE));
+    assert(!__builtin_cpu_supports("cmpxchg16b") == !(c & bit_CMPXCHG16B));
+    assert(!(__builtin_cpu_is("znver2") && !__builtin_cpu_is("amdfam17h")));
+    assert(!(__builtin_cpu_is("atom") && __builtin_cpu_supports("avx")));
 
     unsigned long long before = __builtin_ia32_rdtsc();
     __builtin_ia32_pause();
