@@ -2,6 +2,7 @@
 //
 // A declarator is read into a list of derivations, in the order in which they apply to the specifiers' type: for
 // `*(*name)[3]` that is pointer, array, pointer.
+#include "front/nesting.h"
 #include "front/syntax.h"
 
 typedef struct Derivation {

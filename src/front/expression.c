@@ -1,4 +1,5 @@
 // The grammar of expressions (C17 6.5). Binary operators are read by precedence climbing.
+#include "front/nesting.h"
 #include "front/syntax.h"
 
 static Expr *parse_cast(Parser *parser);
@@ -117,6 +118,7 @@ static inline Expr *parse_postfix(Parser *parser, Expr *expr) {
         default:
             return expr;
         }
+        lengthen_chain(parser);
     }
 }
 
@@ -273,7 +275,7 @@ static Expr *parse_cast(Parser *parser) {
     unsigned kind = parser->token.kind;
     Location location = parser->token.location;
     Expr *expr;
-    enter_nesting(parser);
+    enter_operand(parser);
     if (!is_prefix[kind]) {
         expr = parse_postfix(parser, parse_primary(parser));
     } else if (kind == KEYWORD_SIZEOF || kind == KEYWORD_ALIGNOF) {
@@ -282,7 +284,7 @@ static Expr *parse_cast(Parser *parser) {
         advance(parser);
         expr = parse_prefixed(parser, kind, location);
     }
-    leave_nesting(parser);
+    leave_operand(parser);
     return expr;
 }
 
@@ -367,17 +369,18 @@ static Expr *parse_right_operand(Parser *parser, Expr *left, BinaryOperator row,
 }
 
 static Expr *parse_operators(Parser *parser, unsigned least_precedence) {
+    uint32_t outer_chain = begin_chain(parser);
     Expr *left = parse_cast(parser);
-    for (;;) {
-        BinaryOperator row = binary_operators[parser->token.kind];
-        if (row.precedence < least_precedence)
-            return left;
+    for (BinaryOperator row; (row = binary_operators[parser->token.kind]).precedence >= least_precedence;) {
         Location location = parser->token.location;
         advance(parser);
-        enter_nesting(parser);
+        enter_operand(parser);
         left = parse_right_operand(parser, left, row, location);
-        leave_nesting(parser);
+        leave_operand(parser);
+        lengthen_chain(parser);
     }
+    end_chain(parser, outer_chain);
+    return left;
 }
 
 Expr *parse_assignment(Parser *parser) {
@@ -386,12 +389,15 @@ Expr *parse_assignment(Parser *parser) {
 
 // expression: assignment { , assignment }
 Expr *parse_expression(Parser *parser) {
+    uint32_t outer_chain = begin_chain(parser);
     Expr *expr = parse_assignment(parser);
     while (at(parser, TOKEN_COMMA)) {
         Location location = parser->token.location;
         advance(parser);
         expr = build_comma(parser, expr, parse_assignment(parser), location);
+        lengthen_chain(parser);
     }
+    end_chain(parser, outer_chain);
     return expr;
 }
 

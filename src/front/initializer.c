@@ -3,6 +3,7 @@
 // A stack of levels leads from the whole object to the subobject that is next to be initialized. An opening brace, a
 // designator and the elision of braces each push levels; the values go to an Image.
 #include "front/image.h"
+#include "front/nesting.h"
 #include "front/syntax.h"
 
 typedef struct {

@@ -156,7 +156,8 @@ struct Parser {
     bool last_message_shown;    // Decides about its notes.
     uint32_t unclosed_braces;   // Left open by the productions that have unwound...
     uint32_t unread_semicolons; // ...and the semicolons that they would have read.
-    uint32_t nesting;
+    uint32_t nesting, operand_nesting;
+    uint32_t chain_length; // The longest so far since begin_chain.
     const Expr *highlights[2];
 
     Context *context;
@@ -197,9 +198,6 @@ struct Parser {
 
 // ---- tokens.c ----
 
-// Deeper nesting of expressions, statements, declarators or initializers is refused, to protect the stack.
-enum { MAX_NESTING = 20000 };
-
 // Marks the names of keywords and builtins, unless that has been done.
 void define_reserved_names(Context *context);
 void advance(Parser *parser);
@@ -239,17 +237,6 @@ void syntax_error(Parser *parser, const char *what);
 void unwind(Parser *parser);
 // Ends unwinding, and skips what is left of the statement or declaration.
 void recover(Parser *parser);
-
-_Noreturn void refuse_nesting(Parser *parser);
-
-static inline void enter_nesting(Parser *parser) {
-    if (UNLIKELY(++parser->nesting > MAX_NESTING))
-        refuse_nesting(parser);
-}
-
-static inline void leave_nesting(Parser *parser) {
-    parser->nesting--;
-}
 
 // Moves the items above `base` from the parser's stack to an array.
 void *pop_list(Parser *parser, Arena *arena, uint32_t base);

@@ -1,4 +1,5 @@
 // Declaration specifiers (C17 6.7.1 to 6.7.5): storage classes, the words that make up a type, qualifiers, alignment.
+#include "front/nesting.h"
 #include "front/syntax.h"
 
 // The words of a type, as they are gathered.

@@ -1,4 +1,5 @@
 // Statements (C17 6.8).
+#include "front/nesting.h"
 #include "front/syntax.h"
 
 static Stmt *parse_statement(Parser *parser);
@@ -229,9 +230,10 @@ static Stmt *parse_if_head(Parser *parser) {
     return stmt;
 }
 
-// A chain of `else if` is read in a loop, so that its length costs no stack.
+// A chain of `else if` is read in a loop, so that it does not count as nesting.
 static Stmt *parse_if(Parser *parser) {
     uint32_t base = parser->stack.count;
+    uint32_t outer_chain = begin_chain(parser);
     Stmt *tail = NULL;
     bool is_settled = false;
     for (;;) {
@@ -254,7 +256,9 @@ static Stmt *parse_if(Parser *parser) {
         stmt->otherwise = tail;
         stmt->has_label |= tail && tail->has_label;
         tail = stmt;
+        lengthen_chain(parser);
     }
+    end_chain(parser, outer_chain);
     return tail;
 }
 

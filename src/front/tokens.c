@@ -236,7 +236,3 @@ void recover(Parser *parser) {
     if (at(parser, TOKEN_END))
         unwind(parser);
 }
-
-void refuse_nesting(Parser *parser) {
-    fatal_error(parser->context, parser->token.location, "nesting is deeper than the limit of %d levels", MAX_NESTING);
-}

@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 DEEP = 30_000
+DEEP_OPERAND = 200_000
+LONG_CHAIN = 1_000_000
 
 
 def cap_memory() -> None:
@@ -23,10 +25,19 @@ def doubling(first: str, step: str) -> str:
     return first + "".join(step.format(i + 1, i) for i in range(60))
 
 
+def returning(value: str) -> str:
+    return f"struct s {{ struct s *n; int v; }}; int f(struct s *p, int a) {{ return {value}; }}"
+
+
 REFUSED = {
     "nesting is deeper than the limit": [
-        "int x = " + "(" * DEEP, "void f(void) " + "{" * DEEP, "int " + "*" * DEEP + "p;", "int x[] = " + "{" * DEEP,
-        "int f(int a) { return " + "a ? 1 : " * DEEP + "a; }", "int f(int a) { return " + "~" * DEEP + "a; }"],
+        "void f(void) " + "{" * DEEP, "int " + "*" * DEEP + "p;", "int x[] = " + "{" * DEEP,
+        "int x = " + "(" * DEEP_OPERAND, returning("a ? 1 : " * DEEP_OPERAND + "a"),
+        returning("~" * DEEP_OPERAND + "a")],
+    "is longer than the limit": [
+        returning("p" + "->n" * LONG_CHAIN + "->v"), returning("a" + ", a" * LONG_CHAIN + ", 1"),
+        returning("(a" + "+a" * LONG_CHAIN + ") * a"),
+        "void f(int a) {" + "if (a); else " * LONG_CHAIN + "{ if (a); } }"],
     "more files are included than the limit": [
         '#if __INCLUDE_LEVEL__ < 60\n#include "input.c"\n#include "input.c"\n#endif'],
     "macro expansion exceeds the limit": ["#define D(x) x x\n" + "D(" * 60 + "1" + ")" * 60],
@@ -43,7 +54,9 @@ REFUSED = {
 ACCEPTED = [
     doubling("union u0 { int a; };", "union u{0} {{ union u{1} a, b; }};") + "union u60 f(union u60 a) { return a; }",
     "char zeros[1L << 40];",
-    "struct s { struct s *n; }; void *f(struct s *p) { return p" + "->n" * DEEP + "; }",
+    returning("p" + "->n" * (LONG_CHAIN - 1) + "->v"),
+    returning("(" * (DEEP_OPERAND - 2) + "a" + "+a)" * (DEEP_OPERAND - 2)),
+    returning("a ? 1 : " * (DEEP_OPERAND - 2) + "a"),
     "#if 1\n" * DEEP + "#endif\n" * DEEP,
 ]
 
