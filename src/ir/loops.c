@@ -1,8 +1,13 @@
 #include "ir/loops.h"
 
-static IrLoop *outermost(IrLoop *loop) {
-    while (loop->parent)
-        loop = loop->parent;
+// `shortcuts` gives each loop that has a parent some loop around it. Each search halves the way.
+static IrLoop *outermost(const IrLoops *nest, IrLoop **shortcuts, IrLoop *loop) {
+    while (loop->parent) {
+        IrLoop **shortcut = &shortcuts[loop - nest->loops];
+        if ((*shortcut)->parent)
+            *shortcut = shortcuts[*shortcut - nest->loops];
+        loop = *shortcut;
+    }
     return loop;
 }
 
@@ -15,7 +20,8 @@ static bool is_header(const IrFunction *function, const IrDominators *tree, Bloc
 
 // Walks back from the header's latches, claiming free blocks and adopting the loops found earlier.
 // `stack` has room for every block.
-static void collect(const IrFunction *function, const IrDominators *tree, IrLoops *nest, IrLoop *loop, Block *stack) {
+static void collect(const IrFunction *function, const IrDominators *tree, IrLoops *nest, IrLoop *loop, Block *stack,
+                    IrLoop **shortcuts) {
     uint32_t depth = 0;
     nest->innermost[loop->header] = loop;
     stack[depth++] = loop->header;
@@ -30,9 +36,9 @@ static void collect(const IrFunction *function, const IrDominators *tree, IrLoop
                 stack[depth++] = edge->block;
                 continue;
             }
-            IrLoop *inner = outermost(nest->innermost[edge->block]);
+            IrLoop *inner = outermost(nest, shortcuts, nest->innermost[edge->block]);
             if (inner != loop) {
-                inner->parent = loop;
+                inner->parent = shortcuts[inner - nest->loops] = loop;
                 loop->is_innermost = false;
                 loop->block_count += inner->block_count;
                 stack[depth++] = inner->header;
@@ -76,9 +82,10 @@ IrLoops ir_loops(const IrFunction *function, const IrDominators *tree, Arena *ar
     nest.count = headers.count;
     nest.loops = NEW_UNSET_ARRAY(arena, IrLoop, nest.count);
     Block *stack = NEW_UNSET_ARRAY(arena, Block, tree->order.count);
+    IrLoop **shortcuts = NEW_UNSET_ARRAY(arena, IrLoop *, nest.count);
     for (uint32_t i = 0; i < nest.count; i++) {
         nest.loops[i] = (IrLoop){.header = headers.items[i], .block_count = 1, .is_innermost = true};
-        collect(function, tree, &nest, &nest.loops[i], stack);
+        collect(function, tree, &nest, &nest.loops[i], stack, shortcuts);
     }
     order_blocks(function, &tree->order, &nest, arena);
     return nest;

@@ -9,6 +9,8 @@
 #include "opt/passes.h"
 
 enum { MOST_TERMS = 8 };
+// Each chain searches the phi for its own result, so in a loop with more ways round nothing counts as carried.
+enum { MOST_LATCHES = 256 };
 
 typedef enum { TERM_VARYING, TERM_INVARIANT, TERM_CONSTANT, TERM_CARRIED, TERM_KIND_COUNT } TermKind;
 
@@ -47,7 +49,7 @@ static TermKind kind_of(const Regrouper *regrouper, Value term, Value root) {
     if (!ir_loop_contains(regrouper->nest, loop, instr->block))
         return TERM_INVARIANT;
     instr = ir_instr(regrouper->function, without_cast(regrouper->function, term));
-    if (instr->op == IR_PHI && instr->block == loop->header)
+    if (instr->op == IR_PHI && instr->block == loop->header && instr->count <= MOST_LATCHES)
         IR_EACH_OPERAND (operand, instr)
             if (without_cast(regrouper->function, *operand) == root)
                 return TERM_CARRIED;

@@ -9,7 +9,7 @@
 
 // A move must save at least this share of the runs: it also keeps the operands alive for longer.
 #define GREATEST_SHARE_KEPT 0.8f
-enum { MOST_USERS = 16, LONGEST_CLIMB = 32 };
+enum { MOST_USERS = 16, LONGEST_CLIMB = 32, WIDEST_PHI = 1024 };
 
 typedef struct {
     IrFunction *function;
@@ -26,6 +26,8 @@ static Block latest_block(const Sinker *sinker, Value value, Block home) {
     IR_EACH_USER (user, &sinker->uses, value) {
         const IrInstr *instr = ir_instr(sinker->function, *user);
         uint32_t count = instr->op == IR_PHI ? instr->count : 1;
+        if (count > WIDEST_PHI)
+            return home;
         for (uint32_t i = 0; i < count && latest != home; i++) {
             if (instr->op == IR_PHI && instr->list[i] != value)
                 continue;

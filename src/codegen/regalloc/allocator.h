@@ -145,6 +145,7 @@ typedef struct {
     uint32_t survey;
 
     int64_t budget;    // Of steps for the searches that only improve the result.
+    uint64_t turnover; // The summed length of the ranges that have been evicted.
     uint32_t *by_rank; // Zero, but while one step uses it.
     Folded *folded;    // By instruction number, if it makes claims.
 } Allocator;

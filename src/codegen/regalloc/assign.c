@@ -20,6 +20,9 @@ static const float SAVE_COST = 1.0F;
 enum { SEARCH_STEPS_PER_POSITION = 150 };
 // Taking a register back from this many positions counts as one such step.
 enum { POSITIONS_PER_STEP = 2 };
+// Short ranges evict whatever the budget, and long ones would fill the gap only to be evicted in turn. So once
+// registers have been taken back from this many times the function's length, a long range is split unasked.
+enum { MOST_TURNOVER = 100 };
 
 // One segment of a range that has a register.
 struct Tenancy {
@@ -165,6 +168,7 @@ static void take_register_back(Allocator *allocator, Range *range) {
     for (const Segment *segment = range->segments; segment < range->segments + range->segment_count; segment++)
         occupancy_release(&allocator->busy, range->reg, segment->from, segment->to);
     allocator->budget -= range->length / POSITIONS_PER_STEP;
+    allocator->turnover += range->length;
     range->has_register = false;
     enqueue_range(allocator, range);
 }
@@ -284,8 +288,12 @@ static bool is_single_load(const Allocator *allocator, const Range *range) {
            allocator->function->virtuals.items[constant].is_in_memory;
 }
 
+static bool is_too_long(const Allocator *allocator, const Range *range) {
+    return range->length > LENGTH_BIAS && allocator->turnover > (uint64_t)MOST_TURNOVER * allocator->busy.size;
+}
+
 static void place_range(Allocator *allocator, Range *range) {
-    if (is_single_load(allocator, range)) {
+    if (is_single_load(allocator, range) || is_too_long(allocator, range)) {
         split_range(allocator, range);
         return;
     }
@@ -335,7 +343,7 @@ void assign_registers(Allocator *allocator) {
         Range *range = pop_first(allocator->deferred.items, &allocator->deferred.count, is_costlier);
         // Others may have moved out of the way, or saved a register, meanwhile.
         RegSet free = free_registers(&allocator->busy, range, range->members & ~allocator->unsaved);
-        if (free)
+        if (free && !is_too_long(allocator, range))
             give_register(allocator, range, best_register(allocator, range, free));
         else if (range->is_minimal)
             report_too_few_registers(function, instr_at(allocator, range->uses[0].at));

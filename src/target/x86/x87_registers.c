@@ -7,7 +7,7 @@
 // An exchange takes no time where a store does, but needs a full register, so those of a loop are filled before it.
 #include "target/x86/machine.h"
 
-// How far the search for a loop's registers goes from its header.
+// How far the search for a loop's registers goes from its header, and how many ways it tries at each block.
 enum { MOST_SEARCHED_BLOCKS = 16 };
 
 // The registers that hold something on some path, and on all.
@@ -42,28 +42,42 @@ static Filled filled_after(const MirFunction *function, const MirInstr *instr, F
     return needs_empty_stack(function, instr) ? (Filled){0, 0} : fill(filled, written_by(instr));
 }
 
-// The registers that the much hotter blocks right behind this one write.
-static RegSet wanted_after(const MirFunction *function, const MirBlock *block) {
+// The registers that the much hotter blocks right behind this one write. `written` is by block.
+static RegSet wanted_after(const MirFunction *function, const MirBlock *block, const RegSet *written) {
     const MirBlock *found[MOST_SEARCHED_BLOCKS] = {block};
     unsigned count = 1;
     RegSet wanted = 0;
     for (unsigned i = 0; i < count; i++) {
-        VEC_EACH (const IrEdge, edge, found[i]->successors) {
-            const MirBlock *next = mir_block(function, edge->block);
+        for (unsigned way = 0; way < MIN(found[i]->successors.count, MOST_SEARCHED_BLOCKS); way++) {
+            Block successor = found[i]->successors.items[way].block;
+            const MirBlock *next = mir_block(function, successor);
             unsigned place = 0;
             while (place < count && found[place] != next)
                 place++;
-            if (place == count && count < MOST_SEARCHED_BLOCKS && next->frequency > 2 * block->frequency)
+            if (place == count && count < MOST_SEARCHED_BLOCKS && next->frequency > 2 * block->frequency) {
                 found[count++] = next;
+                wanted |= written[successor];
+            }
         }
     }
-    for (unsigned i = 1; i < count; i++)
-        MIR_EACH_INSTR (instr, found[i])
-            wanted |= written_by(instr);
     return wanted;
 }
 
-// By block, at its start. `wanted` is what each block fills at its end.
+// By block: the registers that it fills at its end.
+static RegSet *find_wanted(const MirFunction *function) {
+    RegSet *wanted = NEW_ARRAY(function->arena, RegSet, function->blocks.count);
+    if (function->ir->options.goal == GOAL_SIZE)
+        return wanted;
+    RegSet *written = NEW_ARRAY(function->arena, RegSet, function->blocks.count);
+    for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++)
+        MIR_EACH_INSTR (instr, mir_block(function, block))
+            written[block] |= written_by(instr);
+    for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++)
+        wanted[block] = wanted_after(function, mir_block(function, block), written);
+    return wanted;
+}
+
+// By block, at its start.
 static Filled *find_filled(const MirFunction *function, const RegSet *wanted) {
     Filled *filled = NEW_UNSET_ARRAY(function->arena, Filled, function->blocks.count);
     IndexVec pending = {0};
@@ -161,10 +175,7 @@ static void rewrite_block(MirFunction *function, MirBlock *block, Filled filled,
 void x86_name_x87_registers(MirFunction *function) {
     if (!(function->ir->types_seen & 1u << IR_F80))
         return;
-    RegSet *wanted = NEW_UNSET_ARRAY(function->arena, RegSet, function->blocks.count);
-    for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++)
-        wanted[block] =
-            function->ir->options.goal == GOAL_SIZE ? 0 : wanted_after(function, mir_block(function, block));
+    const RegSet *wanted = find_wanted(function);
     const Filled *filled = find_filled(function, wanted);
     for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++)
         if (mir_block(function, block)->count)
