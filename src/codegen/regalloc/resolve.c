@@ -174,7 +174,6 @@ static void find_passages_between_blocks(Resolver *resolver, const Bundle *bundl
     const Range *whole = &bundle->whole;
     const Use *use = whole->uses;
     const Use *end = use + whole->use_count;
-    mark_last_stays(allocator, bundle, true);
     for (const Segment *segment = whole->segments; segment < whole->segments + whole->segment_count; segment++) {
         uint32_t rank = rank_at(allocator, segment->from);
         rank += allocator->block_starts[rank] < segment->from;
@@ -186,7 +185,16 @@ static void find_passages_between_blocks(Resolver *resolver, const Bundle *bundl
                                has_phi ? &block_of_rank(allocator, rank)->phis[use->phi] : NULL);
         }
     }
-    mark_last_stays(allocator, bundle, false);
+}
+
+// A constant is never stored, so the blocks where it is in no register, however many, need nothing.
+static void find_passages_into_stays(Resolver *resolver, const Bundle *bundle) {
+    const Allocator *allocator = resolver->allocator;
+    for (const Stay *stay = bundle->stays; stay < bundle->stays + bundle->stay_count; stay++) {
+        uint32_t rank = rank_at(allocator, stay->from);
+        if (stay->from == allocator->block_starts[rank])
+            find_passages_into(resolver, bundle, rank, NULL);
+    }
 }
 
 static bool is_in_memory_somewhere(const Resolver *resolver) {
@@ -250,7 +258,12 @@ static void resolve_bundle(Resolver *resolver, Bundle *bundle) {
     resolver->passages.count = 0;
     find_writes(resolver, bundle);
     find_passages_within_blocks(resolver, bundle);
-    find_passages_between_blocks(resolver, bundle);
+    mark_last_stays(resolver->allocator, bundle, true);
+    if (bundle->constant)
+        find_passages_into_stays(resolver, bundle);
+    else
+        find_passages_between_blocks(resolver, bundle);
+    mark_last_stays(resolver->allocator, bundle, false);
     if (!bundle->constant && !bundle->is_always_stored)
         find_dirty_stays(resolver, bundle);
     VEC_EACH (Passage, passage, resolver->passages)
