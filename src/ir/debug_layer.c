@@ -1,5 +1,8 @@
 #include "ir/debug_layer.h"
 
+// Past this many events in a layer, and more for each instruction, a key with more than a few joins is given up.
+enum { EVENT_BUDGET = 1 << 20, EVENTS_PER_INSTRUCTION = 8, FEW_JOINS = 16 };
+
 void debug_bind_at_start(DebugLayer *layer, Block block, DebugValue key, DebugValue value) {
     VEC_PUSH(layer->arena, layer->events, (DebugEvent){key, value, block, NO_VALUE, 0});
 }
@@ -14,6 +17,11 @@ void debug_bind_before(DebugLayer *layer, Value instr, DebugValue key, DebugValu
 
 void debug_bind_at_joins(DebugLayer *layer, Ssa *ssa, DebugValue key) {
     IndexVec joins = ssa_joins(ssa);
+    if (joins.count > FEW_JOINS &&
+        layer->events.count > EVENT_BUDGET + (uint64_t)EVENTS_PER_INSTRUCTION * layer->function->instr_count) {
+        debug_record(layer->function->debug, key)->op = IR_NOP;
+        return;
+    }
     VEC_EACH (const Block, join, joins) {
         Value phi = ssa_phi_at(ssa, *join);
         DebugValue value = phi ? debug_track(layer->function, phi) : 0;

@@ -54,20 +54,39 @@ static bool find_frontiers(Ssa *ssa) {
     return true;
 }
 
+static bool is_strictly_below(const Ssa *ssa, Block above, Block block) {
+    return above != block && ir_dominates(ssa->tree, above, block);
+}
+
 static void add_joins_after(Ssa *ssa, Block block) {
     VEC_EACH (const Block, join, ssa->blocks[block].frontier) {
+        if (ssa->scope && !is_strictly_below(ssa, ssa->scope, *join))
+            continue;
         if (ssa->blocks[*join].joins != ssa->variable)
             VEC_PUSH(ssa->arena, ssa->joins, *join);
         ssa->blocks[*join].joins = ssa->variable;
     }
 }
 
-static void find_joins(Ssa *ssa) {
+// A near block that dominates all assignments, if there is one. The joins outside it may be most of the function's,
+// and matter only to a question that climbs out of it.
+static Block find_scope(const Ssa *ssa) {
+    Block scope = ssa->assigning.count ? ssa->assigning.items[0] : NO_BLOCK;
+    uint32_t climbed = 0;
+    VEC_EACH (const Block, block, ssa->assigning)
+        while (scope && !ir_dominates(ssa->tree, scope, *block))
+            scope = ++climbed < LONGEST_CLIMB ? ssa->tree->nodes[scope].parent : NO_BLOCK;
+    return scope == ENTRY_BLOCK ? NO_BLOCK : scope;
+}
+
+// All of them, or those below `scope`.
+static void find_joins(Ssa *ssa, Block scope) {
     if (!ssa->has_frontiers && !find_frontiers(ssa))
         for (uint32_t i = 0; i < ssa->tree->order.count; i++)
             if (ir_block(ssa->function, ssa->tree->order.blocks[i])->predecessors.count > 1)
                 VEC_PUSH(ssa->arena, ssa->every_join, ssa->tree->order.blocks[i]);
     ssa->has_frontiers = ssa->has_joins = true;
+    ssa->scope = scope;
     if (ssa->every_join.count)
         return;
     VEC_EACH (const Block, block, ssa->assigning)
@@ -86,8 +105,7 @@ static bool is_join(const Ssa *ssa, Block block) {
 // The deepest of `best` and those of the blocks that are strictly above `below`.
 static Block deepest_above(const Ssa *ssa, const IndexVec *blocks, Block below, Block best) {
     VEC_EACH (const Block, block, *blocks)
-        if (*block != below && ssa->tree->nodes[*block].depth > ssa->tree->nodes[best].depth &&
-            ir_dominates(ssa->tree, *block, below))
+        if (ssa->tree->nodes[*block].depth > ssa->tree->nodes[best].depth && is_strictly_below(ssa, *block, below))
             best = *block;
     return best;
 }
@@ -105,6 +123,10 @@ static Value find_at_start(Ssa *ssa, Block block) {
     Block top = block;
     Value value = NO_VALUE;
     for (uint32_t climbed = 0; !value; climbed++) {
+        if (ssa->scope && !is_strictly_below(ssa, ssa->scope, top) && ssa->tree->order.position[top] != IR_UNREACHED) {
+            find_joins(ssa, NO_BLOCK);
+            return find_at_start(ssa, block);
+        }
         const SsaBlock *state = &ssa->blocks[top];
         Block above = next_above(ssa, top, climbed);
         if (state->answered == ssa->variable) {
@@ -141,10 +163,9 @@ static void fill_phis(Ssa *ssa) {
 
 Value ssa_value_at_start(Ssa *ssa, Block block) {
     if (!ssa->has_joins) {
-        Block only = ssa->assigning.count == 1 ? ssa->assigning.items[0] : block;
-        if (only != block && ir_dominates(ssa->tree, only, block))
-            return ssa->blocks[only].at_end;
-        find_joins(ssa);
+        if (ssa->assigning.count == 1 && is_strictly_below(ssa, ssa->assigning.items[0], block))
+            return ssa->blocks[ssa->assigning.items[0]].at_end;
+        find_joins(ssa, find_scope(ssa));
     }
     Value value = find_at_start(ssa, block);
     fill_phis(ssa);
@@ -158,7 +179,7 @@ Value ssa_value_at_end(Ssa *ssa, Block block) {
 
 IndexVec ssa_joins(Ssa *ssa) {
     if (!ssa->has_joins)
-        find_joins(ssa);
+        find_joins(ssa, find_scope(ssa));
     return ssa->every_join.count ? ssa->every_join : ssa->joins;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     IrType type;
     IndexVec assigning, joins, unfilled_phis;
     IndexVec every_join; // Stands in for frontiers that are too large.
+    Block scope;         // If set, `joins` has just those below this block.
     bool has_frontiers, has_joins;
 } Ssa;
 
@@ -37,5 +38,6 @@ void ssa_assign(Ssa *ssa, Block block, Value value);
 Value ssa_value_at_start(Ssa *ssa, Block block);
 Value ssa_value_at_end(Ssa *ssa, Block block);
 // The blocks in which assignments meet, and the phi that the questions so far have put in one of them, if any.
+// Those that no assignment precedes on some path, and that have no phi, may be left out.
 IndexVec ssa_joins(Ssa *ssa);
 Value ssa_phi_at(const Ssa *ssa, Block join);
