@@ -157,7 +157,8 @@ struct Parser {
     uint32_t unclosed_braces;   // Left open by the productions that have unwound...
     uint32_t unread_semicolons; // ...and the semicolons that they would have read.
     uint32_t nesting, operand_nesting;
-    uint32_t chain_length; // The longest so far since begin_chain.
+    uint32_t chain_length;  // The longest so far since begin_chain.
+    uint32_t name_searches; // For a suggestion.
     const Expr *highlights[2];
 
     Context *context;

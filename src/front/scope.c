@@ -117,9 +117,9 @@ void add_static_object(Parser *parser, Decl *decl) {
 }
 
 const char *suggest_name(Parser *parser, const Name *name, bool wants_type) {
-    // Each search reads every name, so a flood of errors goes without.
-    enum { MOST_ERRORS_WITH_SUGGESTIONS = 50 };
-    if (error_count(parser->context) > MOST_ERRORS_WITH_SUGGESTIONS)
+    // Each search reads every name, so a flood of messages goes without.
+    enum { MOST_SEARCHES = 50 };
+    if (++parser->name_searches > MOST_SEARCHES)
         return NULL;
     const Names *names = parser->context->names;
     Suggestion suggestion = {.misspelled = name->text};

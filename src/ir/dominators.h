@@ -24,7 +24,7 @@ typedef struct IrDominators {
     IrOrder order;
     IrDominatorNode *nodes; // By block.
     Block *preorder;        // Children come in reverse postorder.
-    bool is_reducible;      // Every cycle has one entry, and so is a loop.
+    bool is_reducible;      // Every cycle has one entry.
 } IrDominators;
 
 IrDominators ir_dominators_in_order(const IrFunction *function, IrOrder order, Arena *arena);

@@ -106,6 +106,7 @@ struct IrFunction {
     } floating;                                 // A hash set of the OP_FLOATS values.
     uint64_t ops_seen[(IR_OP_COUNT + 63) / 64]; // See ir_may_contain.
     uint32_t types_seen;                        // A bit for each scalar type of a value; IR_SEEN_VECTOR.
+    uint8_t inlining_depth;                     // The most inlined calls that any location lies within.
     bool has_forwards;                          // Some operand may be an IR_FORWARD.
     bool is_growing;                            // Phis may yet gain operands, so nothing can be learnt from them.
     // After a second return, only memory can be trusted: slots are not promoted, and neither they nor spills share.

@@ -1,5 +1,9 @@
 #include "ir/loops.h"
 
+// Work on a loop takes in those inside it, so a nest costs its height times its size. A state machine of `goto`s can
+// be thousands high.
+enum { GREATEST_HEIGHT = 64 };
+
 // `shortcuts` gives each loop that has a parent some loop around it. Each search halves the way.
 static IrLoop *outermost(const IrLoops *nest, IrLoop **shortcuts, IrLoop *loop) {
     while (loop->parent) {
@@ -47,6 +51,28 @@ static void collect(const IrFunction *function, const IrDominators *tree, IrLoop
     }
 }
 
+static void forget_tall_loops(const IrOrder *order, IrLoops *nest, Arena *arena) {
+    uint32_t *heights = NEW_ARRAY(arena, uint32_t, nest->count);
+    IrLoop **moved = NEW_ARRAY(arena, IrLoop *, nest->count);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < nest->count; i++) {
+        const IrLoop *parent = nest->loops[i].parent;
+        if (parent)
+            heights[parent - nest->loops] = MAX(heights[parent - nest->loops], heights[i] + 1);
+        if (heights[i] < GREATEST_HEIGHT) {
+            moved[i] = &nest->loops[kept++];
+            *moved[i] = nest->loops[i];
+        }
+    }
+    nest->count = kept;
+    for (IrLoop *loop = nest->loops; loop < nest->loops + kept; loop++)
+        loop->parent = loop->parent ? moved[loop->parent - nest->loops] : NULL;
+    for (uint32_t i = 0; i < order->count; i++) {
+        IrLoop **loop = &nest->innermost[order->blocks[i]];
+        *loop = *loop ? moved[*loop - nest->loops] : NULL;
+    }
+}
+
 // A header reserves a run for its whole loop inside its parent's, and the other blocks fill the runs in order.
 static void order_blocks(const IrFunction *function, const IrOrder *plain, IrLoops *nest, Arena *arena) {
     uint32_t position_bytes = function->blocks.count * sizeof(uint32_t);
@@ -87,6 +113,8 @@ IrLoops ir_loops(const IrFunction *function, const IrDominators *tree, Arena *ar
         nest.loops[i] = (IrLoop){.header = headers.items[i], .block_count = 1, .is_innermost = true};
         collect(function, tree, &nest, &nest.loops[i], stack, shortcuts);
     }
+    if (nest.count > GREATEST_HEIGHT)
+        forget_tall_loops(&tree->order, &nest, arena);
     order_blocks(function, &tree->order, &nest, arena);
     return nest;
 }

@@ -1,4 +1,4 @@
-// The nest of natural loops. A cycle with several entries is no loop.
+// The nest of natural loops. A cycle with several entries is no loop, nor is one around 64 levels of others.
 #pragma once
 
 #include "ir/dominators.h"

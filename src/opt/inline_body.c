@@ -5,6 +5,10 @@
 #include "ir/debug_copy.h"
 #include "ir/fold.h"
 
+// In a chain of functions that each inline the next, each would record all the others. So a body with this many levels
+// of inlined calls in it keeps no locations or variables of its own, and counts as its call.
+enum { DEEPEST_RECORDED_INLINING = 100 };
+
 typedef struct {
     Block start;      // Its copy, made when the first edge reaches it.
     IndexVec entries; // For each predecessor of the copy, the original's predecessor that it stands for.
@@ -26,6 +30,7 @@ typedef struct {
     Block continuation;
     Block handler; // Where a caught call's exception goes; it opens with a phi for it.
     Map locations;
+    bool is_recorded;
     DebugCopy *debug;
     IndexVec *calls;
 } Inlining;
@@ -235,6 +240,8 @@ static IrLocation location_of_copy(Inlining *inlining, Value value) {
     const IrFunction *callee = inlining->callee;
     const IrInstr *instr = ir_instr(callee, value);
     IrLocation location = callee->locations[value];
+    if (!inlining->is_recorded)
+        return inlining->call_location;
     // A cold call may be one that the program forbids, and the error must then name the caller's line.
     if (instr->op == IR_CALL && (instr->flags & IR_COLD))
         return copy_location(inlining, location);
@@ -339,7 +346,11 @@ void inline_body(Optimizer *optimizer, Value call, const IrFunction *callee, Ind
     inlining.slots = NEW_ARRAY(scratch, uint32_t, callee->slots.count);
     inlining.has_lifetime = NEW_ARRAY(scratch, bool, callee->slots.count);
 
-    inlining.debug = debug_begin_inlining(function, callee, inlining.call_location, scratch);
+    inlining.is_recorded = callee->inlining_depth < DEEPEST_RECORDED_INLINING;
+    if (inlining.is_recorded) {
+        function->inlining_depth = MAX(function->inlining_depth, callee->inlining_depth + 1);
+        inlining.debug = debug_begin_inlining(function, callee, inlining.call_location, scratch);
+    }
 
     Block head = inlining.call.block;
     if (inlining.call.flags & IR_CAUGHT)
