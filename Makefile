@@ -187,6 +187,7 @@ $(BUILD)/fuzzer: tests/input/fuzzer.c $(COMPILER_OBJECTS) | $(BUILD)/hone
 scaling:
 	$(call prepare,scaling)
 	tests/scaling --cc $(BUILD)/hone
+	for target in aarch64 arm i686; do tests/scaling --cc $(BUILD)/hone --levels=-O2 --target $$target || exit; done
 
 abi:
 	$(call prepare,test)

@@ -110,6 +110,32 @@ def gotos(n: int) -> Program:
     return "volatile unsigned zero;" + function(f"unsigned s = 0; {body} {labels} return s;"), mixed(n)
 
 
+@shape(20_000)
+def state_machine(n: int) -> Program:
+    body = each(n, lambda i: f"l{i}: cells[{i % 50}] += a ^ {i}; if (zero) goto l{i // 2};")
+    return ("volatile unsigned zero; unsigned cells[50];"
+            + function(body + "return " + each(50, lambda i: f"cells[{i}]", " + ") + ";"), mixed(n))
+
+
+@shape(10_000)
+def coroutine(n: int) -> Program:
+    body = each(n, lambda i: f"case {i}: for (int k = 0; k < 2; k++) cells[k] += {i};")
+    return "unsigned cells[2];" + function(f"switch (a - 7) {{ {body} }} return cells[1];"), total(n)
+
+
+@shape(20_000)
+def floating_interpreter(n: int) -> Program:
+    body = each(n, lambda i: f"case {i}: s += a ^ {i}; break;")
+    return ("volatile unsigned state;" + function(
+        f"long double s = 0; for (;;) switch (state++) {{ {body} default: return (long long)s; }}"), mixed(n))
+
+
+@shape(50_000)
+def copies(n: int) -> Program:
+    return (f"struct {{ unsigned v[6]; }} to[{n}], from[{n}] = {{[1] = {{{{5}}}}}}, *p = to, *q = from;"
+            + function(each(n, lambda i: f"p[{i * 7 % n}] = q[{i}];") + "return to[a].v[0];"), 5)
+
+
 @shape(10_000)
 def else_if(n: int) -> Program:
     return function(each(n, lambda i: f"if (a * {i} == 700) return {i}; else") + " return 0;"), 100
@@ -118,6 +144,16 @@ def else_if(n: int) -> Program:
 @shape(50_000)
 def terms(n: int) -> Program:
     return function("return " + each(n, lambda i: f"(a ^ {i})", " + ") + ";"), mixed(n)
+
+
+@shape(50_000)
+def bracketed_terms(n: int) -> Program:
+    return function("return " + "(" * n + "0" + each(n, lambda i: f"+ (a ^ {i}))") + ";"), mixed(n)
+
+
+@shape(50_000)
+def choices(n: int) -> Program:
+    return function("return " + each(n, lambda i: f"a * {i} == 700 ? {i} :") + " 0;"), 100
 
 
 @shape(50_000)
@@ -146,6 +182,12 @@ def functions(n: int) -> Program:
 def call_chain(n: int) -> Program:
     chain = each(n, lambda i: f"static unsigned f{i}(unsigned a) {{ return {f'f{i - 1}(a)' if i else 0} + {i}; }}")
     return chain + function(f"return f{n - 1}(a);"), total(n)
+
+
+@shape(10_000)
+def wrappers(n: int) -> Program:
+    chain = each(n, lambda i: f"unsigned f{i}(unsigned a) {{ return {f'f{i - 1}(a)' if i else 'a * a'}; }}")
+    return chain + function(f"return f{n - 1}(a);"), 49
 
 
 @shape(100_000)
