@@ -118,7 +118,7 @@ static inline Expr *parse_postfix(Parser *parser, Expr *expr) {
         default:
             return expr;
         }
-        lengthen_chain(parser);
+        lengthen_chain(parser, LINKS_PER_POSTFIX);
     }
 }
 
@@ -377,7 +377,7 @@ static Expr *parse_operators(Parser *parser, unsigned least_precedence) {
         enter_operand(parser);
         left = parse_right_operand(parser, left, row, location);
         leave_operand(parser);
-        lengthen_chain(parser);
+        lengthen_chain(parser, 1);
     }
     end_chain(parser, outer_chain);
     return left;
@@ -395,7 +395,7 @@ Expr *parse_expression(Parser *parser) {
         Location location = parser->token.location;
         advance(parser);
         expr = build_comma(parser, expr, parse_assignment(parser), location);
-        lengthen_chain(parser);
+        lengthen_chain(parser, 1);
     }
     end_chain(parser, outer_chain);
     return expr;

@@ -1,4 +1,5 @@
 // The limits on a tree's depth, which keep the parser and every walk of the tree within the stack.
+// With all of them reached at once, it is about 450 MB deep.
 #pragma once
 
 #include "front/internal.h"
@@ -7,6 +8,7 @@ enum {
     MAX_NESTING = 20000, // Of statements, declarators and initializers.
     MAX_OPERAND_NESTING = 200000,
     MAX_CHAIN_LENGTH = 1000000,
+    LINKS_PER_POSTFIX = 2, // A member or a call takes twice the stack of a sum.
 };
 
 static inline void check_nesting(Parser *parser, uint32_t nesting, int limit) {
@@ -38,10 +40,11 @@ static inline uint32_t begin_chain(Parser *parser) {
     return outer;
 }
 
-static inline void lengthen_chain(Parser *parser) {
-    if (UNLIKELY(++parser->chain_length > MAX_CHAIN_LENGTH))
+static inline void lengthen_chain(Parser *parser, uint32_t links) {
+    parser->chain_length += links;
+    if (UNLIKELY(parser->chain_length > MAX_CHAIN_LENGTH))
         fatal_error(parser->context, parser->previous,
-                    "a chain of operators or of 'else if' is longer than the limit of %d", MAX_CHAIN_LENGTH);
+                    "a chain of operators or of 'else if' is longer than the limit of %d links", MAX_CHAIN_LENGTH);
 }
 
 static inline void end_chain(Parser *parser, uint32_t outer) {

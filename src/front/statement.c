@@ -256,7 +256,7 @@ static Stmt *parse_if(Parser *parser) {
         stmt->otherwise = tail;
         stmt->has_label |= tail && tail->has_label;
         tail = stmt;
-        lengthen_chain(parser);
+        lengthen_chain(parser, 1);
     }
     end_chain(parser, outer_chain);
     return tail;

@@ -54,7 +54,7 @@ REFUSED = {
 ACCEPTED = [
     doubling("union u0 { int a; };", "union u{0} {{ union u{1} a, b; }};") + "union u60 f(union u60 a) { return a; }",
     "char zeros[1L << 40];",
-    returning("p" + "->n" * (LONG_CHAIN - 1) + "->v"),
+    returning("p" + "->n" * (LONG_CHAIN // 2 - 1) + "->v"),
     returning("(" * (DEEP_OPERAND - 2) + "a" + "+a)" * (DEEP_OPERAND - 2)),
     returning("a ? 1 : " * (DEEP_OPERAND - 2) + "a"),
     "#if 1\n" * DEEP + "#endif\n" * DEEP,
