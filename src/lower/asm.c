@@ -5,6 +5,10 @@
 #include <stdlib.h>
 
 typedef struct {
+    Place to, from;
+} Copy;
+
+typedef struct {
     const AsmStatement *source;
     IrAsmOperand *operands;
     uint32_t operand_count;
@@ -13,6 +17,7 @@ typedef struct {
     Place *outputs; // Of the results, in order.
     uint32_t output_count;
     uint32_t first_label;
+    VEC(Copy) copies; // Of inputs, into the outputs that they are tied to.
 } Assembly;
 
 static bool is_named(const Name *name, const char *text, size_t length) {
@@ -163,20 +168,22 @@ static Value add_output(Lowering *lowering, Assembly *assembly, const Expr *expr
     return to_register(lowering, (Operand){read_place(lowering, place), place.type}, operand->type);
 }
 
-// An input that is tied to an output in memory is copied there, and is then that memory.
-static Value share_memory(Lowering *lowering, const Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
+// An input that is tied to an output in memory is copied there, once all inputs are read, and is then that memory.
+static Value share_memory(Lowering *lowering, Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
     int tied = tied_output(assembly, operand->constraint);
     uint32_t position = 0;
     for (int i = 0; i < tied; i++)
         position += assembly->operands[i].is_address;
     Value address = assembly->inputs[position];
-    write_place(lowering, place_at(address, 0, assembly->source->operands[tied].expr->type),
-                lower_value(lowering, expr));
+    Type *type = assembly->source->operands[tied].expr->type;
+    Copy copy = {place_at(address, 0, type), new_temporary_place(lowering, expr->type)};
+    lower_into(lowering, expr, copy.from);
+    VEC_PUSH(&lowering->arena, assembly->copies, copy);
     operand->constraint = "m";
     return address;
 }
 
-static Value input_address(Lowering *lowering, const Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
+static Value input_address(Lowering *lowering, Assembly *assembly, const Expr *expr, IrAsmOperand *operand) {
     if (is_tied_to_memory(assembly, operand->constraint, expr))
         return share_memory(lowering, assembly, expr, operand);
     // A variable whose address is not taken need not be in its slot.
@@ -204,6 +211,8 @@ static bool add_operands(Lowering *lowering, Assembly *assembly) {
             assembly->inputs[assembly->input_count++] =
                 to_register(lowering, lower_operand(lowering, expr), operand->type);
     }
+    VEC_EACH (const Copy, copy, assembly->copies)
+        write_place(lowering, copy->to, read_place(lowering, copy->from));
     for (uint32_t i = 0; i < source->output_count; i++) {
         if (!tied[i])
             continue;

@@ -25,6 +25,10 @@ int main(void) {
     KEEP(pair);
     if (large.words[7] != 7 || odd.bytes[2] != 3 || wide != 2.5 || pair != 4)
         return 1;
+    long last;
+    __asm__("" : "=g"(large), "=g"(copy), "=r"(last) : "0"(copy), "1"(large), "2"(large.words[7]));
+    if (large.words[7] != 0 || copy.words[7] != 7 || last != 7)
+        return 2;
     int number;
     __asm__("" : "=r"(number), "=g"(other), [to] "=rm"(copy) : "[to]"(make(9)), "1"(odd), "0"(5));
     return number != 5 || other.bytes[1] != 2 || copy.words[7] != 9;
