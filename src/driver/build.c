@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "driver/cleanup.h"
@@ -92,7 +93,7 @@ static const char *choose_output(const Job *job) {
     return command->options.has_pass_list || is_standard_stream(job->source.path) ? "-" : kept_file(job, ".s");
 }
 
-static bool write_dependencies(const Job *job, const Compiled *compiled) {
+static bool write_dependencies(const Job *job, const Dependency *dependencies, uint32_t count) {
     Arena *arena = job->build->arena;
     const Command *command = job->build->command;
     const DependencySettings *settings = &command->dependencies;
@@ -106,7 +107,7 @@ static bool write_dependencies(const Job *job, const Compiled *compiled) {
     const char *target = output_is_target ? command->output : path_with_suffix(arena, base, ".o");
 
     Buffer rule = {.heap = &command->context->heap};
-    write_make_rule(&rule, arena, settings, target, compiled->dependencies, compiled->dependency_count);
+    write_make_rule(&rule, arena, settings, target, dependencies, count);
     bool written = write_whole_file(command->context, path, &rule);
     buffer_free(&rule);
     return written;
@@ -142,6 +143,24 @@ static bool assemble(const Job *job, const char *path, bool is_handwritten) {
     return succeeded;
 }
 
+static void refuse_output(const Command *command, const char *input) {
+    fatal_error(command->context, NO_LOCATION, "input file '%s' is the same as the output file", input);
+}
+
+// Included files are inputs too, but are known only once the source has been read.
+static void refuse_to_overwrite_included(const Job *job, const Dependency *dependencies, uint32_t count) {
+    const Command *command = job->build->command;
+    const char *outputs[] = {command->output ? command->output : job->output, command->dependencies.file};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        struct stat status;
+        if (!outputs[i] || stat(outputs[i], &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        for (uint32_t j = 0; j < count; j++)
+            if (dependencies[j].device == status.st_dev && dependencies[j].inode == status.st_ino)
+                refuse_output(command, dependencies[j].path);
+    }
+}
+
 // Writes the product to `path`, if that is not null. An object that needs the assembler gets there through it.
 static bool compile_to_file(const Job *job, const Options *options, Product product, const char *path) {
     Build *build = job->build;
@@ -162,10 +181,14 @@ static bool compile_to_file(const Job *job, const Options *options, Product prod
                 "the target's C library is not installed; on Debian it is the package %s",
                 debian_package(build->toolchain, PART_LIBC));
     succeeded &= check_reports(reports);
+    uint32_t count = 0;
+    const Dependency *included =
+        compiled.preprocessor ? preprocessor_dependencies(compiled.preprocessor, &count) : NULL;
+    refuse_to_overwrite_included(job, included, count);
 
     const char *written = succeeded && compiled.product != product ? intermediate_file(job, ".s") : path;
-    if (succeeded && command->dependencies.wanted && compiled.dependency_count && !options->preprocess.preprocessed)
-        succeeded = write_dependencies(job, &compiled);
+    if (succeeded && command->dependencies.wanted && count && !options->preprocess.preprocessed)
+        succeeded = write_dependencies(job, included, count);
     // Text on standard output cannot be mistaken for a finished file, and scripts read it even after an error.
     if (written && (succeeded || (product == PRODUCT_PREPROCESSED && is_standard_stream(written))))
         succeeded &= write_whole_file(command->context, written, &compiled.bytes);
@@ -250,7 +273,7 @@ void refuse_to_overwrite_input(Command *command, const char *output) {
         return;
     VEC_EACH (Input, input, command->inputs)
         if (input->language != LANGUAGE_LINKER_OPTION && is_same_file(input->text, output))
-            fatal_error(command->context, NO_LOCATION, "input file '%s' is the same as the output file", input->text);
+            refuse_output(command, input->text);
 }
 
 static bool process_source(Build *build, const Input *input) {

@@ -44,7 +44,7 @@ static void skip_tokens(Preprocessor *preprocessor) {
 static void compile_c(Context *context, const Source *source, Compiled *result) {
     phase_enter(context, result->product <= PRODUCT_PREPROCESSED ? "preprocess" : "preprocess and parse");
     PreprocessorInput input = {source->path, source->text, source->size, {has_builtin_query, has_attribute_query}};
-    Preprocessor *preprocessor = preprocessor_new(context, &input);
+    Preprocessor *preprocessor = result->preprocessor = preprocessor_new(context, &input);
     if (result->product == PRODUCT_DEPENDENCIES) {
         skip_tokens(preprocessor);
     } else if (result->product == PRODUCT_PREPROCESSED) {
@@ -54,7 +54,6 @@ static void compile_c(Context *context, const Source *source, Compiled *result) 
     } else {
         compile_module(lower_unit(context, preprocessor), result);
     }
-    result->dependencies = preprocessor_dependencies(preprocessor, &result->dependency_count);
 }
 
 void start_compilation(Context *context) {

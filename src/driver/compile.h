@@ -26,8 +26,7 @@ typedef struct {
 typedef struct {
     Product product; // Assembly in place of an object if the unit has `asm` that needs an assembler.
     Buffer bytes;
-    const Dependency *dependencies;
-    uint32_t dependency_count;
+    Preprocessor *preprocessor; // Knows which files were read, even after an error. Null if none was started.
 } Compiled;
 
 // Readies a new context, whose `bail_out` is set, for reading a module.

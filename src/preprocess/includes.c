@@ -31,7 +31,7 @@ static void switch_lexer(Preprocessor *pp, const char *cursor, const char *end) 
 
 void list_dependency(Preprocessor *pp, InputFile *file, bool is_system) {
     if (!file->is_listed && !file->source.is_built_in)
-        VEC_PUSH(&pp->arena, pp->dependencies, (Dependency){file->source.path, is_system});
+        VEC_PUSH(&pp->arena, pp->dependencies, (Dependency){file->source.path, is_system, file->device, file->inode});
     file->is_listed = true;
 }
 
@@ -123,7 +123,7 @@ void report_missing_header(Preprocessor *pp, const HeaderName *header) {
         if (strcmp(dependency->path, header->text) == 0)
             return;
     bool is_system = header->is_angled || current_inclusion(pp)->region.is_system;
-    VEC_PUSH(&pp->arena, pp->dependencies, (Dependency){header->text, is_system});
+    VEC_PUSH(&pp->arena, pp->dependencies, (Dependency){.path = header->text, .is_system = is_system});
 }
 
 // ---- #include

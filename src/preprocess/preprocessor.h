@@ -1,6 +1,8 @@
 // The preprocessor: turns a source file into a stream of tokens, or into text.
 #pragma once
 
+#include <sys/types.h>
+
 #include "preprocess/token.h"
 #include "support/buffer.h"
 #include "support/vec.h"
@@ -32,6 +34,8 @@ void preprocessor_write_text(Preprocessor *pp, Buffer *output);
 typedef struct {
     const char *path;
     bool is_system; // A system header, or included only through one.
+    dev_t device;   // With the inode, zero if no file was opened.
+    ino_t inode;
 } Dependency;
 
 // Every file read so far, once each and in order, the main file first.

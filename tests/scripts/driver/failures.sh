@@ -21,6 +21,12 @@ refuses 'absent\.o' "$HONE" absent.o
 refuses 'no input files' "$HONE" -O2
 refuses 'multiple files' "$HONE" -c main.c answer.c -o both.o
 refuses 'same as the output' "$HONE" main.c answer.c -o ./main.c
+cp answer.h ../answer.h
+for options in '-c -o' '-S -o' '-E -o' '-c -MD -MF' 'answer.c -o' '-c -Dmain=1 -o' '-c -Dmain=1 -Wfatal-errors -o'; do
+    # shellcheck disable=SC2086 # A list of words.
+    refuses "'answer.h' is the same as the output" "$HONE" main.c $options ./answer.h
+    cmp answer.h ../answer.h
+done
 refuses 'No space' "$HONE" -c main.c -o /dev/full
 refuses 'cannot write' "$HONE" -c main.c -o nowhere/main.o
 refuses "cannot run 'ld'" env PATH=/nowhere "$HONE" main.c answer.c
