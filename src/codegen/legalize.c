@@ -51,6 +51,7 @@ void legalize_function(IrFunction *function) {
     Arena *scratch = &function->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     IrType wide = function->module->size_type + 1;
+    uint32_t version = function->graph_version;
     contract_products(function);
     if (function->types_seen & IR_SEEN_VECTOR)
         legalize_vectors(function);
@@ -71,5 +72,8 @@ void legalize_function(IrFunction *function) {
         probe_allocas(function);
     if (function->options.stack_protector)
         protect_stack(function);
+    // The fold rules may decide a branch that an expansion builds, and the back end expects every block to be reached.
+    if (version != function->graph_version && ir_remove_unreachable_blocks(function))
+        ir_apply_forwards(function);
     arena_release(scratch, mark);
 }
