@@ -327,18 +327,22 @@ static bool is_changed_by_promotion(const Type *type) {
     return type->kind == TYPE_FLOAT || (type->kind >= TYPE_BOOL && type->kind < TYPE_INT);
 }
 
-// As in gcc, a transparent union goes with the type of any of its members.
+// As in gcc, a transparent union goes with the type of any of its members. Within a member's own type it goes only with
+// itself, or the comparison might never end.
 static bool parameters_compatible(const Type *a, const Type *b) {
     if (types_compatible(a, b))
         return true;
     if (b->kind == TYPE_UNION)
         SWAP(const Type *, a, b);
-    if (a->kind != TYPE_UNION || !a->record->is_transparent)
+    if (a->kind != TYPE_UNION || !a->record->is_transparent || a->record->is_being_compared)
         return false;
-    for (uint32_t i = 0; i < a->record->member_count; i++)
-        if (unqualified_types_compatible(a->record->members[i].type, b))
-            return true;
-    return false;
+    Record *record = a->record;
+    bool matches = false;
+    record->is_being_compared = true;
+    for (uint32_t i = 0; i < record->member_count && !matches; i++)
+        matches = unqualified_types_compatible(record->members[i].type, b);
+    record->is_being_compared = false;
+    return matches;
 }
 
 static bool signatures_compatible(const Signature *a, const Signature *b) {

@@ -98,6 +98,7 @@ typedef struct Record {
     Decl **enumerators;
     const Attributes *attributes; // Never null.
     bool is_transparent;          // A union that is passed as its first member is.
+    bool is_being_compared;       // Such a union, while its members are tried against a parameter's type.
     bool has_flexible_array;      // As its last member.
     bool has_const_member;        // At any depth, as is the next.
     bool has_volatile_member;
