@@ -7,6 +7,7 @@
 
 #include "driver/command.h"
 #include "driver/compile.h"
+#include "driver/large_stack.h"
 #include "driver/words.h"
 #include "ir/text.h"
 #include "lto/container.h"
@@ -145,14 +146,20 @@ static void run_or_bail_out(Context *context, Sample sample) {
             kinds[i].run(context, sample);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    Sample sample = {memcpy(calloc(size + 1, 1), bytes, size), size};
+static void try_sample(void *sample) {
     Options options = default_options();
     Context context;
     context_init(&context, &options, drop_output, NULL);
     context.target = find_target(NULL);
-    run_or_bail_out(&context, sample);
+    run_or_bail_out(&context, *(Sample *)sample);
     context_free(&context);
+}
+
+// hone's limits on nesting are set for the stack that it gives itself.
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    Sample sample = {memcpy(calloc(size + 1, 1), bytes, size), size};
+    if (!run_on_large_stack(try_sample, &sample))
+        abort();
     free(sample.text);
     return 0;
 }
