@@ -56,8 +56,8 @@ static uint32_t limit_by_pack(const Layout *layout, uint32_t align) {
     return layout->pack ? MIN(align, layout->pack) : align;
 }
 
-static void place_ordinary_member(Layout *layout, Member *member, bool is_packed) {
-    member->align = limit_by_pack(layout, MAX(is_packed ? 1 : member->type->align, member->attributes->align));
+static void place_ordinary_member(Layout *layout, Member *member) {
+    member->align = limit_by_pack(layout, MAX(member->is_packed ? 1 : member->type->align, member->attributes->align));
     align_position(layout, member->align);
     member->offset = layout->byte;
     layout->byte += member->type->size;
@@ -71,15 +71,15 @@ static bool straddles_units(const Layout *layout, const Member *member) {
     return (start + member->bit_width + unit - 1) / unit > member->type->size * 8 / unit;
 }
 
-static void place_bit_field(Layout *layout, Member *member, bool is_packed) {
+static void place_bit_field(Layout *layout, Member *member) {
     uint32_t stated = limit_by_pack(layout, member->attributes->align);
     if (stated)
         align_position(layout, stated);
-    if (member->bit_width == 0 || (!is_packed && !layout->pack && straddles_units(layout, member)))
+    if (member->bit_width == 0 || (!member->is_packed && !layout->pack && straddles_units(layout, member)))
         align_position(layout, member->type->align);
     member->offset = layout->byte;
     member->bit_offset = layout->bit;
-    member->align = MAX(stated, limit_by_pack(layout, is_packed && !layout->pack ? 1 : member->type->align));
+    member->align = MAX(stated, limit_by_pack(layout, member->is_packed && !layout->pack ? 1 : member->type->align));
     layout->byte += (layout->bit + member->bit_width) / 8;
     layout->bit = (layout->bit + member->bit_width) % 8;
     if (member->bit_width == 0 && layout->unnamed_bit_fields_align) // No packing reaches it.
@@ -162,13 +162,13 @@ void lay_out_record(Parser *parser, Type *type, uint32_t pack) {
         record->member_index = NEW(&parser->context->arena, Map);
     for (uint32_t i = 0; i < record->member_count; i++) {
         Member *member = &record->members[i];
-        bool is_packed = layout.is_packed || has_attribute(member->attributes, ATTRIBUTE_PACKED);
+        member->is_packed = layout.is_packed || has_attribute(member->attributes, ATTRIBUTE_PACKED);
         if (type->kind == TYPE_UNION)
             layout.byte = layout.bit = 0;
         if (member->is_bit_field)
-            place_bit_field(&layout, member, is_packed);
+            place_bit_field(&layout, member);
         else
-            place_ordinary_member(&layout, member, is_packed);
+            place_ordinary_member(&layout, member);
         layout.size = MAX(layout.size, layout.byte + (layout.bit != 0));
         note_member_qualifiers(record, member->type);
         index_member(parser, type, member, member);

@@ -79,6 +79,7 @@ typedef struct {
     uint32_t align;
     uint8_t bit_offset, bit_width;
     bool is_bit_field;
+    bool is_packed;               // By its own attribute or its record's; not by `#pragma pack`.
     const Attributes *attributes; // Never null.
 } Member;
 

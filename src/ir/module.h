@@ -45,6 +45,7 @@ enum {
     IR_ON_STACK = 1 << 4,       // Even if a register is free.
     IR_CONTINUES = 1 << 5,      // Belongs to the value of the piece before it.
     IR_SKIPS_REGISTER = 1 << 6, // The next free register is left unused, and it takes the one after.
+    IR_EVEN_REGISTER = 1 << 7,  // Starts at a register with an even number.
 };
 
 enum { IR_MAX_RESULTS = 8 };

@@ -28,10 +28,9 @@ const IrWord ir_trait_words[] = {
 };
 
 const IrWord ir_param_words[] = {
-    FLAG("signed", IR_SIGN_EXTEND),   FLAG("unsigned", IR_ZERO_EXTEND),
-    FLAG("by_memory", IR_BY_MEMORY),  FLAG("result", IR_RESULT_ADDRESS),
-    FLAG("on_stack", IR_ON_STACK),    FLAG("continues", IR_CONTINUES),
-    FLAG("skips", IR_SKIPS_REGISTER), {0},
+    FLAG("signed", IR_SIGN_EXTEND),    FLAG("unsigned", IR_ZERO_EXTEND), FLAG("by_memory", IR_BY_MEMORY),
+    FLAG("result", IR_RESULT_ADDRESS), FLAG("on_stack", IR_ON_STACK),    FLAG("continues", IR_CONTINUES),
+    FLAG("skips", IR_SKIPS_REGISTER),  FLAG("even", IR_EVEN_REGISTER),   {0},
 };
 
 const IrWord ir_slot_words[] = {

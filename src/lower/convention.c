@@ -4,10 +4,20 @@
 typedef struct {
     VEC(AbiLeaf) found;
     Map unions; // By offset and record: those already described, which other unions may hold any number of times.
-    bool has_empty_array, has_one_lane_float;
+    bool has_empty_array, has_one_lane_float, has_misaligned_field;
 } Leaves;
 
 static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset);
+
+// gcc takes a bit-field for the smallest integer that holds it in a union, and in a structure if it is laid out just as
+// that integer would be. Returns that integer's size, or else 1.
+static unsigned size_as_integer(const Member *field, bool is_in_union) {
+    unsigned size = 1;
+    while (8 * size < field->bit_width)
+        size *= 2;
+    bool is_whole = field->bit_width == 8 * size && !field->bit_offset && field->offset % size == 0;
+    return is_in_union || (is_whole && !field->is_packed) ? size : 1;
+}
 
 static void add_member_leaves(Lowering *lowering, Leaves *leaves, const Member *member, uint64_t offset,
                               bool is_in_union) {
@@ -15,6 +25,7 @@ static void add_member_leaves(Lowering *lowering, Leaves *leaves, const Member *
         add_leaves(lowering, leaves, member->type, offset);
         return;
     }
+    leaves->has_misaligned_field |= offset % size_as_integer(member, is_in_union) != 0;
     // gcc ignores a bit-field of no width in a structure, but not in a union.
     unsigned end = member->bit_width ? member->bit_offset + member->bit_width : is_in_union;
     for (unsigned bit = 0; bit < end; bit += 8)
@@ -104,6 +115,7 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
         .has_aligned_scalar = has_aligned_scalar(type->plain),
         .has_empty_array = leaves.has_empty_array,
         .has_one_lane_float = leaves.has_one_lane_float,
+        .has_misaligned_field = leaves.has_misaligned_field,
         .is_padding = type->size && type->size <= ABI_LARGEST_DESCRIBED && is_padding(type),
     };
 }

@@ -22,11 +22,12 @@ typedef struct {
     bool is_aggregate; // If not, it is its one leaf.
     bool is_complex;
     bool is_signed;
-    bool is_one_float;       // A floating, complex or vector value, perhaps all alone in structures.
-    bool has_aligned_scalar; // Is or holds a scalar or vector that is aligned to 16 bytes or more.
-    bool has_empty_array;    // Holds a flexible array, or one of length 0.
-    bool has_one_lane_float; // Is or holds a vector of a single floating element.
-    bool is_padding;         // A record of nothing but unnamed bit-fields.
+    bool is_one_float;         // A floating, complex or vector value, perhaps all alone in structures.
+    bool has_aligned_scalar;   // Is or holds a scalar or vector that is aligned to 16 bytes or more.
+    bool has_empty_array;      // Holds a flexible array, or one of length 0.
+    bool has_one_lane_float;   // Is or holds a vector of a single floating element.
+    bool has_misaligned_field; // Holds a bit-field that counts as an integer, at an offset that does not suit one.
+    bool is_padding;           // A record of nothing but unnamed bit-fields.
 } AbiType;
 
 typedef enum {

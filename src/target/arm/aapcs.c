@@ -11,14 +11,16 @@ static bool needs_even_word(const AbiType *type) {
     return type->natural_alignment >= 8;
 }
 
-// A vector is cut into doubles. One of 16 bytes starts at an even d register.
+// A vector is cut into doubles. One of 16 bytes starts at an even d register. On the stack, packed doubles need only
+// a word's alignment.
 static AbiPassing pass_in_floats(const AbiType *type) {
     AbiPassing passing = {.kind = ABI_IN_PIECES};
     unsigned member = ir_type_size(type->leaves[0].type);
     unsigned size = MIN(member, 8);
     for (unsigned offset = 0; offset < type->size; offset += size)
         aapcs_add_piece(&passing, size == 8 ? IR_F64 : IR_F32, offset, size);
-    passing.pieces[0].param.alignment_log2 = member == 16 ? 4 : needs_even_word(type) ? 3 : 0;
+    passing.pieces[0].param.flags |= member == 16 ? IR_EVEN_REGISTER : 0;
+    passing.pieces[0].param.alignment_log2 = needs_even_word(type) ? 3 : 2;
     return passing;
 }
 

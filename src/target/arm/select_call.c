@@ -16,7 +16,7 @@ static uint32_t size_in_words(const IrParam *piece) {
 }
 
 static bool needs_even_word(const IrParam *piece) {
-    return piece->alignment_log2 >= 3 || piece->type == IR_F64;
+    return piece->alignment_log2 ? piece->alignment_log2 >= 3 : piece->type == IR_F64;
 }
 
 static Reg single_register(unsigned number) {
@@ -36,7 +36,7 @@ static void place_on_stack(ArgumentLayout *layout, const IrParam *pieces, Place 
 static void place_floats(ArgumentLayout *layout, const IrParam *pieces, Place *places, uint32_t count) {
     unsigned width = size_in_words(pieces);
     unsigned run = (unsigned)low_mask(count * width);
-    unsigned step = pieces->alignment_log2 > 3 ? 4 : width;
+    unsigned step = pieces->flags & IR_EVEN_REGISTER ? 2 * width : width;
     for (unsigned first = 0; first + count * width <= SINGLE_ARGUMENT_REGISTERS; first += step) {
         if (layout->vectors & run << first)
             continue;

@@ -33,7 +33,7 @@ static Class leaf_class(AbiLeaf leaf) {
 
 static Classes classify_type(const AbiType *type) {
     const Classes in_memory = {{MEMORY, MEMORY}, 0, 0};
-    if (type->size > 16 || type->has_one_lane_float)
+    if (type->size > 16 || type->has_one_lane_float || type->has_misaligned_field)
         return in_memory;
     Class classes[2] = {NO_CLASS, NO_CLASS};
     for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {

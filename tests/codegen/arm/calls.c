@@ -70,3 +70,27 @@ int jumps(int x) {
 int divides(int a, int b) {
     return a / b + a % b;
 }
+
+// Packed doubles and vectors need only a word's alignment on the stack. In registers, a vector still takes a q register.
+struct four_doubles { double a, b, c, d; };
+struct __attribute__((packed)) packed_double { double value; };
+struct __attribute__((packed)) packed_vector { double __attribute__((vector_size(16))) value; };
+
+// function: packed_double_on_stack
+// check: vldr d0, \[sp, #4\]
+double packed_double_on_stack(struct four_doubles a, struct four_doubles b, float first, struct packed_double second) {
+    return (void)a, (void)b, (void)first, second.value;
+}
+
+// function: after_packed_vector_on_stack
+// check: vldr s0, \[sp, #20\]
+float after_packed_vector_on_stack(struct four_doubles a, struct four_doubles b, float first, struct packed_vector second,
+                                   float third) {
+    return (void)a, (void)b, (void)first, (void)second, third;
+}
+
+// function: after_packed_vector
+// check: vmov.f64 d0, d1
+double after_packed_vector(double first, struct packed_vector second, double third) {
+    return (void)first, (void)second, third;
+}
