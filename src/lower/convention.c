@@ -3,11 +3,17 @@
 
 typedef struct {
     VEC(AbiLeaf) found;
+    VEC(AbiRecord) records;
     Map unions; // By offset and record: those already described, which other unions may hold any number of times.
     bool has_empty_array, has_one_lane_float, has_misaligned_field;
+    bool is_in_later_element;
 } Leaves;
 
 static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset);
+
+static void check_alignment(Leaves *leaves, uint64_t offset, uint64_t size) {
+    leaves->has_misaligned_field |= offset % size && !leaves->is_in_later_element;
+}
 
 // gcc takes a bit-field for the smallest integer that holds it in a union, and in a structure if it is laid out just as
 // that integer would be. Returns that integer's size, or else 1.
@@ -25,26 +31,38 @@ static void add_member_leaves(Lowering *lowering, Leaves *leaves, const Member *
         add_leaves(lowering, leaves, member->type, offset);
         return;
     }
-    leaves->has_misaligned_field |= offset % size_as_integer(member, is_in_union) != 0;
+    check_alignment(leaves, offset, size_as_integer(member, is_in_union));
     // gcc ignores a bit-field of no width in a structure, but not in a union.
     unsigned end = member->bit_width ? member->bit_offset + member->bit_width : is_in_union;
     for (unsigned bit = 0; bit < end; bit += 8)
         VEC_PUSH(&lowering->arena, leaves->found, (AbiLeaf){(uint32_t)offset + bit / 8, IR_I8});
 }
 
+static bool meets_union_again(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset) {
+    uint64_t place = offset << 1 | leaves->is_in_later_element;
+    return map_slot(&lowering->arena, &leaves->unions, place << 32 | type->record->number)->number++;
+}
+
 static void add_leaves(Lowering *lowering, Leaves *leaves, const Type *type, uint64_t offset) {
     leaves->has_empty_array |= is_array(type) && type->size == 0 && type->base->size != 0;
     leaves->has_one_lane_float |= is_vector(type) && type->length == 1 && is_floating(type->base);
-    if (type->size == 0 || (type->kind == TYPE_UNION &&
-                            map_slot(&lowering->arena, &leaves->unions, offset << 32 | type->record->number)->number++))
+    if (type->size == 0 || (type->kind == TYPE_UNION && meets_union_again(lowering, leaves, type, offset)))
         return;
     if (is_record(type)) {
+        uint32_t index = leaves->records.count;
+        VEC_PUSH(&lowering->arena, leaves->records, (AbiRecord){.first = leaves->found.count});
         EACH_MEMBER (member, type->record)
             add_member_leaves(lowering, leaves, member, offset + member->offset, type->kind == TYPE_UNION);
+        leaves->records.items[index].end = leaves->found.count;
     } else if (is_array(type) || is_complex(type)) {
-        for (uint64_t done = 0; done < type->size; done += type->base->size)
+        bool was_in_later_element = leaves->is_in_later_element;
+        for (uint64_t done = 0; done < type->size; done += type->base->size) {
             add_leaves(lowering, leaves, type->base, offset + done);
+            leaves->is_in_later_element = true;
+        }
+        leaves->is_in_later_element = was_in_later_element;
     } else {
+        check_alignment(leaves, offset, type->size);
         VEC_PUSH(
             &lowering->arena, leaves->found,
             (AbiLeaf){(uint32_t)offset, is_vector(type) ? vector_type(lowering, type) : value_type(lowering, type)});
@@ -107,7 +125,9 @@ AbiType describe_for_abi(Lowering *lowering, const Type *type) {
         .alignment = type->plain->align,
         .natural_alignment = natural_alignment(type),
         .leaves = leaves.found.items,
+        .records = leaves.records.items,
         .leaf_count = leaves.found.count,
+        .record_count = leaves.records.count,
         .is_aggregate = is_aggregate(type) || is_complex(type) || type->size > ABI_LARGEST_DESCRIBED,
         .is_complex = is_complex(type),
         .is_signed = is_integer(type) && !type->is_unsigned,

@@ -10,6 +10,11 @@ typedef struct {
     IrType type;
 } AbiLeaf;
 
+// The leaves of a structure or union inside a type, from `first` to just before `end`.
+typedef struct {
+    uint32_t first, end;
+} AbiRecord;
+
 // No target passes a larger type in registers, so larger ones come with no leaves.
 enum { ABI_LARGEST_DESCRIBED = 64, ABI_MAX_PIECES = IR_MAX_RESULTS };
 
@@ -18,7 +23,8 @@ typedef struct {
     uint32_t alignment;
     uint32_t natural_alignment; // What its members and their bit-fields' types need, whatever the whole is given.
     const AbiLeaf *leaves;
-    uint32_t leaf_count;
+    const AbiRecord *records; // Each before those that it holds.
+    uint32_t leaf_count, record_count;
     bool is_aggregate; // If not, it is its one leaf.
     bool is_complex;
     bool is_signed;
@@ -26,7 +32,7 @@ typedef struct {
     bool has_aligned_scalar;   // Is or holds a scalar or vector that is aligned to 16 bytes or more.
     bool has_empty_array;      // Holds a flexible array, or one of length 0.
     bool has_one_lane_float;   // Is or holds a vector of a single floating element.
-    bool has_misaligned_field; // Holds a bit-field that counts as an integer, at an offset that does not suit one.
+    bool has_misaligned_field; // By packing. As in gcc, of an array only the first element counts.
     bool is_padding;           // A record of nothing but unnamed bit-fields.
 } AbiType;
 

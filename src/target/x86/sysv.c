@@ -23,12 +23,39 @@ static Class merge(Class a, Class b) {
 }
 
 static Class leaf_class(AbiLeaf leaf) {
-    unsigned size = leaf.type == IR_F80 ? 16 : ir_type_size(leaf.type);
-    if (leaf.offset % size != 0)
-        return MEMORY;
     if (leaf.type == IR_F80)
         return X87;
-    return ir_is_float(ir_element_type(leaf.type)) || (ir_is_vector(leaf.type) && size >= 8) ? SSE : INTEGER;
+    bool is_wide_vector = ir_is_vector(leaf.type) && ir_type_size(leaf.type) >= 8;
+    return ir_is_float(ir_element_type(leaf.type)) || is_wide_vector ? SSE : INTEGER;
+}
+
+static void merge_leaf(AbiLeaf leaf, Class classes[2]) {
+    Class class = leaf_class(leaf);
+    unsigned size = ir_type_size(leaf.type);
+    classes[leaf.offset / 8] = merge(classes[leaf.offset / 8], class);
+    if (leaf.offset % 8 + size > 8)
+        classes[1] = merge(classes[1], class == X87 ? X87_UPPER : class == SSE && size > 8 ? SSE_UPPER : class);
+}
+
+// Merges some leaves into `outer`. A record among them is classified whole before it meets its neighbours, which
+// matters beside a long double. `next` is the first record not yet entered.
+static void merge_leaves(const AbiType *type, AbiRecord range, uint32_t *next, Class outer[2]) {
+    Class classes[2] = {NO_CLASS, NO_CLASS};
+    for (uint32_t i = range.first; i < range.end;) {
+        if (*next < type->record_count && type->records[*next].first == i) {
+            AbiRecord inner = type->records[(*next)++];
+            merge_leaves(type, inner, next, classes);
+            i = inner.end;
+        } else {
+            merge_leaf(type->leaves[i++], classes);
+        }
+    }
+    if (classes[1] == MEMORY || (classes[0] == X87) != (classes[1] == X87_UPPER))
+        classes[0] = MEMORY;
+    if (classes[1] == SSE_UPPER && classes[0] != SSE)
+        classes[1] = SSE;
+    for (unsigned i = 0; i < 2; i++)
+        outer[i] = merge(outer[i], classes[i]);
 }
 
 static Classes classify_type(const AbiType *type) {
@@ -36,16 +63,9 @@ static Classes classify_type(const AbiType *type) {
     if (type->size > 16 || type->has_one_lane_float || type->has_misaligned_field)
         return in_memory;
     Class classes[2] = {NO_CLASS, NO_CLASS};
-    for (const AbiLeaf *leaf = type->leaves; leaf != type->leaves + type->leaf_count; leaf++) {
-        Class class = leaf_class(*leaf);
-        classes[leaf->offset / 8] = merge(classes[leaf->offset / 8], class);
-        if (ir_type_size(leaf->type) > 8)
-            classes[1] = merge(classes[1], class == SSE ? SSE_UPPER : class == X87 ? X87_UPPER : class);
-    }
-    if (classes[0] == MEMORY || classes[1] == MEMORY || (classes[0] == X87) != (classes[1] == X87_UPPER))
+    merge_leaves(type, (AbiRecord){0, type->leaf_count}, &(uint32_t){0}, classes);
+    if (classes[0] == MEMORY)
         return in_memory;
-    if (classes[1] == SSE_UPPER && classes[0] != SSE)
-        classes[1] = SSE;
     return (Classes){.eightbytes = {classes[0], classes[1]},
                      .integers = (classes[0] == INTEGER) + (classes[1] == INTEGER),
                      .vectors = (classes[0] == SSE) + (classes[1] == SSE)};

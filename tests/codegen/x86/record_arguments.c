@@ -27,3 +27,22 @@ int after_partial(struct partial first, int second) { return (void)first, second
 // function: after_whole_packed
 // check: %esi, %eax
 int after_whole_packed(struct whole_packed first, int second) { return (void)first, second; }
+
+// Only an array's first element need be aligned.
+struct later_element { struct __attribute__((packed)) { float value; char tag; } items[3]; };
+
+// function: after_later_element
+// check: %edx, %eax
+int after_later_element(struct later_element first, int second) { return (void)first, second; }
+
+// An inner record is classified first.
+union inner_in_memory { long words[2]; union { long double wide; int narrow; } inner; };
+union inner_in_integers { long double wide; struct { float real; int whole; long rest; } inner; };
+
+// function: after_inner_in_memory
+// check: %edi, %eax
+int after_inner_in_memory(union inner_in_memory first, int second) { return (void)first, second; }
+
+// function: after_inner_in_integers
+// check: %edx, %eax
+int after_inner_in_integers(union inner_in_integers first, int second) { return (void)first, second; }
